@@ -1,0 +1,319 @@
+//! What one file says, needing no other file: scopes, definitions, expressions and uses of names.
+
+use std::ops::{Index, Range};
+
+use bitflags::bitflags;
+use serde::{Deserialize, Serialize};
+
+use crate::{Expr, ExprId, ExprList, LinkKind, Name, NameId, Names, SymbolKey};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct DefId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ScopeId(pub u32);
+
+impl ScopeId {
+    pub const FILE: ScopeId = ScopeId(0);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DefKind {
+    Module,
+    Class,
+    Interface,
+    Struct,
+    Enum,
+    Trait,
+    /// A module whose methods other types can take on.
+    Mixin,
+    /// An object literal or a type literal.
+    Object,
+    /// A case of an enum, which may carry fields.
+    Variant,
+    /// Members added to a type from outside its body: an `impl` block, a Go method's receiver.
+    Extension,
+    /// Another name for a type.
+    Type,
+    Generic,
+    Function,
+    Constructor,
+    Macro,
+    Variable,
+    Parameter,
+    /// An imported or re-exported name. References pass through it to what it names.
+    Alias,
+}
+
+impl DefKind {
+    pub fn has_members(self) -> bool {
+        use DefKind::*;
+        matches!(self, Class | Interface | Struct | Enum | Trait | Mixin | Object | Variant | Extension)
+    }
+
+    pub fn is_callable(self) -> bool {
+        matches!(self, DefKind::Function | DefKind::Constructor | DefKind::Macro)
+    }
+}
+
+bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    pub struct Flags: u32 {
+        const EXPORTED = 1;
+        /// Seen from other files only, as `b` is in `export { a as b }`.
+        const UNSCOPED = 1 << 1;
+        /// Seen from this file only.
+        const PRIVATE = 1 << 2;
+        const STATIC = 1 << 3;
+        /// On a class: nothing derives from it.
+        const CONSTANT = 1 << 4;
+        /// Reading it calls it.
+        const GETTER = 1 << 5;
+        /// Declared without a body: an overload signature, a prototype, an abstract method.
+        const SIGNATURE = 1 << 6;
+        /// Definitions of this name in one namespace are one thing, whichever file holds them.
+        const OPEN = 1 << 7;
+        const OPTIONAL = 1 << 8;
+        const VARIADIC = 1 << 9;
+        /// On a parameter: it takes the receiver. On a function: its first parameter does.
+        const RECEIVER = 1 << 10;
+        /// A field known only from an assignment to it.
+        const ASSIGNED = 1 << 11;
+        /// Its type is written out.
+        const TYPED = 1 << 12;
+        /// Belongs to the enclosing function or file, not to the block it stands in.
+        const HOISTED = 1 << 13;
+        /// Visible in its whole scope, even before its declaration.
+        const EARLY = 1 << 14;
+        /// Has a `this` of its own, which its caller chooses.
+        const OWN_THIS = 1 << 15;
+        /// A parameter that is also a field.
+        const FIELD = 1 << 16;
+        /// Its name is also its only instance.
+        const SINGLETON = 1 << 17;
+        /// On a glob: binds the module under the name that the module gives itself.
+        const SELF_NAMED = 1 << 18;
+        /// Needed for resolution, but no symbol of its own.
+        const HIDDEN = 1 << 19;
+        /// On a call: a construction.
+        const NEW = 1 << 20;
+    }
+}
+
+/// Where in its scope a binding holds, in bytes.
+///
+/// It certainly holds in `from..until`. It does not in `until..resumes`, the other arms of its branch. It may after.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Reach {
+    pub from: u32,
+    pub until: u32,
+    pub resumes: u32,
+}
+
+impl Reach {
+    pub const EVERYWHERE: Reach = Reach { from: 0, until: u32::MAX, resumes: u32::MAX };
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Def {
+    pub name: Option<NameId>,
+    pub kind: DefKind,
+    pub flags: Flags,
+    /// The scope that it is declared in.
+    pub scope: ScopeId,
+    /// A variable's value; an alias's target; the type that a type alias, extension or bound names; a function's
+    /// declared result type.
+    pub value: Option<ExprId>,
+    /// A parameter's label at call sites, where that is not its name; the variable that holds an object literal.
+    pub label: Option<NameId>,
+    /// `None` where it holds everywhere.
+    pub reach: Option<Reach>,
+    pub symbol: Option<SymbolKey>,
+    pub shape: Option<Box<Shape>>,
+}
+
+/// The parts of a definition that has a scope of its own.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Shape {
+    pub body: ScopeId,
+    pub generics: Vec<DefId>,
+    pub params: Vec<DefId>,
+    pub bases: Vec<ExprId>,
+    /// The values that it returns.
+    pub results: Vec<ExprId>,
+    /// The type of `this` in a function that names it.
+    pub receiver: Option<ExprId>,
+    /// A value of the type that its place calls for, which types a lambda's parameters.
+    pub context: Option<ExprId>,
+}
+
+impl Def {
+    pub fn params(&self) -> &[DefId] {
+        self.shape.as_ref().map_or(&[], |shape| &shape.params)
+    }
+
+    pub fn generics(&self) -> &[DefId] {
+        self.shape.as_ref().map_or(&[], |shape| &shape.generics)
+    }
+
+    pub fn bases(&self) -> &[ExprId] {
+        self.shape.as_ref().map_or(&[], |shape| &shape.bases)
+    }
+
+    pub fn body(&self) -> Option<ScopeId> {
+        self.shape.as_ref().map(|shape| shape.body)
+    }
+
+    pub fn receiver(&self) -> Option<ExprId> {
+        self.shape.as_ref().and_then(|shape| shape.receiver)
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Scope {
+    pub parent: Option<ScopeId>,
+    /// `None` for the file and for blocks.
+    pub owner: Option<DefId>,
+}
+
+/// An import of every name of a module.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Glob {
+    pub scope: ScopeId,
+    pub module: ExprId,
+    pub flags: Flags,
+}
+
+/// A stretch of code in which a test has shown a variable's type.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Narrowing {
+    pub name: NameId,
+    pub bytes: Range<u32>,
+    pub value: ExprId,
+}
+
+/// One mention of a name in code.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Use {
+    pub name: NameId,
+    /// What to resolve: the call for a called name, and [`ExprId::UNKNOWN`] for a word in text that was not parsed.
+    pub expr: ExprId,
+    pub kind: LinkKind,
+    /// The byte at which the name starts.
+    pub at: u32,
+    pub line: u32,
+    pub within: SymbolKey,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Facts {
+    pub names: Names,
+    pub scopes: Vec<Scope>,
+    pub defs: Vec<Def>,
+    pub exprs: Vec<Expr>,
+    pub lists: Vec<ExprId>,
+    pub globs: Vec<Glob>,
+    pub narrowings: Vec<Narrowing>,
+    pub uses: Vec<Use>,
+    /// The name that the file gives its own package, in languages where the folder does not decide it.
+    pub package: Option<NameId>,
+    #[serde(skip)]
+    members: Vec<(Name, DefId)>,
+    #[serde(skip)]
+    member_starts: Vec<u32>,
+}
+
+impl Facts {
+    /// Builds the lookup tables, which are not stored. Call it after building or loading.
+    pub fn build_tables(&mut self) {
+        self.names.restore_hashes();
+        let mut members: Vec<(ScopeId, Name, DefId)> = (self.def_ids())
+            .filter_map(|id| Some((self[id].scope, self.names.name(self[id].name?), id)))
+            .collect();
+        members.sort_unstable();
+        self.member_starts = vec![0; self.scopes.len() + 1];
+        for (scope, ..) in &members {
+            self.member_starts[scope.0 as usize + 1] += 1;
+        }
+        for scope in 0..self.scopes.len() {
+            self.member_starts[scope + 1] += self.member_starts[scope];
+        }
+        self.members = members.into_iter().map(|(_, name, id)| (name, id)).collect();
+    }
+
+    pub fn def_ids(&self) -> impl Iterator<Item = DefId> + use<> {
+        (0..self.defs.len() as u32).map(DefId)
+    }
+
+    fn members(&self, scope: ScopeId) -> &[(Name, DefId)] {
+        let scope = scope.0 as usize;
+        &self.members[self.member_starts[scope] as usize..self.member_starts[scope + 1] as usize]
+    }
+
+    /// The named definitions directly in `scope`.
+    pub fn defs_in(&self, scope: ScopeId) -> impl Iterator<Item = DefId> {
+        self.members(scope).iter().map(|&(_, id)| id)
+    }
+
+    /// The definitions of `name` directly in `scope`, in source order.
+    pub fn defs_named(&self, scope: ScopeId, name: Name) -> impl Iterator<Item = DefId> {
+        let members = self.members(scope);
+        let first = members.partition_point(|&(member, _)| member < name);
+        members[first..].iter().take_while(move |&&(member, _)| member == name).map(|&(_, id)| id)
+    }
+
+    /// `scope` and those around it, innermost first.
+    pub fn scope_chain(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&inner| self[inner].parent)
+    }
+
+    /// The definition whose body directly holds `def`.
+    pub fn container(&self, def: DefId) -> Option<DefId> {
+        self[self[def].scope].owner
+    }
+
+    /// Whether `scope` is the file or a module in it, with no type, function or block between.
+    pub fn is_top(&self, scope: ScopeId) -> bool {
+        scope == ScopeId::FILE || self[scope].owner.is_some_and(|owner| self[owner].kind == DefKind::Module)
+    }
+
+    pub fn name_of(&self, def: DefId) -> Option<Name> {
+        self[def].name.map(|name| self.names.name(name))
+    }
+
+    pub fn push_list(&mut self, items: &[ExprId]) -> ExprList {
+        let start = self.lists.len() as u32;
+        self.lists.extend_from_slice(items);
+        ExprList { start, len: items.len() as u32 }
+    }
+
+    pub fn push_expr(&mut self, expr: Expr) -> ExprId {
+        self.exprs.push(expr);
+        ExprId(self.exprs.len() as u32 - 1)
+    }
+}
+
+macro_rules! index_by_id {
+    ($($id:ty => $table:ident: $item:ty),*) => {$(
+        impl Index<$id> for Facts {
+            type Output = $item;
+            fn index(&self, id: $id) -> &$item {
+                &self.$table[id.0 as usize]
+            }
+        }
+        impl std::ops::IndexMut<$id> for Facts {
+            fn index_mut(&mut self, id: $id) -> &mut $item {
+                &mut self.$table[id.0 as usize]
+            }
+        }
+    )*};
+}
+index_by_id!(DefId => defs: Def, ScopeId => scopes: Scope, ExprId => exprs: Expr);
+
+impl Index<ExprList> for Facts {
+    type Output = [ExprId];
+    fn index(&self, list: ExprList) -> &[ExprId] {
+        &self.lists[list.start as usize..][..list.len as usize]
+    }
+}

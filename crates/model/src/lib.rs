@@ -1,0 +1,17 @@
+//! The data that passes between the stages: plain values, no I/O.
+//!
+//! `syntax` turns a file into [`Facts`] and an [`Outline`]; `resolve` turns facts into [`Links`].
+
+mod dialect;
+mod expr;
+mod facts;
+mod links;
+mod name;
+mod symbol;
+
+pub use dialect::{BaseOrder, Dialect, ModuleSystem, Overloads};
+pub use expr::{Expr, ExprId, ExprList, Space};
+pub use facts::{Def, DefId, DefKind, Facts, Flags, Glob, Narrowing, Reach, Scope, ScopeId, Shape, Use};
+pub use links::{Doubt, Link, LinkKind, Links, Undecided};
+pub use name::{Key, Name, NameId, Names};
+pub use symbol::{FileId, Outline, Symbol, SymbolKey, SymbolKind, SymbolRef};

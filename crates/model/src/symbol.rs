@@ -1,0 +1,103 @@
+//! The definitions that answers name. Local variables and parameters are not among them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Flags;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct FileId(pub u32);
+
+/// A symbol's identity in its file: a hash of its qualified name, so it survives edits that move it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct SymbolKey(pub u32);
+
+impl SymbolKey {
+    /// The file itself.
+    pub const FILE: SymbolKey = SymbolKey(0);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct SymbolRef {
+    pub file: FileId,
+    pub key: SymbolKey,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SymbolKind {
+    File,
+    Module,
+    Class,
+    Interface,
+    Struct,
+    Enum,
+    Trait,
+    Type,
+    Function,
+    Method,
+    Constructor,
+    Property,
+    Constant,
+    Variable,
+    Macro,
+}
+
+impl SymbolKind {
+    pub fn is_callable(self) -> bool {
+        matches!(self, SymbolKind::Function | SymbolKind::Method | SymbolKind::Constructor | SymbolKind::Macro)
+    }
+
+    pub fn is_data(self) -> bool {
+        matches!(self, SymbolKind::Property | SymbolKind::Constant | SymbolKind::Variable)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Symbol {
+    pub key: SymbolKey,
+    pub name: String,
+    pub kind: SymbolKind,
+    pub flags: Flags,
+    /// The names around it, joined by dots; empty at the top of a file.
+    pub container: String,
+    /// How many earlier symbols of the file have the same container and name.
+    pub ordinal: u32,
+    /// The symbol that declares it.
+    pub parent: SymbolKey,
+    /// The first line of the comment above it, else `start_line`.
+    pub doc_line: u32,
+    pub start_line: u32,
+    pub name_line: u32,
+    pub end_line: u32,
+    pub signature: String,
+}
+
+impl Symbol {
+    /// `Container.name`, with `#2` and so on after repeats: unique in the file.
+    pub fn path(&self) -> String {
+        let dot = if self.container.is_empty() { "" } else { "." };
+        match self.ordinal {
+            0 => format!("{}{dot}{}", self.container, self.name),
+            earlier => format!("{}{dot}{}#{}", self.container, self.name, earlier + 1),
+        }
+    }
+}
+
+/// A file's symbols, containers before their members.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Outline {
+    pub symbols: Vec<Symbol>,
+}
+
+impl Outline {
+    pub fn get(&self, key: SymbolKey) -> Option<&Symbol> {
+        self.symbols.iter().find(|symbol| symbol.key == key)
+    }
+
+    /// The innermost symbol whose lines include `line`.
+    pub fn around(&self, line: u32) -> Option<&Symbol> {
+        (self.symbols.iter())
+            .filter(|symbol| (symbol.start_line..=symbol.end_line).contains(&line))
+            .min_by_key(|symbol| symbol.end_line - symbol.start_line)
+    }
+}

@@ -1,0 +1,136 @@
+//! Which language reads which file: the built-in ones, those provisioned, and the user's own extensions.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use regex::Regex;
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use crate::language::{Language, Spec};
+
+const DATA: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/grammars.rs"));
+
+pub(crate) fn data_file(name: &str) -> Option<&'static str> {
+    DATA.iter().find(|(file, _)| *file == name).map(|(_, text)| *text)
+}
+
+pub(crate) fn built_in_grammar(name: &str) -> Option<tree_sitter::Language> {
+    let grammar = match name {
+        "c" => tree_sitter_c::LANGUAGE,
+        "cpp" => tree_sitter_cpp::LANGUAGE,
+        "csharp" => tree_sitter_c_sharp::LANGUAGE,
+        "go" => tree_sitter_go::LANGUAGE,
+        "java" => tree_sitter_java::LANGUAGE,
+        "javascript" => tree_sitter_javascript::LANGUAGE,
+        "kotlin" => tree_sitter_kotlin_sg::LANGUAGE,
+        "php" => tree_sitter_php::LANGUAGE_PHP,
+        "python" => tree_sitter_python::LANGUAGE,
+        "ruby" => tree_sitter_ruby::LANGUAGE,
+        "rust" => tree_sitter_rust::LANGUAGE,
+        "swift" => tree_sitter_swift::LANGUAGE,
+        "tsx" => tree_sitter_typescript::LANGUAGE_TSX,
+        "typescript" => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+        _ => return None,
+    };
+    Some(grammar.into())
+}
+
+/// A compiled grammar that the user has added.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Provisioned {
+    pub name: String,
+    pub library: PathBuf,
+    /// The text of a query in tree-sitter's tags convention.
+    pub query: Option<String>,
+    pub extensions: Vec<String>,
+}
+
+pub struct Catalog {
+    languages: Vec<Arc<Language>>,
+    by_extension: FxHashMap<String, usize>,
+    claims: Vec<Claim>,
+}
+
+struct Claim {
+    extension: String,
+    language: usize,
+    pattern: OnceLock<Option<Regex>>,
+}
+
+impl Catalog {
+    /// `custom` maps extensions to the names of languages.
+    pub fn new(provisioned: &[Provisioned], custom: &BTreeMap<String, String>) -> Result<Catalog, String> {
+        let mut catalog = Catalog { languages: Vec::new(), by_extension: FxHashMap::default(), claims: Vec::new() };
+        for name in DATA.iter().filter_map(|(file, _)| file.strip_suffix("/language.toml")) {
+            let spec: Spec = settings(name)?.try_into().map_err(|error| format!("grammars/{name}: {error}"))?;
+            let language = catalog.languages.len();
+            catalog.by_extension.extend(spec.extensions.iter().map(|extension| (extension.clone(), language)));
+            let claim = |extension: &String| Claim { extension: extension.clone(), language, pattern: OnceLock::new() };
+            catalog.claims.extend(spec.claims.keys().map(claim));
+            catalog.languages.push(Arc::new(Language::new(name, spec, None)));
+        }
+        for grammar in provisioned {
+            let replaced = catalog.position(&grammar.name);
+            let spec = replaced.map(|index| catalog.languages[index].spec.clone()).unwrap_or_default();
+            let language = Arc::new(Language::new(&grammar.name, spec, Some(grammar.clone())));
+            match replaced {
+                Some(index) => catalog.languages[index] = language,
+                None => catalog.languages.push(language),
+            }
+            for extension in &grammar.extensions {
+                catalog.assign(extension, &grammar.name)?;
+            }
+        }
+        for (extension, name) in custom {
+            catalog.assign(extension, name)?;
+        }
+        Ok(catalog)
+    }
+
+    /// A hash of all built-in language data. An index made with other data is not reused.
+    pub fn fingerprint() -> u64 {
+        DATA.iter().fold(0, |seed, (_, text)| xxhash_rust::xxh3::xxh3_64_with_seed(text.as_bytes(), seed))
+    }
+
+    pub fn languages(&self) -> &[Arc<Language>] {
+        &self.languages
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.languages.iter().position(|language| language.name == name)
+    }
+
+    /// The place in [`Catalog::languages`] of the language that reads this file.
+    pub fn detect(&self, path: &str, text: &str) -> Option<usize> {
+        let extension = path.rsplit('/').next()?.rsplit_once('.')?.1.to_lowercase();
+        let claimed = self.claims.iter().filter(|claim| claim.extension == extension).find(|claim| {
+            let compile = || Regex::new(&self.languages[claim.language].spec.claims[&extension]).ok();
+            claim.pattern.get_or_init(compile).as_ref().is_some_and(|pattern| pattern.is_match(text))
+        });
+        claimed.map(|claim| claim.language).or_else(|| self.by_extension.get(&extension).copied())
+    }
+
+    fn assign(&mut self, extension: &str, name: &str) -> Result<(), String> {
+        let language = self.position(name).ok_or_else(|| {
+            let known: Vec<&str> = self.languages.iter().map(|language| language.name.as_str()).collect();
+            format!("\"{extension}\" is mapped to \"{name}\", which is none of {}", known.join(", "))
+        })?;
+        let extension = extension.trim_start_matches('.').to_lowercase();
+        self.claims.retain(|claim| claim.extension != extension);
+        self.by_extension.insert(extension, language);
+        Ok(())
+    }
+}
+
+fn settings(name: &str) -> Result<toml::Table, String> {
+    let text = data_file(&format!("{name}/language.toml")).ok_or_else(|| format!("grammars/{name} is missing"))?;
+    let own: toml::Table = text.parse().map_err(|error| format!("grammars/{name}: {error}"))?;
+    let Some(base) = own.get("like").and_then(toml::Value::as_str) else { return Ok(own) };
+    let mut merged = settings(base)?;
+    merged.remove("extensions");
+    merged.remove("claims");
+    merged.extend(own);
+    Ok(merged)
+}

@@ -1,0 +1,84 @@
+//! A file's facts while they are gathered, with the places in the text that its outline will need.
+
+use std::ops::Range;
+
+use naksh_model::{
+    Def, DefId, DefKind, Dialect, Expr, ExprId, Facts, Flags, LinkKind, Name, NameId, Outline, Scope, ScopeId, Shape,
+    SymbolKey, Use,
+};
+use rustc_hash::FxHashMap;
+
+/// Where a definition is written, in bytes.
+#[derive(Clone, Default)]
+pub struct Site {
+    pub span: Range<u32>,
+    pub name_at: u32,
+    /// The start of the comments above it.
+    pub doc_at: u32,
+}
+
+pub struct Draft {
+    pub facts: Facts,
+    /// One for each of `facts.defs`.
+    pub sites: Vec<Site>,
+    name_ids: FxHashMap<Name, NameId>,
+}
+
+impl Draft {
+    pub fn new() -> Draft {
+        let mut facts = Facts::default();
+        facts.exprs.push(Expr::Unknown);
+        facts.scopes.push(Scope { parent: None, owner: None });
+        Draft { facts, sites: Vec::new(), name_ids: FxHashMap::default() }
+    }
+
+    pub fn intern(&mut self, text: &str) -> NameId {
+        *self.name_ids.entry(Name::of(text)).or_insert_with(|| self.facts.names.push(text))
+    }
+
+    pub fn add_scope(&mut self, parent: ScopeId, owner: Option<DefId>) -> ScopeId {
+        self.facts.scopes.push(Scope { parent: Some(parent), owner });
+        ScopeId(self.facts.scopes.len() as u32 - 1)
+    }
+
+    pub fn add_def(&mut self, kind: DefKind, name: Option<NameId>, scope: ScopeId, flags: Flags, site: Site) -> DefId {
+        let def = Def { name, kind, flags, scope, value: None, label: None, reach: None, symbol: None, shape: None };
+        self.facts.defs.push(def);
+        self.sites.push(site);
+        DefId(self.facts.defs.len() as u32 - 1)
+    }
+
+    /// Gives `def` a scope of its own.
+    pub fn add_body(&mut self, def: DefId, parent: ScopeId) -> ScopeId {
+        let body = self.add_scope(parent, Some(def));
+        let (generics, params, bases, results) = Default::default();
+        let shape = Shape { body, generics, params, bases, results, receiver: None, context: None };
+        self.facts[def].shape = Some(Box::new(shape));
+        body
+    }
+
+    pub fn add_use(&mut self, name: NameId, expr: ExprId, kind: LinkKind, at: u32) -> u32 {
+        self.facts.uses.push(Use { name, expr, kind, at, line: 0, within: SymbolKey::FILE });
+        self.facts.uses.len() as u32 - 1
+    }
+
+    /// Records each word of text that was not parsed as a use that cannot be decided.
+    pub fn words(&mut self, text: &str, bytes: Range<usize>) {
+        let stretch = text.get(bytes).unwrap_or_default();
+        for word in stretch.split(|c: char| !c.is_alphanumeric() && c != '_') {
+            if word.starts_with(|c: char| !c.is_numeric()) {
+                let (name, at) = (self.intern(word), word.as_ptr() as usize - text.as_ptr() as usize);
+                self.add_use(name, ExprId::UNKNOWN, LinkKind::Read, at as u32);
+            }
+        }
+    }
+
+    pub fn finish(mut self, text: &str, dialect: &Dialect) -> (Facts, Outline) {
+        let outline = crate::outline::build(&mut self.facts, &self.sites, text, dialect);
+        self.facts.build_tables();
+        self.facts.exprs.shrink_to_fit();
+        self.facts.uses.shrink_to_fit();
+        self.facts.defs.shrink_to_fit();
+        (self.facts, outline)
+    }
+}

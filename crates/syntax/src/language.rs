@@ -1,0 +1,148 @@
+//! A language: its settings, and its grammar and rules, which are compiled when its first file is met.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::OnceLock;
+use std::time::Instant;
+
+use naksh_model::{Dialect, Facts, Outline};
+use serde::Deserialize;
+
+use crate::catalog::{Provisioned, built_in_grammar, data_file};
+use crate::masks::Masks;
+use crate::rules::{self, Rules};
+use crate::tags::Tags;
+use crate::{PARSE_TIME_LIMIT, ParseError, library, lower, tree};
+
+/// The contents of a `language.toml`.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Spec {
+    /// Another language, from which this one takes every setting that it does not give, except its extensions.
+    pub like: Option<String>,
+    pub extensions: Vec<String>,
+    /// Extensions of other languages that this one takes where the text matches the pattern.
+    pub claims: BTreeMap<String, String>,
+    pub grammar: String,
+    pub rules: Vec<String>,
+    pub prelude: Option<String>,
+    /// A pattern whose first group finds the code in a file that holds other things too.
+    pub code: Option<String>,
+    /// Patterns whose groups find syntax that the grammar lacks. It is blanked before parsing.
+    pub masks: Vec<String>,
+    pub dialect: Dialect,
+}
+
+pub struct Language {
+    pub name: String,
+    pub(crate) spec: Spec,
+    provisioned: Option<Provisioned>,
+    reader: OnceLock<Result<Reader, ParseError>>,
+}
+
+struct Reader {
+    grammar: tree_sitter::Language,
+    masks: Masks,
+    method: Method,
+}
+
+enum Method {
+    Rules(Rules),
+    Tags(Tags),
+}
+
+pub struct Parsed {
+    pub facts: Facts,
+    pub outline: Outline,
+    pub has_syntax_errors: bool,
+}
+
+impl Language {
+    pub(crate) fn new(name: &str, spec: Spec, provisioned: Option<Provisioned>) -> Language {
+        Language { name: name.to_owned(), spec, provisioned, reader: OnceLock::new() }
+    }
+
+    pub fn dialect(&self) -> &Dialect {
+        &self.spec.dialect
+    }
+
+    pub fn parse(&self, text: &str) -> Result<Parsed, ParseError> {
+        let masks = &self.reader()?.masks;
+        self.parse_code(text, &masks.apply(text), masks.outside_code(text))
+    }
+
+    /// The facts of the declarations that stand in for the language's standard library.
+    pub fn prelude(&self) -> Result<Facts, ParseError> {
+        let text = self.spec.prelude.as_deref().and_then(data_file).unwrap_or_default();
+        Ok(self.parse_code(text, text.as_bytes(), Vec::new())?.facts)
+    }
+
+    /// Loads the grammar and says where symbols will come from.
+    pub fn symbol_source(&self) -> Result<&'static str, ParseError> {
+        Ok(match &self.reader()?.method {
+            Method::Rules(_) => "built-in rules",
+            Method::Tags(tags) => tags.source(),
+        })
+    }
+
+    /// The syntax tree as an S-expression, for those who write rules.
+    pub fn syntax_tree(&self, text: &str) -> Result<String, ParseError> {
+        let reader = self.reader()?;
+        let tree = tree::parse(&reader.grammar, &reader.masks.apply(text), Instant::now() + PARSE_TIME_LIMIT)?;
+        Ok(tree.root_node().to_sexp())
+    }
+
+    /// Node kinds and fields that the rules name and the grammar lacks.
+    pub fn unknown_rule_names(&self) -> Result<&[String], ParseError> {
+        Ok(match &self.reader()?.method {
+            Method::Rules(rules) => &rules.unknown_names,
+            Method::Tags(_) => &[],
+        })
+    }
+
+    fn parse_code(&self, text: &str, code: &[u8], markup: Vec<Range<usize>>) -> Result<Parsed, ParseError> {
+        let (reader, deadline) = (self.reader()?, Instant::now() + PARSE_TIME_LIMIT);
+        let tree = tree::parse(&reader.grammar, code, deadline)?;
+        let has_syntax_errors = tree.root_node().has_error();
+        let mut draft = match &reader.method {
+            Method::Rules(rules) => lower::lower(tree, text, rules, self.dialect(), deadline)?,
+            Method::Tags(tags) => tags.draft(&tree, text),
+        };
+        markup.into_iter().for_each(|bytes| draft.words(text, bytes));
+        let (facts, outline) = draft.finish(text, self.dialect());
+        Ok(Parsed { facts, outline, has_syntax_errors })
+    }
+
+    fn reader(&self) -> Result<&Reader, ParseError> {
+        self.reader.get_or_init(|| self.compile().map_err(ParseError::Language)).as_ref().map_err(Clone::clone)
+    }
+
+    fn compile(&self) -> Result<Reader, String> {
+        let built_in = built_in_grammar(&self.spec.grammar);
+        let masks = Masks::new(self.spec.code.as_deref(), &self.spec.masks)?;
+        let Some(provisioned) = &self.provisioned else {
+            let grammar = built_in.ok_or_else(|| format!("there is no grammar named {}", self.spec.grammar))?;
+            return Ok(Reader { method: Method::Rules(self.rules(&grammar)?), grammar, masks });
+        };
+        let grammar = library::load(&provisioned.library, &self.name)?;
+        let method = match (&provisioned.query, built_in) {
+            (Some(query), _) => Method::Tags(Tags::from_query(&grammar, query)?),
+            (None, Some(built_in)) if self.rules_fit(&grammar, &built_in)? => Method::Rules(self.rules(&grammar)?),
+            (None, _) => Method::Tags(Tags::from_node_names(&grammar)),
+        };
+        Ok(Reader { grammar, masks, method })
+    }
+
+    /// Another release of the same grammar lacks a few names at most; an unrelated grammar lacks dozens.
+    fn rules_fit(&self, grammar: &tree_sitter::Language, built_in: &tree_sitter::Language) -> Result<bool, String> {
+        const TOLERATED: usize = 10;
+        Ok(self.rules(grammar)?.unknown_names.len() <= self.rules(built_in)?.unknown_names.len() + TOLERATED)
+    }
+
+    fn rules(&self, grammar: &tree_sitter::Language) -> Result<Rules, String> {
+        let files = self.spec.rules.iter().map(|name| {
+            data_file(name).map(|text| (name.as_str(), text)).ok_or_else(|| format!("grammars/{name} is missing"))
+        });
+        rules::compile(grammar, &files.collect::<Result<Vec<_>, _>>()?)
+    }
+}

@@ -1,0 +1,303 @@
+//! Verbs that bind names to values: variables, parameters, patterns, assignments and narrowing.
+
+use naksh_model::{DefId, DefKind, Expr, ExprId, Flags, LinkKind, NameId, Narrowing, ScopeId};
+use rustc_hash::FxHashMap;
+use smallvec::smallvec;
+
+use super::Lowerer;
+use crate::rules::{Action, Role, Setting, Verb};
+use crate::tree::NodeId;
+
+/// The state of reading one pattern.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Binder {
+    /// The value that the pattern takes apart.
+    pub subject: Option<ExprId>,
+    pub position: u32,
+    /// The value given to a variable whose declared type is the subject.
+    initial: Option<ExprId>,
+    flags: Flags,
+    /// The declaration that holds the pattern.
+    statement: NodeId,
+    /// The parameter that this node names, if it is a plain name.
+    parameter: Option<(DefId, NodeId)>,
+}
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn bind(&mut self, action: &'a Action, node: NodeId) -> Option<()> {
+        let (first, second) = (action.args.first(), action.args.get(1));
+        match action.verb {
+            Verb::Bind => self.bind_patterns(action, node),
+            Verb::Param => self.add_parameters(action, node),
+            Verb::Declare => {
+                let outer = self.here.binder;
+                if !action.options.is_empty() {
+                    self.here.binder = self.binder(action, node, false);
+                }
+                self.here.binder.flags |= self.flags(action, node);
+                if let Some((name, spelled)) = self.name(first, node) {
+                    self.add_variable(name, spelled, node);
+                }
+                self.here.binder = outer;
+            }
+            Verb::Attribute => {
+                let (name, spelled) = self.name(first, node)?;
+                self.add_attribute(name, spelled.unwrap_or(node), self.flags(action, node));
+            }
+            Verb::Assign | Verb::Expect => {
+                let (targets, value) = (self.values(first?, node), self.value(second, node));
+                for &target in targets.iter().filter(|_| action.verb == Verb::Assign) {
+                    self.retag(target, LinkKind::Write);
+                    self.assignments.extend(value.map(|value| (target, value)));
+                }
+                self.give_context(value?, *targets.first()?);
+            }
+            Verb::Holds | Verb::Fails => self.assume(action, node),
+            Verb::Narrow => {
+                let subject = self.value(first, node)?;
+                let Expr::Name { name, .. } = self.draft.facts[subject] else { return None };
+                let value = self.value(second, node)?;
+                let (start, end) = self.region(action, 2, node)?;
+                self.draft.facts.narrowings.push(Narrowing { name, bytes: start..end, value });
+            }
+            _ => {
+                for spelled in self.nodes(first, node) {
+                    let name = self.spelling(spelled);
+                    self.outer_names.push((self.here.scope, name));
+                }
+            }
+        }
+        None
+    }
+
+    /// Reads the `type:` and `value:` of an action.
+    fn binder(&mut self, action: &'a Action, node: NodeId, is_nested: bool) -> Binder {
+        let outer = self.here.binder;
+        let declared = self.types(action.option(Setting::Type), node).first().copied();
+        let declared = declared.map(|declared| self.push(Expr::Instance(declared)));
+        let initial = self.value(action.option(Setting::Value), node);
+        if let Some((initial, declared)) = initial.zip(declared) {
+            self.give_context(initial, declared);
+        }
+        let mut binder = Binder { subject: declared.or(initial), initial, statement: node, parameter: None, ..outer };
+        binder.flags = self.flags(action, node);
+        binder.flags.set(Flags::TYPED, declared.is_some());
+        if is_nested {
+            (binder.flags, binder.statement) = (binder.flags | (outer.flags - Flags::TYPED), outer.statement);
+            if action.options.is_empty() {
+                // A wrapper such as `mut x` passes everything on.
+                binder = Binder { flags: binder.flags | outer.flags, ..outer };
+            }
+        }
+        binder.statement = self.nodes(action.option(Setting::Span), node).first().copied().unwrap_or(binder.statement);
+        binder
+    }
+
+    fn bind_patterns(&mut self, action: &'a Action, node: NodeId) {
+        let (outer, is_nested) = (self.here.binder, self.here.in_pattern);
+        for (position, pattern) in self.nodes(action.args.first(), node).into_iter().enumerate() {
+            self.here.binder = outer;
+            if !is_nested || !action.options.is_empty() {
+                self.here.binder.position = position as u32;
+            }
+            let mut binder = self.binder(action, node, is_nested);
+            binder.parameter = binder.parameter.filter(|(_, named)| *named == node).map(|(def, _)| (def, pattern));
+            self.match_pattern(pattern, binder);
+        }
+        self.here.binder = outer;
+    }
+
+    fn match_pattern(&mut self, pattern: NodeId, binder: Binder) {
+        self.here.binder = binder;
+        if self.rule_for(pattern, Role::Binding).is_some() {
+            self.run(pattern, Role::Binding);
+        } else if let Some(&target) = self.visit(pattern).first() {
+            self.retag(target, LinkKind::Write);
+        }
+    }
+
+    fn add_parameters(&mut self, action: &'a Action, node: NodeId) {
+        let outer = self.here.binder;
+        let patterns = self.nodes(action.args.first(), node);
+        for index in 0..patterns.len().max(1) {
+            let mut binder = self.binder(action, node, false);
+            let Some(owner) = self.owner() else { return };
+            let function = &self.draft.facts[owner];
+            if function.flags.contains(Flags::RECEIVER) && function.params().is_empty() {
+                binder.flags |= Flags::RECEIVER;
+                binder.subject = Some(self.share(Expr::This(self.here.scope)));
+            }
+            let def = self.add(DefKind::Parameter, None, binder.flags, node);
+            self.draft.facts[def].value = binder.subject;
+            self.draft.facts[def].label = self.name(action.option(Setting::Label), node).map(|(label, _)| label);
+            self.shape().into_iter().for_each(|shape| shape.params.push(def));
+            match patterns.get(index) {
+                Some(&pattern) => {
+                    let subject = Some(self.push(Expr::Def(def)));
+                    let parameter = Some((def, pattern));
+                    self.match_pattern(pattern, Binder { subject, parameter, statement: node, ..Binder::default() });
+                }
+                None => self.draft.facts[def].name = self.name(action.args.first(), node).map(|(name, _)| name),
+            }
+            self.here.binder = outer;
+        }
+    }
+
+    fn add_variable(&mut self, name: NameId, spelled: Option<NodeId>, node: NodeId) {
+        let Binder { subject, flags, statement, parameter, .. } = self.here.binder;
+        if let Some((def, _)) = parameter.filter(|(_, pattern)| *pattern == node) {
+            self.draft.facts[def].name = Some(name);
+            self.draft.sites[def.0 as usize].name_at = self.tree[spelled.unwrap_or(node)].start;
+            let is_in_type = self.owner().is_some_and(|owner| self.draft.facts[owner].kind.has_members());
+            if self.draft.facts[def].flags.contains(Flags::FIELD) && !is_in_type {
+                let own_flags = self.draft.facts[def].flags & Flags::TYPED;
+                self.add_attribute(name, spelled.unwrap_or(node), own_flags);
+            }
+            return;
+        }
+        let scope = if flags.contains(Flags::HOISTED) { self.function_scope() } else { self.here.scope };
+        let is_outer = self.outer_names.contains(&(scope, name));
+        if let Some(at) = spelled.map(|spelled| self.tree[spelled].start).filter(|_| is_outer || self.may_rebind(scope)) {
+            let target = self.push(Expr::Name { name, scope, at, space: naksh_model::Space::Value });
+            self.draft.add_use(name, target, LinkKind::Write, at);
+        }
+        if is_outer {
+            return;
+        }
+        let kind = if subject.is_some_and(|value| self.is_loaded(value)) { DefKind::Alias } else { DefKind::Variable };
+        let def = self.add(kind, Some((name, spelled)), flags, statement);
+        self.draft.facts[def].value = subject;
+        let facts = &self.draft.facts;
+        let is_local = !facts.is_top(scope) && facts[scope].owner.is_none_or(|owner| facts[owner].kind.is_callable());
+        if (is_local || self.dialect.rebinding) && !flags.contains(Flags::EARLY) {
+            let from = self.reached.max(self.tree[node].end.min(self.tree[spelled.unwrap_or(node)].end));
+            self.draft.facts[def].reach = Some(self.reach(from));
+        }
+        self.adopt(def);
+    }
+
+    /// Whether a binding here may be a write to a symbol that an earlier line defined.
+    fn may_rebind(&self, scope: ScopeId) -> bool {
+        self.dialect.rebinding && self.draft.facts.is_top(scope)
+    }
+
+    /// Whether `value` is a module or one of its members, as `require` gives.
+    fn is_loaded(&self, value: ExprId) -> bool {
+        match self.draft.facts[value] {
+            Expr::Module { .. } => true,
+            Expr::Member { object, .. } => matches!(self.draft.facts[object], Expr::Module { .. }),
+            _ => false,
+        }
+    }
+
+    /// A variable that is given a new function or class becomes that function or class.
+    fn adopt(&mut self, variable: DefId) {
+        let Some(Expr::Def(made)) = self.here.binder.initial.map(|value| self.draft.facts[value]) else { return };
+        let (facts, sites) = (&mut self.draft.facts, &mut self.draft.sites);
+        let (name, scope, flags, reach) = {
+            let def = &facts[variable];
+            (def.name, def.scope, def.flags, def.reach)
+        };
+        if facts[made].kind == DefKind::Object {
+            facts[made].label = facts[made].label.or(name);
+        }
+        if !matches!(facts[made].kind, DefKind::Function | DefKind::Class) || facts[made].flags.contains(Flags::FIELD) {
+            return;
+        }
+        sites[made.0 as usize] = sites[variable.0 as usize].clone();
+        let (own_name, own_scope) = (facts[made].name, facts[made].scope);
+        let kept = flags - Flags::HIDDEN - Flags::CONSTANT - Flags::ASSIGNED;
+        let def = &mut facts[made];
+        // FIELD marks it as taken, for `a = b = function () {}`.
+        (def.name, def.scope, def.reach, def.flags) = (name, scope, reach, def.flags | kept | Flags::FIELD);
+        // What is left of the variable keeps the name that the function has inside itself.
+        let def = &mut facts[variable];
+        (def.kind, def.name, def.scope, def.flags, def.reach) = (DefKind::Alias, own_name, own_scope, Flags::empty(), None);
+        def.value = self.here.binder.initial;
+    }
+
+    /// Defines a field of the enclosing type, from an assignment such as `self.name = value`.
+    fn add_attribute(&mut self, name: NameId, spelled: NodeId, flags: Flags) {
+        let facts = &self.draft.facts;
+        let owners = facts.scope_chain(self.here.scope).filter_map(|scope| facts[scope].owner);
+        let holder = owners.into_iter().find_map(|owner| match facts[owner].kind {
+            DefKind::Object => None,
+            kind if kind.has_members() => Some(owner),
+            _ if facts[owner].flags.contains(Flags::OWN_THIS) => {
+                Some(facts.container(owner).filter(|&outer| facts[outer].kind.has_members()).unwrap_or(owner))
+            }
+            _ => None,
+        });
+        let Some(body) = holder.and_then(|holder| facts[holder].body()) else { return };
+        let binder = self.here.binder;
+        let flags = flags | (binder.flags & Flags::TYPED) | Flags::ASSIGNED | Flags::UNSCOPED;
+        let site = self.site(binder.statement, binder.statement, Some(spelled));
+        let def = self.draft.add_def(DefKind::Variable, Some(name), body, flags, site);
+        self.draft.facts[def].value = binder.subject;
+    }
+
+    /// Whether `value` is a lambda or an object literal, whose meaning depends on where it stands.
+    pub(super) fn takes_context(&self, value: ExprId) -> bool {
+        match self.draft.facts[value] {
+            Expr::Labelled { value, .. } => self.takes_context(value),
+            Expr::Def(def) => matches!(self.draft.facts[def].kind, DefKind::Function | DefKind::Object),
+            _ => false,
+        }
+    }
+
+    pub(super) fn give_context(&mut self, value: ExprId, context: ExprId) {
+        match self.draft.facts[value] {
+            Expr::Labelled { value, .. } => self.give_context(value, context),
+            Expr::Def(def) if self.takes_context(value) => {
+                self.draft.facts[def].shape.iter_mut().for_each(|shape| shape.context = shape.context.or(Some(context)));
+            }
+            _ => {}
+        }
+    }
+
+    /// `holds(condition, from, to)`: reads a condition for what it shows about the code from one node to another.
+    fn assume(&mut self, action: &'a Action, node: NodeId) {
+        let Some(region) = self.region(action, 1, node) else { return };
+        let role = if action.verb == Verb::Holds { Role::Holds } else { Role::Fails };
+        let outer = self.here;
+        for condition in self.nodes(action.args.first(), node) {
+            self.visit(condition);
+            (self.here.region, self.here.depth) = (region, outer.depth + 1);
+            for term in self.rule_for(condition, role).filter(|_| outer.depth < 200).iter().flat_map(|rule| &rule.terms) {
+                self.values(term, condition);
+            }
+            self.here = outer;
+        }
+    }
+
+    fn region(&self, action: &Action, from: usize, node: NodeId) -> Option<(u32, u32)> {
+        let Some(start) = action.args.get(from) else { return Some(self.here.region) };
+        let starts = self.nodes(Some(start), node);
+        let last = *self.nodes(action.args.get(from + 1), node).last().or(starts.last())?;
+        Some((self.tree[*starts.first()?].start, self.tree[last].end))
+    }
+
+    /// A variable declared with no type holds whatever is assigned to it later.
+    pub(super) fn merge_assignments(&mut self) {
+        if !self.dialect.infers_results || self.assignments.is_empty() {
+            return;
+        }
+        let facts = &self.draft.facts;
+        let defs: FxHashMap<(ScopeId, NameId), DefId> =
+            facts.def_ids().filter_map(|id| Some(((facts[id].scope, facts[id].name?), id))).collect();
+        for (target, value) in std::mem::take(&mut self.assignments) {
+            let facts = &self.draft.facts;
+            let Expr::Name { name, scope, .. } = facts[target] else { continue };
+            let Some(&def) = facts.scope_chain(scope).find_map(|scope| defs.get(&(scope, name))) else { continue };
+            if facts[def].kind == DefKind::Variable && !facts[def].flags.contains(Flags::TYPED) {
+                let mut parts: super::Values = smallvec![value];
+                match facts[def].value.map(|earlier| (earlier, facts[earlier])) {
+                    Some((_, Expr::Union(earlier))) => parts.insert_from_slice(0, &facts[earlier]),
+                    Some((earlier, _)) => parts.insert(0, earlier),
+                    None => {}
+                }
+                self.draft.facts[def].value = self.combine(Verb::Union, parts);
+            }
+        }
+    }
+}

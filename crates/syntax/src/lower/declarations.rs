@@ -1,0 +1,165 @@
+//! Verbs that define types, functions, modules and imports, and give them their parts.
+
+use naksh_model::{DefId, DefKind, Expr, ExprId, Flags, Glob, LinkKind, NameId, Reach, ScopeId, Shape};
+
+use super::{Lowerer, Values};
+use crate::draft::Site;
+use crate::rules::{Action, Setting, Term, Verb};
+use crate::tree::NodeId;
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn define(&mut self, kind: DefKind, action: &'a Action, node: NodeId) -> Option<ExprId> {
+        let named = self.name(action.args.first(), node);
+        let flags = self.flags(action, node);
+        let whole = self.nodes(action.option(Setting::Span), node).first().copied().unwrap_or(node);
+        let def = self.add(kind, named, flags, whole);
+        if kind == DefKind::Generic {
+            self.shape().into_iter().for_each(|shape| shape.generics.push(def));
+        } else {
+            if self.dialect.rebinding && !flags.contains(Flags::EARLY) {
+                self.draft.facts[def].reach = Some(self.reach(self.tree[node].end));
+            }
+            self.enter(def);
+        }
+        let bounds = self.types(action.option(Setting::Type), node);
+        self.draft.facts[def].value =
+            self.combine(Verb::Intersection, bounds).or_else(|| self.value(action.option(Setting::Value), node));
+        let value = self.push(Expr::Def(def));
+        if let Some(context) = self.value(action.option(Setting::Context), node) {
+            self.give_context(value, context);
+        }
+        Some(value)
+    }
+
+    fn enter(&mut self, def: DefId) {
+        self.here.scope = self.draft.add_body(def, self.here.scope);
+        (self.here.marks, self.here.branch) = (None, (u32::MAX, u32::MAX));
+    }
+
+    pub(super) fn add(&mut self, kind: DefKind, named: Option<(NameId, Option<NodeId>)>, flags: Flags, node: NodeId) -> DefId {
+        let (marks, whole) = self.here.marks.filter(|_| named.is_some()).unwrap_or((Flags::empty(), node));
+        let site = self.site(node, whole, named.and_then(|(_, spelled)| spelled));
+        let scope = if flags.contains(Flags::HOISTED) { self.function_scope() } else { self.here.scope };
+        self.draft.add_def(kind, named.map(|(name, _)| name), scope, flags | marks, site)
+    }
+
+    /// `whole` is `node`, or what wraps it with `export` or decorators.
+    pub(super) fn site(&self, node: NodeId, whole: NodeId, spelled: Option<NodeId>) -> Site {
+        let is_first = self.tree.earlier_siblings(node).all(|earlier| self.tree[earlier].kind != self.tree[node].kind);
+        let whole = if is_first { whole } else { node };
+        let start = self.tree[whole].start.min(self.tree[node].start);
+        let mut doc_at = start;
+        for earlier in self.tree.earlier_siblings(whole).take_while(|&earlier| self.tree[earlier].is_comment) {
+            let gap = self.text.get(self.tree[earlier].end as usize..doc_at as usize).unwrap_or_default();
+            if gap.matches('\n').count() > 1 {
+                break;
+            }
+            doc_at = self.tree[earlier].start;
+        }
+        Site { span: start..self.tree[node].end, name_at: self.tree[spelled.unwrap_or(node)].start, doc_at }
+    }
+
+    pub(super) fn reach(&self, from: u32) -> Reach {
+        Reach { from, until: self.here.branch.0, resumes: self.here.branch.1 }
+    }
+
+    /// The nearest scope that is not a block.
+    pub(super) fn function_scope(&self) -> ScopeId {
+        let facts = &self.draft.facts;
+        facts.scope_chain(self.here.scope).find(|&scope| facts[scope].owner.is_some()).unwrap_or(ScopeId::FILE)
+    }
+
+    /// The definition whose parts are being read.
+    pub(super) fn owner(&self) -> Option<DefId> {
+        self.draft.facts[self.function_scope()].owner
+    }
+
+    pub(super) fn shape(&mut self) -> Option<&mut Shape> {
+        let owner = self.owner()?;
+        self.draft.facts[owner].shape.as_deref_mut()
+    }
+
+    pub(super) fn types(&mut self, term: Option<&'a Term>, node: NodeId) -> Values {
+        let Some(term) = term else { return Values::new() };
+        let was_in_type = std::mem::replace(&mut self.here.in_type, true);
+        let types = self.values(term, node);
+        self.here.in_type = was_in_type;
+        types
+    }
+
+    pub(super) fn declare(&mut self, action: &'a Action, node: NodeId) -> Option<()> {
+        let (first, flags) = (action.args.first(), self.flags(action, node));
+        match action.verb {
+            Verb::Package if flags.contains(Flags::SELF_NAMED) => self.draft.facts.package = Some(self.name(first, node)?.0),
+            Verb::Package => {
+                self.here.scope = ScopeId::FILE;
+                self.open_namespaces(first, Flags::HIDDEN, node);
+                self.package = Some((self.tree.parent(node)?, self.here.scope));
+            }
+            Verb::Namespace => self.open_namespaces(first, flags, node),
+            Verb::Import => {
+                let target = self.value(action.args.get(1), node)?;
+                let named = self.name(first, node)?;
+                let alias = self.add(DefKind::Alias, Some(named), flags, node);
+                self.draft.facts[alias].value = Some(target);
+                self.draft.facts[alias].reach = self.dialect.rebinding.then(|| self.reach(self.tree[node].end));
+            }
+            Verb::Glob => {
+                let module = self.value(first, node)?;
+                let flags = flags | self.here.marks.map_or(Flags::empty(), |(marks, _)| marks);
+                self.draft.facts.globs.push(Glob { scope: self.here.scope, module, flags });
+            }
+            Verb::Bound => {
+                let (name, _) = self.name(first, node)?;
+                let mut bounds = self.types(action.args.get(1), node);
+                let facts = &self.draft.facts;
+                let owners = facts.scope_chain(self.here.scope).filter_map(|scope| facts[scope].owner);
+                let generic = *owners.flat_map(|owner| facts[owner].generics()).find(|&&id| facts[id].name == Some(name))?;
+                bounds.extend(facts[generic].value);
+                self.draft.facts[generic].value = self.combine(Verb::Intersection, bounds);
+            }
+            Verb::Returns => {
+                let (result, owner) = (*self.types(first, node).first()?, self.owner()?);
+                self.draft.facts[owner].value = Some(result);
+            }
+            Verb::Receiver => {
+                let receiver = *self.types(first, node).first()?;
+                self.shape()?.receiver = Some(receiver);
+            }
+            Verb::Result => {
+                let (value, owner) = (self.value(first, node)?, self.owner()?);
+                if self.takes_context(value) {
+                    let function = self.push(Expr::Def(owner));
+                    let context = self.push(Expr::Expected { call: function, index: 0 });
+                    self.give_context(value, context);
+                }
+                self.shape()?.results.push(value);
+            }
+            _ => {
+                let kind = if action.verb == Verb::Extends { LinkKind::Extends } else { LinkKind::Implements };
+                let bases: Values = match action.option(Setting::Value) {
+                    Some(term) => self.values(term, node),
+                    None => self.types(first, node),
+                };
+                let was_in_type = std::mem::replace(&mut self.here.in_type, true);
+                for &base in &bases {
+                    self.retag(base, kind);
+                }
+                self.here.in_type = was_in_type;
+                self.shape()?.bases.extend(bases);
+            }
+        }
+        None
+    }
+
+    /// Opens a module for each part of a name such as `a.b`, `A::B` or `A\B`.
+    fn open_namespaces(&mut self, term: Option<&Term>, flags: Flags, node: NodeId) {
+        let Some(&spelled) = self.nodes(term, node).first() else { return };
+        self.consume(spelled);
+        for part in self.text_of(spelled).split(['.', ':', '\\']).map(str::trim).filter(|part| !part.is_empty()) {
+            let name = self.draft.intern(part.trim_matches('`'));
+            let module = self.add(DefKind::Module, Some((name, Some(spelled))), flags | Flags::OPEN, node);
+            self.enter(module);
+        }
+    }
+}

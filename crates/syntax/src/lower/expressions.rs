@@ -1,0 +1,203 @@
+//! Verbs that build expressions. One that lacks a part gives nothing, so that `a | b` can try another.
+
+use naksh_model::{Expr, ExprId, Flags, LinkKind, NameId, Space};
+
+use super::{Lowerer, Values};
+use crate::rules::{Action, Setting, Term, Verb};
+use crate::tree::NodeId;
+
+/// A longer union or tuple is cut, and ends in an unknown.
+const MAX_PARTS: usize = 12;
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn push(&mut self, expr: Expr) -> ExprId {
+        self.draft.facts.push_expr(expr)
+    }
+
+    /// For expressions that a file repeats many times, such as the type of a literal.
+    pub(super) fn share(&mut self, expr: Expr) -> ExprId {
+        *self.shared.entry(expr).or_insert_with(|| self.draft.facts.push_expr(expr))
+    }
+
+    pub(super) fn express(&mut self, action: &'a Action, node: NodeId) -> Option<ExprId> {
+        let (first, second) = (action.args.first(), action.args.get(1));
+        let rest = action.args.get(1..).unwrap_or_default();
+        let scope = self.here.scope;
+        let expr = match action.verb {
+            Verb::Name | Verb::TypeName | Verb::MacroName => {
+                let (name, spelled) = self.name(first, node)?;
+                let (space, at) = (self.space(action.verb), self.tree[spelled.unwrap_or(node)].start);
+                return Some(self.mention(Expr::Name { name, scope, at, space }, name, spelled));
+            }
+            Verb::Member | Verb::TypeMember | Verb::Field => {
+                let object = self.value(first, node)?;
+                let (name, spelled) = self.name(second, node)?;
+                let member = Expr::Member { object, name, space: self.space(action.verb) };
+                return Some(self.mention(member, name, spelled.filter(|_| action.verb != Verb::Field)));
+            }
+            Verb::Path => return self.path(action, node),
+            Verb::Call => return self.call(action, node),
+            Verb::Apply => {
+                let base = self.value(first, node)?;
+                let args = self.all_values(rest, node);
+                if args.is_empty() {
+                    return Some(base);
+                }
+                Expr::Apply { base, args: self.draft.facts.push_list(&args) }
+            }
+            Verb::Index => {
+                let base = self.value(first, node)?;
+                let args = self.values(second?, node);
+                let fallback = self.value(action.args.get(2), node)?;
+                Expr::Index { base, args: self.draft.facts.push_list(&args), fallback }
+            }
+            Verb::Tuple | Verb::Union | Verb::Intersection | Verb::First => {
+                let parts = self.all_values(&action.args, node);
+                return self.combine(action.verb, parts);
+            }
+            Verb::Nth => {
+                let tuple = self.value(first, node)?;
+                let index = match second? {
+                    Term::Text(digits) => digits.parse().ok()?,
+                    Term::Action(_) => self.here.binder.position,
+                    selector => self.text_of(*self.nodes(Some(selector), node).first()?).parse().ok()?,
+                };
+                Expr::Nth { tuple, index }
+            }
+            Verb::Payload => {
+                let (variant, subject) = (self.value(first, node)?, self.value(second, node)?);
+                let (name, spelled) = self.name(action.args.get(2), node)?;
+                return Some(self.mention(Expr::Payload { variant, subject, name }, name, spelled));
+            }
+            Verb::Labelled => Expr::Labelled { label: self.name(first, node)?.0, value: self.value(second, node)? },
+            Verb::Load => {
+                let (specifier, spelled) = self.name(first, node)?;
+                let module = self.push(Expr::Module { specifier, scope });
+                if let Some(spelled) = spelled {
+                    self.draft.add_use(specifier, module, LinkKind::Import, self.tree[spelled].start);
+                }
+                return Some(module);
+            }
+            Verb::TypeOf => Expr::TypeOf(self.value(first, node)?),
+            Verb::ClassOf => Expr::ClassOf(self.value(first, node)?),
+            Verb::Await => Expr::Await(self.value(first, node)?),
+            Verb::Instance => Expr::Instance(self.value(first, node)?),
+            Verb::Builtin => Expr::Builtin(self.name(first, node)?.0),
+            Verb::This => Expr::This(scope),
+            Verb::Super => Expr::Super(scope),
+            Verb::Root => Expr::Root,
+            Verb::Spread => Expr::Spread,
+            Verb::Nothing => Expr::Nothing,
+            Verb::Subject => return self.here.binder.subject,
+            _ => return Some(ExprId::UNKNOWN),
+        };
+        let is_common = match expr {
+            Expr::Instance(inner) => matches!(self.draft.facts[inner], Expr::Builtin(_)),
+            _ => matches!(expr, Expr::Builtin(_) | Expr::This(_) | Expr::Root | Expr::Spread | Expr::Nothing),
+        };
+        Some(if is_common { self.share(expr) } else { self.push(expr) })
+    }
+
+    fn space(&self, verb: Verb) -> Space {
+        match verb {
+            Verb::TypeName | Verb::TypeMember => Space::Type,
+            Verb::MacroName => Space::Macro,
+            Verb::Field | Verb::Path => Space::Any,
+            _ if self.here.in_import => Space::Any,
+            // Where classes are values, a variable can name a type.
+            _ if self.here.in_type && self.dialect.rebinding => Space::Any,
+            _ if self.here.in_type => Space::Type,
+            _ => Space::Value,
+        }
+    }
+
+    fn mention(&mut self, expr: Expr, name: NameId, spelled: Option<NodeId>) -> ExprId {
+        let id = self.push(expr);
+        if let Some(spelled) = spelled {
+            let is_type = matches!(expr, Expr::Name { space: Space::Type, .. } | Expr::Member { space: Space::Type, .. });
+            let kind = match (self.here.in_import, self.here.in_type || is_type) {
+                (true, _) => LinkKind::Import,
+                (_, true) => LinkKind::Type,
+                _ => LinkKind::Read,
+            };
+            let mention = self.draft.add_use(name, id, kind, self.tree[spelled].start);
+            self.uses.insert(id, mention);
+        }
+        id
+    }
+
+    /// The name or member at the head of `expr`, which is what a call or a base class mentions.
+    pub(super) fn head(&self, expr: ExprId) -> ExprId {
+        match self.draft.facts[expr] {
+            Expr::Apply { base, .. } => self.head(base),
+            Expr::Index { base, .. } if self.here.in_type => self.head(base),
+            _ => expr,
+        }
+    }
+
+    pub(super) fn retag(&mut self, expr: ExprId, kind: LinkKind) -> Option<u32> {
+        let mention = *self.uses.get(&self.head(expr))?;
+        self.draft.facts.uses[mention as usize].kind = kind;
+        Some(mention)
+    }
+
+    /// `path(names, value: start)`: the first name, or the start, and then a member for each further name.
+    fn path(&mut self, action: &'a Action, node: NodeId) -> Option<ExprId> {
+        let mut path = self.value(action.option(Setting::Value), node);
+        for part in action.args.iter().flat_map(|term| self.nodes(Some(term), node)).collect::<Vec<_>>() {
+            self.consume(part);
+            let (name, scope, at, space) = (self.spelling(part), self.here.scope, self.tree[part].start, Space::Any);
+            let step = path.map_or(Expr::Name { name, scope, at, space }, |object| Expr::Member { object, name, space });
+            path = Some(self.mention(step, name, Some(part)));
+        }
+        path
+    }
+
+    fn call(&mut self, action: &'a Action, node: NodeId) -> Option<ExprId> {
+        let callee = self.value(action.args.first(), node)?;
+        let args = self.all_values(&action.args[1..], node);
+        let constructs = self.flags(action, node).contains(Flags::NEW);
+        let list = self.draft.facts.push_list(&args);
+        let call = self.push(Expr::Call { callee, args: list, constructs });
+        let head = self.head(callee);
+        if let Expr::Name { space, .. } | Expr::Member { space, .. } = &mut self.draft.facts[head]
+            && *space == Space::Value
+            && !constructs
+        {
+            *space = Space::Callee;
+        }
+        if let Some((name, spelled)) = self.name(action.option(Setting::Label), node) {
+            self.draft.add_use(name, call, LinkKind::Call, self.tree[spelled.unwrap_or(node)].start);
+        } else if let Some(mention) = self.retag(callee, LinkKind::Call) {
+            self.draft.facts.uses[mention as usize].expr = call;
+            self.uses.remove(&head);
+        }
+        for (index, &arg) in args.iter().enumerate() {
+            if self.takes_context(arg) {
+                let expected = self.push(Expr::Expected { call, index: index as u32 });
+                self.give_context(arg, expected);
+            }
+        }
+        Some(call)
+    }
+
+    pub(super) fn combine(&mut self, verb: Verb, mut parts: Values) -> Option<ExprId> {
+        if verb != Verb::Tuple {
+            parts.dedup();
+            if parts.len() <= 1 {
+                return parts.pop();
+            }
+        }
+        if parts.len() > MAX_PARTS && !self.here.in_type {
+            parts.truncate(MAX_PARTS);
+            parts.push(ExprId::UNKNOWN);
+        }
+        let list = self.draft.facts.push_list(&parts);
+        Some(self.push(match verb {
+            Verb::Tuple => Expr::Tuple(list),
+            Verb::Union => Expr::Union(list),
+            Verb::Intersection => Expr::Intersection(list),
+            _ => Expr::First(list),
+        }))
+    }
+}

@@ -1,0 +1,293 @@
+//! Runs a language's rules over a syntax tree.
+//!
+//! Invariant: every node is visited once. After a rule has run, the children that it left are visited too, so a rule
+//! that is missing or incomplete loses precision but never a use.
+
+mod bindings;
+mod declarations;
+mod expressions;
+mod reading;
+
+use std::time::Instant;
+
+use naksh_model::{Dialect, Expr, ExprId, ExprList, Flags, NameId, ScopeId};
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+
+use crate::ParseError;
+use crate::draft::Draft;
+use crate::rules::{Action, Condition, Nodes, Place, Role, Rule, Rules, Term, Test, Verb};
+use crate::tree::{ERROR_KIND, NodeId, Tree};
+
+/// Deeper code is read as plain words, which bounds the work of every later stage.
+const MAX_DEPTH: u32 = 1500;
+
+type Values = SmallVec<[ExprId; 4]>;
+
+#[derive(Clone, Copy)]
+enum Visit {
+    Pending,
+    One(ExprId),
+    Many(ExprList),
+}
+
+/// What holds for a node and all below it, until a rule says otherwise.
+#[derive(Clone, Copy)]
+struct Context {
+    scope: ScopeId,
+    depth: u32,
+    in_type: bool,
+    in_import: bool,
+    in_pattern: bool,
+    /// Flags for definitions made directly in this scope, and the node whose span they take.
+    marks: Option<(Flags, NodeId)>,
+    /// The end of the enclosing branch, and of the other arms after it.
+    branch: (u32, u32),
+    binder: bindings::Binder,
+    /// The bytes in which the condition being read holds.
+    region: (u32, u32),
+}
+
+struct Lowerer<'a> {
+    rules: &'a Rules,
+    dialect: &'a Dialect,
+    grammar: tree_sitter::Language,
+    text: &'a str,
+    tree: Tree,
+    draft: Draft,
+    visits: Vec<Visit>,
+    here: Context,
+    /// Set by `package`: a node, and the scope for the rest of its children.
+    package: Option<(NodeId, ScopeId)>,
+    /// The end of the furthest leaf read so far.
+    reached: u32,
+    /// The place in `facts.uses` of the use that each name or member expression made.
+    uses: FxHashMap<ExprId, u32>,
+    shared: FxHashMap<Expr, ExprId>,
+    outer_names: Vec<(ScopeId, NameId)>,
+    assignments: Vec<(ExprId, ExprId)>,
+    deadline: Instant,
+    out_of_time: bool,
+}
+
+pub fn lower(
+    syntax: tree_sitter::Tree,
+    text: &str,
+    rules: &Rules,
+    dialect: &Dialect,
+    deadline: Instant,
+) -> Result<Draft, ParseError> {
+    let mut tree = Tree::default();
+    let root = tree.append(syntax.root_node(), 0, None);
+    let here = Context {
+        scope: ScopeId::FILE,
+        depth: 0,
+        in_type: false,
+        in_import: false,
+        in_pattern: false,
+        marks: None,
+        branch: (u32::MAX, u32::MAX),
+        binder: bindings::Binder::default(),
+        region: (0, 0),
+    };
+    let mut lowerer = Lowerer {
+        rules,
+        dialect,
+        grammar: syntax.language().clone(),
+        text,
+        visits: vec![Visit::Pending; tree.len()],
+        tree,
+        draft: Draft::new(),
+        here,
+        package: None,
+        reached: 0,
+        uses: FxHashMap::default(),
+        shared: FxHashMap::default(),
+        outer_names: Vec::new(),
+        assignments: Vec::new(),
+        deadline,
+        out_of_time: false,
+    };
+    drop(syntax);
+    lowerer.visit(root);
+    lowerer.merge_assignments();
+    if lowerer.out_of_time { Err(ParseError::TooSlow) } else { Ok(lowerer.draft) }
+}
+
+impl<'a> Lowerer<'a> {
+    fn visit(&mut self, node: NodeId) -> Values {
+        match self.visits[node as usize] {
+            Visit::Pending => self.run(node, Role::Value),
+            Visit::One(value) => smallvec![value],
+            Visit::Many(list) => self.draft.facts[list].into(),
+        }
+    }
+
+    fn is_pending(&self, node: NodeId) -> bool {
+        matches!(self.visits[node as usize], Visit::Pending)
+    }
+
+    /// Keeps `node` from being visited.
+    fn consume(&mut self, node: NodeId) {
+        if self.is_pending(node) {
+            self.visits[node as usize] = Visit::One(ExprId::UNKNOWN);
+        }
+    }
+
+    fn rule_for(&self, node: NodeId, role: Role) -> Option<&'a Rule> {
+        let rules = self.rules;
+        let candidates = &rules.by_kind.get(self.tree[node].kind as usize)?[role as usize];
+        candidates.iter().map(|&index| &rules.rules[index as usize]).find(|rule| self.holds(&rule.condition, node))
+    }
+
+    fn run(&mut self, node: NodeId, role: Role) -> Values {
+        self.consume(node);
+        self.out_of_time |= node % 1024 == 1023 && Instant::now() > self.deadline;
+        if self.here.depth >= MAX_DEPTH || self.out_of_time {
+            self.words(node);
+            return smallvec![ExprId::UNKNOWN];
+        }
+        let outer = self.here;
+        self.here.depth += 1;
+        self.here.in_pattern = matches!(role, Role::Binding);
+        let values = match self.here.depth % 16 {
+            0 => stacker::maybe_grow(512 << 10, 4 << 20, || self.run_rule(node, role)),
+            _ => self.run_rule(node, role),
+        };
+        self.here = outer;
+        if self.tree.first_child(node).is_none() {
+            self.reached = self.reached.max(self.tree[node].end);
+        }
+        self.visits[node as usize] = match values[..] {
+            [value] => Visit::One(value),
+            _ => Visit::Many(self.draft.facts.push_list(&values)),
+        };
+        values
+    }
+
+    fn run_rule(&mut self, node: NodeId, role: Role) -> Values {
+        let (mut values, mut defined): (Values, _) = (smallvec![ExprId::UNKNOWN], None);
+        for term in self.rule_for(node, role).map_or(&[][..], |rule| &rule.terms) {
+            values = self.values(term, node);
+            if matches!(term, Term::Action(Action { verb: Verb::Define(_), .. })) {
+                defined = Some(values.clone());
+            }
+        }
+        let is_error = self.tree[node].kind == ERROR_KIND;
+        let mut next = self.tree.first_child(node);
+        while let Some(child) = next {
+            if self.tree[child].is_code() && self.is_pending(child) {
+                if is_error && self.tree.first_child(child).is_none() {
+                    self.words(child);
+                } else {
+                    self.run(child, Role::Value);
+                }
+                if let Some((_, scope)) = self.package.take_if(|(parent, _)| *parent == node) {
+                    self.here.scope = scope;
+                }
+            }
+            next = self.tree.next_sibling(child);
+        }
+        defined.unwrap_or(values)
+    }
+
+    fn holds(&self, condition: &Condition, node: NodeId) -> bool {
+        condition.0.iter().all(|(expected, test)| self.passes(test, node) == *expected)
+    }
+
+    fn passes(&self, test: &Test, node: NodeId) -> bool {
+        let facts = &self.draft.facts;
+        let texts = |selector: &crate::rules::Selector| selector.select(&self.tree, node).into_iter().map(|n| self.text_of(n));
+        match test {
+            Test::Exists(selector) => !selector.select(&self.tree, node).is_empty(),
+            Test::TextIn(selector, words) => texts(selector).any(|text| words.iter().any(|word| word == text)),
+            Test::TextMatches(selector, pattern) => texts(selector).any(|text| pattern.is_match(text)),
+            Test::In(Place::Class) => facts[self.here.scope].owner.is_some_and(|owner| facts[owner].kind.has_members()),
+            Test::In(Place::Module) => facts.is_top(self.here.scope),
+            Test::In(Place::Type) => self.here.in_type,
+            Test::In(Place::Import) => self.here.in_import,
+        }
+    }
+
+    fn flags(&self, action: &Action, node: NodeId) -> Flags {
+        action.flags.iter().filter(|(_, condition)| self.holds(condition, node)).map(|(flag, _)| *flag).collect()
+    }
+
+    fn text_of(&self, node: NodeId) -> &'a str {
+        self.text.get(self.tree[node].bytes()).unwrap_or_default()
+    }
+
+    fn nodes(&self, term: Option<&Term>, node: NodeId) -> Nodes {
+        match term {
+            Some(Term::Select(selector)) => selector.select(&self.tree, node),
+            Some(Term::Either(options)) => {
+                options.iter().map(|option| self.nodes(Some(option), node)).find(|found| !found.is_empty()).unwrap_or_default()
+            }
+            _ => Nodes::new(),
+        }
+    }
+
+    /// The name that `term` gives, with the node that spells it. That node is then not visited.
+    fn name(&mut self, term: Option<&Term>, node: NodeId) -> Option<(NameId, Option<NodeId>)> {
+        match term? {
+            Term::Text(text) => Some((self.draft.intern(text), None)),
+            Term::Either(options) => options.iter().find_map(|option| self.name(Some(option), node)),
+            Term::Select(selector) => {
+                let spelled = *selector.select(&self.tree, node).first()?;
+                if spelled != node {
+                    self.consume(spelled);
+                }
+                Some((self.spelling(spelled), Some(spelled)))
+            }
+            Term::Action(Action { verb: Verb::Position, .. }) => {
+                Some((self.draft.intern(&self.here.binder.position.to_string()), None))
+            }
+            Term::Action(_) => None,
+        }
+    }
+
+    fn spelling(&mut self, node: NodeId) -> NameId {
+        let text = self.text_of(node);
+        let is_quoted = text.starts_with(['"', '\'', '`']);
+        self.draft.intern(if is_quoted { text.trim_matches(['"', '\'', '`']) } else { text })
+    }
+
+    fn values(&mut self, term: &'a Term, node: NodeId) -> Values {
+        match term {
+            Term::Select(selector) => {
+                selector.select(&self.tree, node).into_iter().flat_map(|found| self.visit(found)).collect()
+            }
+            Term::Either(options) => {
+                options.iter().map(|option| self.values(option, node)).find(|found| !found.is_empty()).unwrap_or_default()
+            }
+            Term::Text(_) => Values::new(),
+            Term::Action(action) => self.act(action, node),
+        }
+    }
+
+    fn all_values(&mut self, terms: &'a [Term], node: NodeId) -> Values {
+        terms.iter().flat_map(|term| self.values(term, node)).collect()
+    }
+
+    fn value(&mut self, term: Option<&'a Term>, node: NodeId) -> Option<ExprId> {
+        self.values(term?, node).first().copied()
+    }
+
+    fn act(&mut self, action: &'a Action, node: NodeId) -> Values {
+        use Verb::*;
+        match action.verb {
+            Define(kind) => return self.define(kind, action, node).into_iter().collect(),
+            Scope | Branch | Typed | Untyped | Importing | Mark | Reparse | Words | Skip | Each => {
+                return self.read(action, node);
+            }
+            Namespace | Package | Import | Glob | Bound | Returns | Result | Receiver | Extends | Implements => {
+                self.declare(action, node);
+            }
+            Bind | Declare | Attribute | Param | Assign | Expect | Holds | Fails | Narrow | Outer => {
+ self.bind(action, node);
+}
+            _ => return self.express(action, node).into_iter().collect(),
+        }
+        Values::new()
+    }
+}

@@ -1,0 +1,89 @@
+//! Verbs that change how the nodes below are read.
+
+use naksh_model::ExprId;
+use smallvec::smallvec;
+
+use super::{Lowerer, Values, Visit};
+use crate::rules::{Action, Setting, Term, Verb};
+use crate::tree::{self, NodeId};
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn read(&mut self, action: &'a Action, node: NodeId) -> Values {
+        let (outer, first) = (self.here, action.args.first());
+        match action.verb {
+            Verb::Scope => {
+                self.here.scope = self.draft.add_scope(outer.scope, None);
+                self.here.marks = None;
+            }
+            Verb::Branch => {
+                let whole = self.nodes(action.option(Setting::Span), node).first().copied().unwrap_or(node);
+                self.here.branch = (self.tree[node].end, self.tree[whole].end);
+            }
+            Verb::Typed | Verb::Untyped => self.here.in_type = action.verb == Verb::Typed,
+            Verb::Importing => self.here.in_import = true,
+            Verb::Mark => {
+                let (flags, marker) = outer.marks.unwrap_or((Default::default(), node));
+                self.here.marks = Some((flags | self.flags(action, node), marker));
+            }
+            Verb::Skip | Verb::Words => {
+                let chosen = if first.is_some() { self.nodes(first, node) } else { self.tree.children(node).collect() };
+                for part in chosen {
+                    if action.verb == Verb::Words {
+                        self.words(part);
+                    }
+                    self.consume(part);
+                }
+                return Values::new();
+            }
+            Verb::Reparse => return self.reparse(action, node),
+            _ => {
+                let mut values = Values::new();
+                for (position, part) in self.nodes(first, node).into_iter().enumerate() {
+                    self.here.binder.position = position as u32;
+                    values.extend(self.all_values(&action.args[1..], part));
+                    self.here = outer;
+                }
+                return values;
+            }
+        }
+        // With arguments, the change holds for them alone. Without, for the rest of the node.
+        let values = self.all_values(&action.args, node);
+        if first.is_some() {
+            self.here = outer;
+        }
+        values
+    }
+
+    pub(super) fn words(&mut self, node: NodeId) {
+        if !self.out_of_time {
+            self.draft.words(self.text, self.tree[node].bytes());
+        }
+    }
+
+    /// Parses a node's text again as code, between a prefix and a suffix that make it a whole file.
+    fn reparse(&mut self, action: &'a Action, node: NodeId) -> Values {
+        let Some(&inner) = self.nodes(action.args.first(), node).first() else { return Values::new() };
+        let [_, Term::Text(prefix), Term::Text(suffix)] = &action.args[..] else { return Values::new() };
+        self.consume(inner);
+        let code = [prefix, self.text_of(inner), suffix].concat();
+        let Ok(syntax) = tree::parse(&self.grammar, code.as_bytes(), self.deadline) else {
+            self.out_of_time = true;
+            return smallvec![ExprId::UNKNOWN];
+        };
+        let (start, end) = (self.tree[inner].start, self.tree[inner].end);
+        let root = self.tree.append(syntax.root_node(), i64::from(start) - prefix.len() as i64, Some(inner));
+        self.visits.resize(self.tree.len(), Visit::Pending);
+        let (mut values, mut pending) = (Values::new(), vec![root]);
+        while let Some(part) = pending.pop() {
+            let found = self.tree[part];
+            if found.start < start || found.end > end || part == root {
+                let from = pending.len();
+                pending.extend(self.tree.children(part));
+                pending[from..].reverse();
+            } else if found.is_code() && found.start < found.end {
+                values.extend(self.visit(part));
+            }
+        }
+        values
+    }
+}

@@ -1,0 +1,162 @@
+//! Decides which definitions are symbols, and gives each use its line and the symbol around it.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use naksh_model::{
+    DefId, DefKind, Dialect, Facts, Flags, Name, NameId, Outline, Overloads, ScopeId, Symbol, SymbolKey, SymbolKind,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Lines;
+use crate::draft::Site;
+
+const SIGNATURE_CHARS: usize = 200;
+const CONTAINER_DEPTH: usize = 8;
+
+pub fn build(facts: &mut Facts, sites: &[Site], text: &str, dialect: &Dialect) -> Outline {
+    let lines = Lines::new(text);
+    let mut order: Vec<(DefId, SymbolKind)> = facts.def_ids().filter_map(|id| Some((id, kind(facts, id)?))).collect();
+    // A field's own declaration names it, wherever the assignments to it stand.
+    order.sort_by_key(|(id, _)| (facts[*id].flags.contains(Flags::ASSIGNED), sites[id.0 as usize].span.start, *id));
+
+    let mut symbols: Vec<(Symbol, Range<u32>, DefId)> = Vec::with_capacity(order.len());
+    let mut latest: FxHashMap<(ScopeId, NameId), usize> = FxHashMap::default();
+    let mut last_in_scope: FxHashMap<ScopeId, usize> = FxHashMap::default();
+    let mut repeats: FxHashMap<Name, u32> = FxHashMap::default();
+    let mut taken: FxHashSet<SymbolKey> = FxHashSet::from_iter([SymbolKey::FILE]);
+    for (id, kind) in order {
+        let (def, site) = (&facts[id], &sites[id.0 as usize]);
+        let Some(name) = def.name else { continue };
+        let end_line = lines.line_of(site.span.end.saturating_sub(1).max(site.span.start));
+        if let Some(&index) = latest.get(&(def.scope, name)) {
+            let (earlier, span, _) = &mut symbols[index];
+            let continues_signature = dialect.overloads == Overloads::Merged
+                && earlier.flags.contains(Flags::SIGNATURE)
+                && earlier.kind == kind
+                && earlier.flags.contains(Flags::STATIC) == def.flags.contains(Flags::STATIC)
+                && last_in_scope.get(&def.scope) == Some(&index);
+            if continues_signature {
+                (earlier.end_line, span.end, earlier.flags) = (end_line, site.span.end, def.flags);
+            }
+            if continues_signature || kind.is_data() && (earlier.kind.is_data() || def.flags.contains(Flags::ASSIGNED)) {
+                facts[id].symbol = Some(earlier.key);
+                continue;
+            }
+        }
+        let container = container_names(facts, id);
+        let path = Name::of(&container).join(facts.names.name(name));
+        let ordinal = *repeats.entry(path).and_modify(|count| *count += 1).or_default();
+        let mut key = SymbolKey(path.join(Name::tag(ordinal.into())).short());
+        while !taken.insert(key) {
+            key.0 = key.0.wrapping_add(1);
+        }
+        let symbol = Symbol {
+            key,
+            name: facts.names.text(name).to_owned(),
+            kind,
+            flags: def.flags,
+            container,
+            ordinal,
+            parent: SymbolKey::FILE,
+            doc_line: lines.line_of(site.doc_at.min(site.span.start)),
+            start_line: lines.line_of(site.span.start.min(site.name_at)),
+            name_line: lines.line_of(site.name_at),
+            end_line: end_line.max(lines.line_of(site.name_at)),
+            signature: signature(text, site),
+        };
+        latest.insert((def.scope, name), symbols.len());
+        last_in_scope.insert(def.scope, symbols.len());
+        symbols.push((symbol, site.span.clone(), id));
+        facts[id].symbol = Some(key);
+    }
+    symbols.sort_by_key(|(_, span, id)| (span.start, Reverse(span.end), *id));
+    for (symbol, _, id) in &mut symbols {
+        symbol.parent = owners(facts, *id).find_map(|owner| facts[owner].symbol).unwrap_or(SymbolKey::FILE);
+    }
+    place_uses(facts, &symbols, &lines);
+    Outline { symbols: symbols.into_iter().map(|(symbol, ..)| symbol).collect() }
+}
+
+fn owners(facts: &Facts, def: DefId) -> impl Iterator<Item = DefId> {
+    let next = |inner: &DefId| facts.scope_chain(facts[*inner].scope).find_map(|scope| facts[scope].owner);
+    std::iter::successors(next(&def), next)
+}
+
+fn container_names(facts: &Facts, def: DefId) -> String {
+    let shown = |owner: DefId| match facts[owner].kind {
+        DefKind::Module if facts[owner].flags.contains(Flags::HIDDEN) => None,
+        _ => facts[owner].name.or(facts[owner].label),
+    };
+    let mut names: Vec<&str> =
+        owners(facts, def).filter_map(shown).take(CONTAINER_DEPTH).map(|name| facts.names.text(name)).collect();
+    names.reverse();
+    names.join(".")
+}
+
+fn kind(facts: &Facts, id: DefId) -> Option<SymbolKind> {
+    let def = &facts[id];
+    if def.name.is_none() || def.flags.contains(Flags::HIDDEN) {
+        return None;
+    }
+    let is_member = facts.container(id).is_some_and(|owner| facts[owner].kind.has_members());
+    Some(match def.kind {
+        DefKind::Module | DefKind::Mixin => SymbolKind::Module,
+        DefKind::Class => SymbolKind::Class,
+        DefKind::Interface => SymbolKind::Interface,
+        DefKind::Struct => SymbolKind::Struct,
+        DefKind::Enum => SymbolKind::Enum,
+        DefKind::Trait => SymbolKind::Trait,
+        DefKind::Type => SymbolKind::Type,
+        DefKind::Variant => SymbolKind::Constant,
+        DefKind::Macro => SymbolKind::Macro,
+        DefKind::Constructor => SymbolKind::Constructor,
+        DefKind::Function if is_member => SymbolKind::Method,
+        DefKind::Function => SymbolKind::Function,
+        DefKind::Parameter if is_member && def.flags.contains(Flags::FIELD) => SymbolKind::Property,
+        DefKind::Variable if def.flags.contains(Flags::ASSIGNED) => SymbolKind::Property,
+        DefKind::Variable if !is_member && !facts.is_top(def.scope) => return None,
+        DefKind::Variable if def.flags.contains(Flags::CONSTANT) => SymbolKind::Constant,
+        DefKind::Variable if is_member => SymbolKind::Property,
+        DefKind::Variable => SymbolKind::Variable,
+        DefKind::Object | DefKind::Extension | DefKind::Generic | DefKind::Parameter | DefKind::Alias => return None,
+    })
+}
+
+/// The text from the start of the name's line to the body, on one line.
+fn signature(text: &str, site: &Site) -> String {
+    let (name_at, end) = (site.name_at as usize, site.span.end as usize);
+    let before = text.get((site.span.start as usize).max(name_at.saturating_sub(80))..name_at).unwrap_or_default();
+    let before = before.rsplit('\n').next().unwrap_or_default();
+    let mut depth = 0;
+    let header = text.get(name_at..end).unwrap_or_default().chars().take_while(|&c| {
+        depth += i32::from(matches!(c, '(' | '[')) - i32::from(matches!(c, ')' | ']'));
+        depth > 0 || !matches!(c, '{' | '\n')
+    });
+    let mut signature = String::new();
+    for c in before.chars().chain(header.take(SIGNATURE_CHARS * 4)) {
+        if signature.len() >= SIGNATURE_CHARS {
+            return signature + "…";
+        } else if !c.is_whitespace() {
+            signature.push(c);
+        } else if !signature.is_empty() && !signature.ends_with([' ', '(']) {
+            signature.push(' ');
+        }
+    }
+    signature.truncate(signature.trim_end_matches([' ', ':', ';', '=', ',']).len());
+    signature
+}
+
+fn place_uses(facts: &mut Facts, symbols: &[(Symbol, Range<u32>, DefId)], lines: &Lines) {
+    facts.uses.sort_by_key(|mention| mention.at);
+    let mut upcoming = symbols.iter().filter(|(symbol, ..)| !symbol.flags.contains(Flags::ASSIGNED)).peekable();
+    let mut open: Vec<(SymbolKey, u32)> = Vec::new();
+    for mention in &mut facts.uses {
+        while let Some((symbol, span, _)) = upcoming.next_if(|(_, span, _)| span.start <= mention.at) {
+            open.push((symbol.key, span.end));
+        }
+        while open.pop_if(|(_, end)| *end <= mention.at).is_some() {}
+        mention.within = open.last().map_or(SymbolKey::FILE, |(key, _)| *key);
+        mention.line = lines.line_of(mention.at);
+    }
+}

@@ -1,0 +1,166 @@
+//! The rule language of `grammars/*/facts.rules`, which `docs/languages.md` describes.
+//!
+//! Rules are indexed by node kind, so a file is lowered in one pass and a language loads in about a millisecond.
+
+mod parser;
+mod selector;
+
+use naksh_model::{DefKind, Flags};
+use regex::Regex;
+use serde::Deserialize;
+
+pub use parser::compile;
+pub use selector::{Nodes, Selector};
+
+#[derive(Default)]
+pub struct Rules {
+    pub rules: Vec<Rule>,
+    /// For each node kind and role, its rules in order of precedence.
+    pub by_kind: Vec<[Vec<u16>; 4]>,
+    /// Kinds and fields that the rules name and the grammar lacks. Rules are shared by related grammars, so these
+    /// match nothing and are no error.
+    pub unknown_names: Vec<String>,
+}
+
+/// What a node is read as.
+#[derive(Clone, Copy)]
+pub enum Role {
+    Value,
+    /// A pattern, which binds names.
+    Binding,
+    /// A condition that is known to be true.
+    Holds,
+    /// A condition that is known to be false.
+    Fails,
+}
+
+pub struct Rule {
+    pub condition: Condition,
+    pub terms: Vec<Term>,
+}
+
+pub enum Term {
+    Select(Selector),
+    Text(String),
+    /// The first of these that gives anything.
+    Either(Vec<Term>),
+    Action(Action),
+}
+
+pub struct Action {
+    pub verb: Verb,
+    pub args: Vec<Term>,
+    pub options: Vec<(Setting, Term)>,
+    pub flags: Vec<(Flags, Condition)>,
+}
+
+impl Action {
+    pub fn option(&self, wanted: Setting) -> Option<&Term> {
+        self.options.iter().find(|(setting, _)| *setting == wanted).map(|(_, term)| term)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Setting {
+    Type,
+    Value,
+    Label,
+    Span,
+    Context,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verb {
+    // Expressions.
+    Name,
+    TypeName,
+    MacroName,
+    Path,
+    Member,
+    TypeMember,
+    Field,
+    Call,
+    Apply,
+    Index,
+    This,
+    Super,
+    Builtin,
+    Instance,
+    TypeOf,
+    ClassOf,
+    Load,
+    Root,
+    Tuple,
+    Nth,
+    Union,
+    Intersection,
+    First,
+    Await,
+    Payload,
+    Labelled,
+    Spread,
+    Nothing,
+    Unknown,
+    Subject,
+    Position,
+    // Declarations.
+    #[serde(skip)]
+    Define(DefKind),
+    Namespace,
+    Package,
+    Bind,
+    Declare,
+    Attribute,
+    Param,
+    Bound,
+    Import,
+    Glob,
+    Returns,
+    Result,
+    Receiver,
+    Extends,
+    Implements,
+    Assign,
+    Expect,
+    Holds,
+    Fails,
+    Narrow,
+    Outer,
+    // Ways to read.
+    Scope,
+    Branch,
+    Typed,
+    Untyped,
+    Importing,
+    Mark,
+    Reparse,
+    Words,
+    Skip,
+    Each,
+}
+
+/// Holds when all its tests do.
+#[derive(Default)]
+pub struct Condition(pub Vec<(bool, Test)>);
+
+pub enum Test {
+    Exists(Selector),
+    TextIn(Selector, Vec<String>),
+    TextMatches(Selector, Regex),
+    In(Place),
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Place {
+    /// Directly in the body of a type.
+    Class,
+    /// Directly in the file or a module.
+    Module,
+    /// In a type annotation.
+    Type,
+    /// In an import.
+    Import,
+}

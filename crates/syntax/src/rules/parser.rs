@@ -1,0 +1,235 @@
+//! Reads rule files and binds their names to one grammar's node kinds and fields.
+
+use naksh_model::Flags;
+use regex::Regex;
+use serde::de::DeserializeOwned;
+use serde::de::value::{Error as ValueError, StrDeserializer};
+use tree_sitter::Language;
+
+use super::selector::{Axis, Step};
+use super::{Action, Condition, Role, Rule, Rules, Selector, Term, Test, Verb};
+
+type Parsed<T> = Result<T, String>;
+
+/// Compiles rule files, given as (name, text). Rules of earlier files take precedence.
+pub fn compile(grammar: &Language, files: &[(&str, &str)]) -> Parsed<Rules> {
+    let mut rules = Rules { by_kind: vec![Default::default(); grammar.node_kind_count()], ..Rules::default() };
+    for (file, text) in files {
+        let mut snippets: Vec<(String, String)> = Vec::new();
+        for (line, entry) in entries(text) {
+            let entry = snippets.iter().fold(entry, |entry, (name, body)| entry.replace(name, body));
+            if let Some((name, body)) = entry.strip_prefix("let ").and_then(|rest| rest.split_once('=')) {
+                snippets.push((name.trim().to_owned(), body.trim().to_owned()));
+                // Longest first, so that `$CALL` does not take the start of `$CALLEE`.
+                snippets.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
+            } else {
+                let mut parser = Parser { rest: &entry, grammar, rules: &mut rules };
+                parser.rule().map_err(|problem| format!("{file}:{line}: {problem}"))?;
+            }
+        }
+    }
+    Ok(rules)
+}
+
+/// Each entry with the number of its first line. An indented line continues the one before.
+fn entries(text: &str) -> Vec<(usize, String)> {
+    let mut entries: Vec<(usize, String)> = Vec::new();
+    for (index, line) in text.lines().enumerate() {
+        match entries.last_mut() {
+            _ if line.trim().is_empty() || line.trim_start().starts_with('#') => {}
+            Some((_, entry)) if line.starts_with(' ') => entry.push_str(line),
+            _ => entries.push((index + 1, line.to_owned())),
+        }
+    }
+    entries
+}
+
+fn keyword<T: DeserializeOwned>(word: &str) -> Parsed<T> {
+    T::deserialize(StrDeserializer::<ValueError>::new(word)).map_err(|error| error.to_string())
+}
+
+struct Parser<'a> {
+    rest: &'a str,
+    grammar: &'a Language,
+    rules: &'a mut Rules,
+}
+
+impl<'a> Parser<'a> {
+    fn rule(&mut self) -> Parsed<()> {
+        let roles = [("binding ", Role::Binding), ("holds ", Role::Holds), ("fails ", Role::Fails)];
+        let role = roles.into_iter().find(|(word, _)| self.eat(word)).map_or(Role::Value, |(_, role)| role);
+        let (mut kinds, mut condition) = (Vec::new(), Condition::default());
+        while !self.eat("=") {
+            if !kinds.is_empty() && self.eat("when ") {
+                condition = self.condition()?;
+            } else {
+                kinds.push(self.kind()?);
+            }
+        }
+        let mut terms = Vec::new();
+        while !self.rest.trim().is_empty() {
+            terms.push(self.term()?);
+        }
+        for kind in kinds.into_iter().flatten() {
+            self.rules.by_kind[kind as usize][role as usize].push(self.rules.rules.len() as u16);
+        }
+        self.rules.rules.push(Rule { condition, terms });
+        Ok(())
+    }
+
+    fn condition(&mut self) -> Parsed<Condition> {
+        let mut tests = Vec::new();
+        loop {
+            let expected = !self.eat("!");
+            tests.push((expected, self.test()?));
+            if !self.eat("and ") {
+                return Ok(Condition(tests));
+            }
+        }
+    }
+
+    fn test(&mut self) -> Parsed<Test> {
+        if self.eat("in ") {
+            return Ok(Test::In(keyword(self.word()?)?));
+        }
+        let selector = self.selector()?;
+        Ok(if self.eat("==") {
+            Test::TextIn(selector, self.quoted('"')?.split(' ').map(str::to_owned).collect())
+        } else if self.eat("~") {
+            Test::TextMatches(selector, Regex::new(self.quoted('"')?).map_err(|error| error.to_string())?)
+        } else {
+            Test::Exists(selector)
+        })
+    }
+
+    fn term(&mut self) -> Parsed<Term> {
+        let mut options = vec![self.simple_term()?];
+        while self.eat("|") {
+            options.push(self.simple_term()?);
+        }
+        Ok(if options.len() == 1 { options.remove(0) } else { Term::Either(options) })
+    }
+
+    fn simple_term(&mut self) -> Parsed<Term> {
+        if self.rest.trim_start().starts_with('"') {
+            return Ok(Term::Text(self.quoted('"')?.to_owned()));
+        }
+        match self.word_before('(') {
+            Some(word) => self.action(word).map(Term::Action),
+            None => self.selector().map(Term::Select),
+        }
+    }
+
+    fn action(&mut self, word: &str) -> Parsed<Action> {
+        let verb = keyword(word).or_else(|problem| keyword(word).map(Verb::Define).or(Err(problem)))?;
+        let mut action = Action { verb, args: Vec::new(), options: Vec::new(), flags: Vec::new() };
+        while !self.eat(")") {
+            if self.eat("+") {
+                action.flags.push(self.flag()?);
+            } else if let Some(setting) = self.word_before(':') {
+                action.options.push((keyword(setting)?, self.term()?));
+            } else {
+                action.args.push(self.term()?);
+            }
+            if !self.rest.trim_start().starts_with(')') {
+                self.expect(",")?;
+            }
+        }
+        Ok(action)
+    }
+
+    fn flag(&mut self) -> Parsed<(Flags, Condition)> {
+        let name = self.word()?;
+        let flag = Flags::from_name(&name.to_uppercase()).ok_or_else(|| format!("there is no flag +{name}"))?;
+        if !self.eat("(") {
+            return Ok((flag, Condition::default()));
+        }
+        let condition = self.condition()?;
+        self.expect(")")?;
+        Ok((flag, condition))
+    }
+
+    fn selector(&mut self) -> Parsed<Selector> {
+        let mut steps = vec![self.step()?];
+        while self.eat("/") {
+            steps.push(self.step()?);
+        }
+        Ok(Selector(steps))
+    }
+
+    fn step(&mut self) -> Parsed<Step> {
+        let signs = [("@", Axis::Itself), ("^", Axis::Parent), ("<", Axis::Previous), (">", Axis::Next)];
+        let axis = match signs.into_iter().chain([("*", Axis::Children)]).find(|(sign, _)| self.eat(sign)) {
+            Some((_, axis)) => axis,
+            None if self.eat(".") => self.field()?.map_or(Axis::Never, Axis::Field),
+            None => self.kind()?.map_or(Axis::Never, Axis::Kind),
+        };
+        let mut step = Step { axis, kinds: None, place: None };
+        if self.eat("{") {
+            let (keep, mut kinds) = (!self.eat("!"), Vec::new());
+            while !self.eat("}") {
+                kinds.extend(self.kind()?);
+            }
+            step.kinds = Some((keep, kinds));
+        }
+        if self.eat("[") {
+            let sign = if self.eat("-") { -1 } else { 1 };
+            step.place = Some(sign * self.word()?.parse::<i32>().map_err(|error| error.to_string())?);
+            self.expect("]")?;
+        }
+        Ok(step)
+    }
+
+    fn field(&mut self) -> Parsed<Option<u16>> {
+        let name = self.word()?;
+        let id = self.grammar.field_id_for_name(name).map(u16::from);
+        Ok(self.note_if_unknown(name, id))
+    }
+
+    fn kind(&mut self) -> Parsed<Option<u16>> {
+        let is_token = self.rest.trim_start().starts_with('\'');
+        let name = if is_token { self.quoted('\'')? } else { self.word()? };
+        let id = Some(self.grammar.id_for_node_kind(name, !is_token)).filter(|&id| id != 0);
+        Ok(self.note_if_unknown(name, id))
+    }
+
+    fn note_if_unknown(&mut self, name: &str, id: Option<u16>) -> Option<u16> {
+        if id.is_none() {
+            self.rules.unknown_names.push(name.to_owned());
+        }
+        id
+    }
+
+    fn word(&mut self) -> Parsed<&'a str> {
+        let rest = self.rest.trim_start();
+        let length = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len());
+        if length == 0 {
+            return Err(format!("expected a name before `{rest}`"));
+        }
+        self.rest = &rest[length..];
+        Ok(&rest[..length])
+    }
+
+    /// Takes a word only if `sign` follows it directly.
+    fn word_before(&mut self, sign: char) -> Option<&'a str> {
+        let before = self.rest;
+        let found = self.word().ok().zip(self.rest.strip_prefix(sign));
+        self.rest = found.map_or(before, |(_, rest)| rest);
+        found.map(|(word, _)| word)
+    }
+
+    fn quoted(&mut self, quote: char) -> Parsed<&'a str> {
+        let parts = self.rest.trim_start().strip_prefix(quote).and_then(|rest| rest.split_once(quote));
+        let (text, rest) = parts.ok_or_else(|| format!("expected text between {quote} marks at `{}`", self.rest))?;
+        self.rest = rest;
+        Ok(text)
+    }
+
+    fn eat(&mut self, sign: &str) -> bool {
+        self.rest.trim_start().strip_prefix(sign).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn expect(&mut self, sign: &str) -> Parsed<()> {
+        if self.eat(sign) { Ok(()) } else { Err(format!("expected `{sign}` before `{}`", self.rest.trim())) }
+    }
+}

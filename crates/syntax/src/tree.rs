@@ -1,0 +1,139 @@
+//! A syntax tree copied into one array.
+//!
+//! Rules look at parents, siblings and children many times over. Each such step costs a search in tree-sitter and an
+//! index here.
+
+use std::cell::RefCell;
+use std::ops::{ControlFlow, Range};
+use std::time::Instant;
+
+use tree_sitter::{Language, ParseOptions, Parser};
+
+use crate::ParseError;
+
+pub type NodeId = u32;
+
+const NONE: NodeId = NodeId::MAX;
+pub const ERROR_KIND: u16 = u16::MAX;
+
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub kind: u16,
+    pub field: u16,
+    pub start: u32,
+    pub end: u32,
+    pub is_named: bool,
+    pub is_comment: bool,
+    has_children: bool,
+    parent: NodeId,
+    previous: NodeId,
+    next: NodeId,
+}
+
+impl Node {
+    pub fn bytes(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// A named node that is not a comment.
+    pub fn is_code(&self) -> bool {
+        self.is_named && !self.is_comment
+    }
+}
+
+#[derive(Default)]
+pub struct Tree {
+    nodes: Vec<Node>,
+}
+
+thread_local! {
+    static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
+}
+
+pub fn parse(grammar: &Language, text: &[u8], deadline: Instant) -> Result<tree_sitter::Tree, ParseError> {
+    PARSER.with_borrow_mut(|parser| {
+        parser.set_language(grammar).map_err(|error| ParseError::Language(error.to_string()))?;
+        let mut in_time =
+            |_: &_| if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        let options = ParseOptions::new().progress_callback(&mut in_time);
+        let mut read = |at: usize, _| text.get(at..).unwrap_or_default();
+        parser.parse_with_options(&mut read, None, Some(options)).ok_or(ParseError::TooSlow)
+    })
+}
+
+impl Tree {
+    /// Copies the nodes under `root`, moved by `shift` bytes, and returns the copy's root.
+    pub fn append(&mut self, root: tree_sitter::Node, shift: i64, parent: Option<NodeId>) -> NodeId {
+        let first = self.nodes.len() as NodeId;
+        self.nodes.reserve(root.descendant_count());
+        let mut cursor = root.walk();
+        let (mut parent, mut previous) = (parent.unwrap_or(NONE), NONE);
+        loop {
+            let (node, id) = (cursor.node(), self.nodes.len() as NodeId);
+            let (kind, field) = (node.kind_id(), cursor.field_id().map_or(0, u16::from));
+            let has_children = cursor.goto_first_child();
+            self.nodes.push(Node {
+                kind,
+                field,
+                start: (node.start_byte() as i64 + shift).max(0) as u32,
+                end: (node.end_byte() as i64 + shift).max(0) as u32,
+                is_named: node.is_named(),
+                is_comment: kind != ERROR_KIND && node.is_extra(),
+                has_children,
+                parent,
+                previous,
+                next: NONE,
+            });
+            if previous != NONE {
+                self.nodes[previous as usize].next = id;
+            }
+            (parent, previous) = if has_children { (id, NONE) } else { (parent, id) };
+            while previous != NONE && !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return first;
+                }
+                (parent, previous) = (self[parent].parent, parent);
+            }
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn parent(&self, id: NodeId) -> Option<NodeId> {
+        present(self[id].parent)
+    }
+
+    pub fn first_child(&self, id: NodeId) -> Option<NodeId> {
+        self[id].has_children.then_some(id + 1)
+    }
+
+    pub fn next_sibling(&self, id: NodeId) -> Option<NodeId> {
+        present(self[id].next)
+    }
+
+    pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(self.first_child(id), |&child| self.next_sibling(child))
+    }
+
+    pub fn later_siblings(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(self.next_sibling(id), |&sibling| self.next_sibling(sibling))
+    }
+
+    /// Nearest first.
+    pub fn earlier_siblings(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(present(self[id].previous), |&sibling| present(self[sibling].previous))
+    }
+}
+
+fn present(id: NodeId) -> Option<NodeId> {
+    (id != NONE).then_some(id)
+}
+
+impl std::ops::Index<NodeId> for Tree {
+    type Output = Node;
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id as usize]
+    }
+}
