@@ -78,6 +78,6 @@ pub struct Dialect {
     pub tuple_type: Option<String>,
     /// The member type to which a wrapper passes on what it lacks, as `Deref::Target` in Rust.
     pub forwards_to: Option<String>,
-    /// The modules that the prelude stands in for.
+    /// The modules that the prelude stands in for. `*.Name` is that one name in any outside module.
     pub standard_modules: Vec<String>,
 }

@@ -96,7 +96,7 @@ bitflags! {
         const SELF_NAMED = 1 << 18;
         /// Needed for resolution, but no symbol of its own.
         const HIDDEN = 1 << 19;
-        /// On a call: a construction.
+        /// On a call: a construction. On a function type: one that constructs.
         const NEW = 1 << 20;
     }
 }
@@ -228,6 +228,7 @@ impl Facts {
     /// Builds the lookup tables, which are not stored. Call it after building or loading.
     pub fn build_tables(&mut self) {
         self.names.restore_hashes();
+        self.narrowings.sort_by_key(|narrowing| (narrowing.name, narrowing.bytes.start));
         let mut members: Vec<(ScopeId, Name, DefId)> = (self.def_ids())
             .filter_map(|id| Some((self[id].scope, self.names.name(self[id].name?), id)))
             .collect();
@@ -261,6 +262,14 @@ impl Facts {
         let members = self.members(scope);
         let first = members.partition_point(|&(member, _)| member < name);
         members[first..].iter().take_while(move |&&(member, _)| member == name).map(|&(_, id)| id)
+    }
+
+    /// The narrowings of `name` that hold at a byte, the latest first.
+    pub fn narrowings_at(&self, name: NameId, at: u32) -> impl Iterator<Item = &Narrowing> {
+        const CONSIDERED: usize = 32;
+        let end = self.narrowings.partition_point(|narrowing| (narrowing.name, narrowing.bytes.start) <= (name, at));
+        let earlier = self.narrowings[..end].iter().rev().take(CONSIDERED);
+        earlier.take_while(move |narrowing| narrowing.name == name).filter(move |narrowing| at < narrowing.bytes.end)
     }
 
     /// `scope` and those around it, innermost first.

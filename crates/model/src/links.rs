@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Name, SymbolKey, SymbolRef};
+use crate::{Key, Name, SymbolKey, SymbolRef};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -28,6 +28,8 @@ pub struct Link {
     pub target: SymbolRef,
     pub kind: LinkKind,
     pub line: u32,
+    /// The name as written, which an import may have changed.
+    pub spelled: Key,
 }
 
 /// Why a use could not be decided.
@@ -67,4 +69,6 @@ pub struct Undecided {
 pub struct Links {
     pub proven: Vec<Link>,
     pub undecided: Vec<Undecided>,
+    /// How often the file uses each name, whatever the outcome. Sorted.
+    pub mentions: Vec<(Key, u32)>,
 }

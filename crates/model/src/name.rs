@@ -34,7 +34,7 @@ impl Name {
 pub struct Key([u8; 4]);
 
 /// A name's place in one file's [`Names`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct NameId(u32);
 
 #[derive(Debug, Default, Serialize, Deserialize)]

@@ -66,6 +66,7 @@ impl Tree {
     pub fn append(&mut self, root: tree_sitter::Node, shift: i64, parent: Option<NodeId>) -> NodeId {
         let first = self.nodes.len() as NodeId;
         self.nodes.reserve(root.descendant_count());
+        let wildcard = root.language().id_for_node_kind("_", false);
         let mut cursor = root.walk();
         let (mut parent, mut previous) = (parent.unwrap_or(NONE), NONE);
         loop {
@@ -77,7 +78,8 @@ impl Tree {
                 field,
                 start: (node.start_byte() as i64 + shift).max(0) as u32,
                 end: (node.end_byte() as i64 + shift).max(0) as u32,
-                is_named: node.is_named(),
+                // Some grammars leave the wildcard unnamed, but it takes a position in a pattern.
+                is_named: node.is_named() || node.byte_range().len() == 1 && kind == wildcard,
                 is_comment: kind != ERROR_KIND && node.is_extra(),
                 has_children,
                 parent,

@@ -152,6 +152,19 @@ impl<'a> Lowerer<'a> {
         None
     }
 
+    /// An extension goes by the name of the type that it extends.
+    pub(super) fn name_extensions(&mut self) {
+        for id in self.draft.facts.def_ids() {
+            let def = &self.draft.facts[id];
+            if let (DefKind::Extension, None, Some(target)) = (def.kind, def.name, def.value)
+                && let Expr::Name { name, .. } | Expr::Member { name, .. } | Expr::Builtin(name) =
+                    self.draft.facts[self.head(target)]
+            {
+                self.draft.facts[id].name = Some(name);
+            }
+        }
+    }
+
     /// Opens a module for each part of a name such as `a.b`, `A::B` or `A\B`.
     fn open_namespaces(&mut self, term: Option<&Term>, flags: Flags, node: NodeId) {
         let Some(&spelled) = self.nodes(term, node).first() else { return };

@@ -111,6 +111,7 @@ pub fn lower(
     drop(syntax);
     lowerer.visit(root);
     lowerer.merge_assignments();
+    lowerer.name_extensions();
     if lowerer.out_of_time { Err(ParseError::TooSlow) } else { Ok(lowerer.draft) }
 }
 

@@ -1,0 +1,186 @@
+//! Hashes what other files can learn about a definition.
+//!
+//! Positions are left out, and so is a function's body unless its result is inferred from it. A name at the top of
+//! the file is hashed as a name only: whoever follows it looks up its own key.
+
+use std::hash::{Hash, Hasher};
+
+use naksh_model::{DefId, DefKind, Dialect, Expr, ExprId, Facts, Flags, NameId, ScopeId};
+use rustc_hash::FxHasher;
+
+enum Part {
+    Def(DefId),
+    Expr(ExprId),
+}
+
+pub(crate) struct Digester<'a> {
+    facts: &'a Facts,
+    dialect: &'a Dialect,
+    hasher: FxHasher,
+    pending: Vec<Part>,
+    /// For each definition and then each expression, its number in the last walk that met it.
+    met: Vec<u32>,
+    count: u32,
+    walk_start: u32,
+}
+
+impl<'a> Digester<'a> {
+    pub fn new(facts: &'a Facts, dialect: &'a Dialect) -> Self {
+        let met = vec![0; facts.defs.len() + facts.exprs.len()];
+        Digester { facts, dialect, hasher: FxHasher::default(), pending: Vec::new(), met, count: 1, walk_start: 1 }
+    }
+
+    pub fn def(&mut self, def: DefId) -> u32 {
+        self.pending.push(Part::Def(def));
+        self.place(self.facts[def].scope);
+        self.finish()
+    }
+
+    pub fn globs(&mut self) -> u32 {
+        for glob in &self.facts.globs {
+            self.add(glob.flags);
+            self.place(glob.scope);
+            self.pending.push(Part::Expr(glob.module));
+        }
+        self.finish()
+    }
+
+    fn finish(&mut self) -> u32 {
+        while let Some(part) = self.pending.pop() {
+            let slot = match part {
+                Part::Def(def) => def.0 as usize,
+                Part::Expr(expr) => self.facts.defs.len() + expr.0 as usize,
+            };
+            if self.met[slot] >= self.walk_start {
+                self.add(self.met[slot] - self.walk_start);
+                continue;
+            }
+            self.met[slot] = self.count;
+            self.count += 1;
+            match part {
+                Part::Def(def) => self.read_def(def),
+                Part::Expr(expr) => self.read_expr(expr),
+            }
+        }
+        self.walk_start = self.count;
+        std::mem::take(&mut self.hasher).finish() as u32 | 1
+    }
+
+    fn add(&mut self, value: impl Hash) {
+        value.hash(&mut self.hasher);
+    }
+
+    fn name(&mut self, name: Option<NameId>) {
+        self.add(name.map(|name| self.facts.names.name(name)));
+    }
+
+    fn exprs(&mut self, exprs: &[ExprId]) {
+        self.add(exprs.len());
+        self.pending.extend(exprs.iter().map(|&expr| Part::Expr(expr)));
+    }
+
+    fn defs(&mut self, defs: impl Iterator<Item = DefId>) {
+        let before = self.pending.len();
+        self.pending.extend(defs.map(Part::Def));
+        self.add(self.pending.len() - before);
+    }
+
+    /// What stands around a scope: the names of modules, and any other definition whole.
+    fn place(&mut self, scope: ScopeId) {
+        let facts = self.facts;
+        for owner in facts.scope_chain(scope).filter_map(|scope| facts[scope].owner) {
+            match facts[owner].kind {
+                DefKind::Module => self.name(facts[owner].name),
+                _ => return self.pending.push(Part::Def(owner)),
+            }
+        }
+    }
+
+    fn read_def(&mut self, id: DefId) {
+        let (facts, def) = (self.facts, &self.facts[id]);
+        self.add((def.kind, def.flags, def.symbol, def.reach.map(|reach| reach.until == u32::MAX)));
+        self.name(def.name);
+        self.name(def.label);
+        self.exprs(def.value.as_slice());
+        if !facts.is_top(def.scope) {
+            self.place(def.scope);
+        }
+        let Some(shape) = def.shape.as_deref().filter(|_| def.kind != DefKind::Module) else { return };
+        self.defs(shape.generics.iter().chain(&shape.params).copied());
+        self.exprs(&shape.bases);
+        self.exprs(shape.receiver.as_slice());
+        self.exprs(shape.context.as_slice());
+        self.exprs(if def.value.is_none() { &shape.results } else { &[] });
+        let is_member = |member: &DefId| def.kind.has_members() || facts[*member].flags.contains(Flags::ASSIGNED);
+        self.defs(facts.defs_in(shape.body).filter(is_member));
+    }
+
+    fn read_expr(&mut self, id: ExprId) {
+        let facts = self.facts;
+        self.add(std::mem::discriminant(&facts[id]));
+        match facts[id] {
+            Expr::Unknown | Expr::Nothing | Expr::Root | Expr::Spread => {}
+            Expr::Name { name, scope, at, space } => {
+                self.add(space);
+                self.read_name(name, scope, at);
+            }
+            Expr::Member { object, name, space } => {
+                self.add(space);
+                self.name(Some(name));
+                self.exprs(&[object]);
+            }
+            Expr::Call { callee, args, constructs } => {
+                self.add(constructs);
+                self.exprs(&[callee]);
+                self.exprs(&facts[args]);
+            }
+            Expr::Apply { base, args } => {
+                self.exprs(&[base]);
+                self.exprs(&facts[args]);
+            }
+            Expr::Index { base, args, fallback } => {
+                self.exprs(&[base, fallback]);
+                self.exprs(&facts[args]);
+            }
+            Expr::This(scope) | Expr::Super(scope) => self.place(scope),
+            Expr::Builtin(name) => self.name(Some(name)),
+            Expr::Module { specifier, scope } => {
+                self.name(Some(specifier));
+                self.place(scope);
+            }
+            Expr::Instance(inner) | Expr::TypeOf(inner) | Expr::ClassOf(inner) | Expr::Await(inner) => self.exprs(&[inner]),
+            Expr::Def(def) => self.pending.push(Part::Def(def)),
+            Expr::Tuple(list) | Expr::Union(list) | Expr::Intersection(list) | Expr::First(list) => self.exprs(&facts[list]),
+            Expr::Nth { tuple: inner, index } | Expr::Expected { call: inner, index } => {
+                self.add(index);
+                self.exprs(&[inner]);
+            }
+            Expr::Payload { variant, subject, name } => {
+                self.name(Some(name));
+                self.exprs(&[variant, subject]);
+            }
+            Expr::Labelled { label, value } => {
+                self.name(Some(label));
+                self.exprs(&[value]);
+            }
+        }
+    }
+
+    fn read_name(&mut self, name: NameId, scope: ScopeId, at: u32) {
+        let facts = self.facts;
+        self.name(Some(name));
+        for (distance, scope) in facts.scope_chain(scope).enumerate() {
+            for def in facts.defs_named(scope, facts.names.name(name)) {
+                let is_top = facts.is_top(scope);
+                if !is_top || self.dialect.rebinding {
+                    self.add((distance, facts[def].reach.map(|reach| (at < reach.from, at < reach.until, at < reach.resumes))));
+                }
+                self.pending.extend((!is_top).then_some(Part::Def(def)));
+            }
+            let local_globs = facts.globs.iter().filter(|glob| glob.scope == scope && !facts.is_top(scope));
+            self.pending.extend(local_globs.map(|glob| Part::Expr(glob.module)));
+        }
+        let narrowings = facts.narrowings_at(name, at);
+        self.pending.extend(narrowings.map(|narrowing| Part::Expr(narrowing.value)));
+    }
+}

@@ -1,0 +1,85 @@
+//! Namespaces that many files share: packages in Java, Kotlin and Go, and the global scopes of the other languages.
+
+use naksh_model::{DefKind, Doubt, FileId, Flags, ModuleSystem, Name, ScopeId, Space};
+
+use super::Target;
+use crate::paths;
+use crate::publish::{self, Table};
+use crate::resolver::scopes::{Place, prefer};
+use crate::resolver::types::{Group, Hit, Module};
+use crate::resolver::{Meaning, Resolver, Sense, doubt};
+
+impl Resolver<'_> {
+    fn namespace_of(&self, file: FileId, scope: ScopeId) -> Option<Name> {
+        let facts = self.facts(file);
+        let is_shared = facts.is_top(scope) && !self.world.is_prelude(file);
+        is_shared.then(|| publish::namespace(self.path(file), facts, self.dialect(file), scope)).flatten()
+    }
+
+    pub fn shares_namespace(&self, file: FileId, scope: ScopeId) -> bool {
+        self.namespace_of(file, scope).is_some()
+    }
+
+    pub fn in_namespace_of(&mut self, file: FileId, scope: ScopeId, name: Name, space: Space) -> Meaning {
+        self.namespace_of(file, scope).map(|namespace| self.in_namespace(file, namespace, name, space)).unwrap_or_default()
+    }
+
+    /// The member of a namespace as `asker` sees it.
+    pub(super) fn in_namespace(&mut self, asker: FileId, namespace: Name, name: Name, space: Space) -> Meaning {
+        let (qualified, system) = (namespace.join(name), self.dialect(asker).modules);
+        let mut hits: Group = self.published(qualified).into_iter().map(Hit::plain).collect();
+        if system == ModuleSystem::C {
+            self.keep_reachable_by_includes(asker, &mut hits);
+        } else {
+            hits.retain(|hit| hit.def.file == asker || !self.def(hit.def).flags.contains(Flags::PRIVATE));
+        }
+        let mut found = self.settle(hits, space, Place::Scope);
+        if let Some(Sense::Defs(group)) = found.first_mut()
+            && !self.keep_nearest(asker, group)
+        {
+            return doubt(Doubt::Ambiguous);
+        }
+        if found.is_empty() && space != Space::Callee && !self.publishers(Table::Namespace.entry(qualified)).is_empty() {
+            return self.module_meaning(Module::Shared(qualified));
+        }
+        found
+    }
+
+    /// Of the same definition in several projects, keeps the one nearest to `asker`. False if none is nearest.
+    fn keep_nearest(&self, asker: FileId, group: &mut Group) -> bool {
+        let dialect = self.dialect(asker);
+        let is_alone = |hit: &Hit| {
+            let def = self.def(hit.def);
+            let is_overload = def.kind.is_callable() && dialect.overloads != naksh_model::Overloads::Merged;
+            !is_overload && !def.flags.contains(Flags::OPEN)
+        };
+        // Go files that repeat a name are built for different systems, so each of them is a target.
+        if dialect.modules == ModuleSystem::Go || !group.iter().all(is_alone) {
+            return true;
+        }
+        prefer(group, |hit| !self.def(hit.def).flags.contains(Flags::SIGNATURE));
+        let closeness = |hit: &Hit| paths::closeness(self.path(asker), self.path(hit.def.file));
+        let nearest = group.iter().map(closeness).max();
+        group.retain(|hit| Some(closeness(hit)) == nearest);
+        // Types of one name may differ in their number of parameters.
+        let shape = |hit: &Hit| (self.def(hit.def).kind == DefKind::Type, self.def(hit.def).generics().len());
+        group.iter().all(|hit| hit.def.file == group[0].def.file || shape(hit) != shape(&group[0]))
+    }
+
+    pub(super) fn go_module(&mut self, file: FileId, import_path: &str) -> Target {
+        let Some(folder) = self.world.manifests.go_folder(self.path(file), import_path) else { return Target::Outside };
+        let package = publish::go_package(&folder);
+        if self.package_name(package).is_some() { Target::Inside(Module::Shared(package)) } else { Target::Missing }
+    }
+
+    /// The name that the files of a Go package give it.
+    pub(super) fn package_name(&mut self, package: Name) -> Option<Name> {
+        if let Some(&known) = self.memo.package_names.get(&package) {
+            return known;
+        }
+        let first = self.publishers(Table::Package.entry(package)).iter().copied().min_by_key(|&file| self.path(file));
+        let name = first.map(|file| self.facts(file)).and_then(|facts| Some(facts.names.name(facts.package?)));
+        self.memo.package_names.insert(package, name);
+        name
+    }
+}

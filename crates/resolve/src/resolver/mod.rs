@@ -1,0 +1,175 @@
+//! The state of resolving one file. Every question is answered on demand and remembered for that file alone.
+
+mod calls;
+mod hierarchy;
+mod inference;
+mod lineage;
+mod links;
+mod members;
+mod overloads;
+pub(crate) mod scopes;
+pub(crate) mod types;
+mod values;
+
+use std::rc::Rc;
+
+use naksh_model::{Def, DefId, Dialect, Doubt, ExprId, Facts, FileId, Key, Links, Name, Space};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
+
+use crate::{Library, World};
+use calls::Callees;
+use lineage::Lineage;
+use types::{DefRef, Env, Group, Module, Ty, Types};
+
+/// A question that rests on more questions than this is unknown.
+const MAX_DEPTH: u32 = 300;
+
+pub struct Resolution {
+    pub links: Links,
+    /// Every key that was looked up, found or not. Sorted.
+    pub lookups: Vec<Key>,
+}
+
+pub fn resolve(world: &World, library: &dyn Library, file: FileId) -> Resolution {
+    let (lookups, memo) = Default::default();
+    let mut resolver = Resolver { world, library, home: file, types: Types::new(), lookups, memo, depth: 0 };
+    let links = resolver.link_file();
+    let mut lookups: Vec<Key> = resolver.lookups.into_iter().collect();
+    lookups.sort_unstable();
+    Resolution { links, lookups }
+}
+
+/// One thing that a name may stand for.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Sense {
+    Defs(Group),
+    /// A value with no definition in the workspace, or a module.
+    Value(Ty),
+    Doubt(Doubt),
+}
+
+/// Empty if nothing has the name; several senses for a union, or for branches that bind it differently.
+pub(crate) type Meaning = SmallVec<[Sense; 1]>;
+
+pub(crate) fn doubt(doubt: Doubt) -> Meaning {
+    smallvec![Sense::Doubt(doubt)]
+}
+
+#[derive(Default)]
+pub(crate) struct Memo {
+    meanings: FxHashMap<(FileId, ExprId, Space), Meaning>,
+    values: FxHashMap<(FileId, ExprId), Ty>,
+    types: FxHashMap<(FileId, ExprId), Ty>,
+    def_values: FxHashMap<DefRef, Ty>,
+    results: FxHashMap<DefRef, Ty>,
+    generics: FxHashMap<DefRef, Rc<[DefRef]>>,
+    parts: FxHashMap<DefRef, Rc<[DefRef]>>,
+    substitutions: FxHashMap<(Ty, Env), Ty>,
+    lineages: FxHashMap<Ty, Rc<Lineage>>,
+    /// The types whose lineage is being worked out.
+    open_lineages: Vec<DefRef>,
+    /// How deep the unification in progress has gone.
+    unifying: u32,
+    members: FxHashMap<(Ty, Ty, Name, Space), Meaning>,
+    callees: FxHashMap<(FileId, ExprId), Rc<Callees>>,
+    pub exports: FxHashMap<(Module, Name, Space), Meaning>,
+    pub includes: FxHashMap<FileId, Rc<FxHashSet<FileId>>>,
+    pub package_names: FxHashMap<Name, Option<Name>>,
+}
+
+pub(crate) struct Resolver<'w> {
+    pub world: &'w World,
+    library: &'w dyn Library,
+    /// The file whose links are wanted.
+    pub home: FileId,
+    pub types: Types,
+    lookups: FxHashSet<Key>,
+    pub memo: Memo,
+    depth: u32,
+}
+
+/// Answers from `self.memo.$table`, or works the answer out. A question that meets itself gets `$meanwhile`.
+macro_rules! remember {
+    ($self:ident.$table:ident[$key:expr] or $meanwhile:expr, $work:expr) => {{
+        let key = $key;
+        if let Some(known) = $self.memo.$table.get(&key) {
+            return known.clone();
+        }
+        $self.memo.$table.insert(key.clone(), $meanwhile);
+        match $self.deeper($work) {
+            Some(answer) => {
+                $self.memo.$table.insert(key, answer.clone());
+                answer
+            }
+            None => $self.memo.$table.remove(&key).unwrap_or_else(|| $meanwhile),
+        }
+    }};
+}
+pub(crate) use remember;
+
+impl<'w> Resolver<'w> {
+    pub fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.depth >= MAX_DEPTH {
+            return None;
+        }
+        self.depth += 1;
+        let answer = stacker::maybe_grow(128 << 10, 2 << 20, || work(self));
+        self.depth -= 1;
+        Some(answer)
+    }
+
+    pub fn facts(&self, file: FileId) -> &'w Facts {
+        self.world.facts(file, self.library)
+    }
+
+    pub fn def(&self, def: DefRef) -> &'w Def {
+        &self.facts(def.file)[def.id]
+    }
+
+    pub fn name_of(&self, def: DefRef) -> Option<Name> {
+        self.facts(def.file).name_of(def.id)
+    }
+
+    pub fn container(&self, def: DefRef) -> Option<DefRef> {
+        self.facts(def.file).container(def.id).map(|id| def.sibling(id))
+    }
+
+    pub fn dialect(&self, file: FileId) -> &'w Dialect {
+        self.world.dialect(file)
+    }
+
+    pub fn path(&self, file: FileId) -> &'w str {
+        &self.world.unit(file).path
+    }
+
+    /// Notes that the answer depends on what `file` has under a name made from its own.
+    pub fn depend_on(&mut self, file: FileId, entry: impl FnOnce(Name) -> Name) {
+        if let Some(id) = self.world.unit(file).id.filter(|_| file != self.home) {
+            self.lookups.insert(entry(id).key());
+        }
+    }
+
+    pub fn publishers(&mut self, entry: Name) -> &'w [FileId] {
+        self.lookups.insert(entry.key());
+        self.world.publishers(entry.key())
+    }
+
+    /// The definitions published under `entry`, in the order of their paths.
+    pub fn published(&mut self, entry: Name) -> Vec<DefRef> {
+        let mut files = self.publishers(entry).to_vec();
+        files.sort_by_key(|&file| self.path(file));
+        files.into_iter().flat_map(|file| self.published_by(file, entry)).collect()
+    }
+
+    pub fn published_by(&self, file: FileId, entry: Name) -> impl Iterator<Item = DefRef> + use<'w> {
+        self.world.entries(file, entry, self.library).map(move |id| DefRef { file, id })
+    }
+}
+
+impl DefRef {
+    /// Another definition of the same file.
+    pub fn sibling(self, id: DefId) -> DefRef {
+        DefRef { file: self.file, id }
+    }
+}

@@ -1,0 +1,265 @@
+//! Finds a bare name, from its scope outwards.
+
+use naksh_model::{DefId, DefKind, Doubt, Expr, FileId, Flags, ModuleSystem, Name, NameId, Reach, ScopeId, Space};
+use smallvec::{SmallVec, smallvec};
+
+use super::types::{DefRef, Group, Hit, Outside, Ty, Type};
+use super::{Meaning, Resolver, Sense, doubt};
+use crate::publish::Table;
+
+type DefIds = SmallVec<[DefId; 2]>;
+
+/// Whether a definition is a member, for which some languages have other rules.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    Scope,
+    Type,
+}
+
+impl Resolver<'_> {
+    pub(super) fn look_up(&mut self, file: FileId, start: ScopeId, at: u32, spelled: NameId, space: Space) -> Meaning {
+        let (facts, dialect) = (self.facts(file), self.dialect(file));
+        let name = facts.names.name(spelled);
+        let (mut at, mut in_function, mut glob_doubt) = (Some(at), false, None);
+        for scope in facts.scope_chain(start) {
+            let owner = facts[scope].owner.map(|id| DefRef { file, id });
+            let kind = owner.map(|owner| self.def(owner).kind);
+            let found = if kind.is_some_and(DefKind::has_members) && (in_function || !dialect.rebinding) {
+                self.in_type_body(file, scope, name, space)
+            } else {
+                self.in_scope(file, scope, at, name, space, |flags| !flags.contains(Flags::UNSCOPED))
+            };
+            if !found.is_empty() {
+                return found;
+            }
+            let mut found = self.in_namespace_of(file, scope, name, space);
+            if found.is_empty() {
+                found = self.in_globs(file, scope, name, space, true, &mut Vec::new());
+            }
+            match found[..] {
+                [] => {}
+                [Sense::Doubt(Doubt::UnresolvedImport)] => glob_doubt = Some(Doubt::UnresolvedImport),
+                _ => return found,
+            }
+            if let Some(function) = owner.filter(|_| kind.is_some_and(DefKind::is_callable)) {
+                in_function = true;
+                // A function runs later, when the code around it has bound all its names.
+                at = at.filter(|_| !dialect.rebinding);
+                let receiver = (dialect.implicit_this && space != Space::Type).then(|| self.receiver_of(function)).flatten();
+                let found = receiver.map(|receiver| self.own_member(receiver, name, space)).unwrap_or_default();
+                if !found.is_empty() {
+                    return found;
+                }
+            }
+            if kind == Some(DefKind::Module) && !dialect.nested_namespaces && space != Space::Macro {
+                break;
+            }
+        }
+        let found = self.at_root(file, name, space);
+        if !found.is_empty() {
+            return found;
+        }
+        let found = self.in_prelude(file, name, space);
+        let is_global = dialect.modules == ModuleSystem::Node && !self.publishers(Table::Global.entry_in(dialect, name)).is_empty();
+        match glob_doubt {
+            _ if !found.is_empty() => found,
+            Some(reason) => doubt(reason),
+            None if dialect.dynamic_names || dialect.modules == ModuleSystem::None || is_global => doubt(Doubt::Unbound),
+            None => self.outside_name(Name::tag(0), facts.names.text(spelled)),
+        }
+    }
+
+    /// What is in scope directly inside a type: its type parameters, and in some languages its members.
+    fn in_type_body(&mut self, file: FileId, scope: ScopeId, name: Name, space: Space) -> Meaning {
+        let (facts, implicit_this) = (self.facts(file), self.dialect(file).implicit_this);
+        let is_parameter = |id: &DefId| facts[*id].kind == DefKind::Generic || implicit_this && facts[*id].kind == DefKind::Parameter;
+        let parameters = facts.defs_named(scope, name).filter(is_parameter).map(|id| Hit::plain(DefRef { file, id }));
+        let found = self.settle(parameters.collect(), space, Place::Scope);
+        let Some(id) = facts[scope].owner.filter(|_| found.is_empty() && implicit_this) else { return found };
+        let this = self.types.intern(Type::Param(DefRef { file, id }));
+        let found = self.own_member(this, name, space);
+        if !found.is_empty() {
+            return found;
+        }
+        // While the type's bases are being read, its own body is all that is known of it.
+        let own = facts.defs_named(scope, name).filter(|&id| !matches!(facts[id].kind, DefKind::Constructor | DefKind::Extension));
+        self.settle(own.map(|id| Hit::plain(DefRef { file, id })).collect(), space, Place::Scope)
+    }
+
+    /// The definitions directly in `scope` that hold at byte `at`, or at its end.
+    pub fn in_scope(
+        &mut self,
+        file: FileId,
+        scope: ScopeId,
+        at: Option<u32>,
+        name: Name,
+        space: Space,
+        is_visible: impl Fn(Flags) -> bool,
+    ) -> Meaning {
+        let facts = self.facts(file);
+        if facts.is_top(scope) {
+            self.depend_on(file, |id| id.join(name));
+        }
+        let is_candidate = |&id: &DefId| is_visible(facts[id].flags) && !matches!(facts[id].kind, DefKind::Extension | DefKind::Constructor);
+        let defs: DefIds = facts.defs_named(scope, name).filter(is_candidate).collect();
+        if defs.is_empty() {
+            return Meaning::new();
+        }
+        let hit = |id| Hit::plain(DefRef { file, id });
+        let (placed, everywhere): (DefIds, DefIds) = defs.iter().partition(|&&id| facts[id].reach.is_some());
+        let mut found = Meaning::new();
+        for (index, &id) in placed.iter().enumerate().rev() {
+            let Reach { from, until, resumes } = facts[id].reach.unwrap_or(Reach::EVERYWHERE);
+            if at.is_some_and(|at| at < from || (until..resumes).contains(&at)) {
+                continue;
+            }
+            let is_overload = |&&id: &&DefId| facts[id].flags.contains(Flags::SIGNATURE);
+            let first = index - placed[..index].iter().rev().take_while(is_overload).count();
+            let senses = self.settle(placed[first..=index].iter().map(|&id| hit(id)).collect(), space, Place::Scope);
+            let is_certain = !senses.is_empty() && at.unwrap_or(u32::MAX - 1) < until;
+            found.extend(senses);
+            if is_certain || found.len() > 8 {
+                return self.with_declared_type(found, file, &placed);
+            }
+        }
+        if self.shares_namespace(file, scope) && everywhere.iter().all(|&id| facts[id].kind != DefKind::Alias) && placed.is_empty() {
+            // Other files may hold overloads, or the definition of what is only declared here.
+            return self.in_namespace_of(file, scope, name, space);
+        }
+        found.extend(self.settle(everywhere.into_iter().map(hit).collect(), space, Place::Scope));
+        let is_function = facts[scope].owner.is_some_and(|owner| facts[owner].kind.is_callable());
+        if found.is_empty() && is_function && placed.iter().any(|&id| facts[id].flags.contains(Flags::HOISTED)) {
+            return smallvec![Sense::Value(Ty::UNKNOWN)];
+        }
+        found
+    }
+
+    /// A variable whose value is unknown still has the type that an earlier line declared for it.
+    fn with_declared_type(&mut self, mut found: Meaning, file: FileId, placed: &[DefId]) -> Meaning {
+        let facts = self.facts(file);
+        let declared = placed.iter().find(|&&id| facts[id].flags.contains(Flags::TYPED | Flags::HOISTED));
+        if let (Some(&id), Some(Sense::Defs(group))) = (declared, found.first_mut()) {
+            group.push(Hit::plain(DefRef { file, id }));
+        }
+        found
+    }
+
+    /// The type that a test has shown a variable to have here.
+    pub(super) fn narrowed(&mut self, file: FileId, scope: ScopeId, at: u32, name: NameId) -> Option<Ty> {
+        let facts = self.facts(file);
+        for narrowing in facts.narrowings_at(name, at) {
+            let mut defs = facts.scope_chain(scope).flat_map(|scope| facts.defs_named(scope, facts.names.name(name)));
+            if defs.any(|id| facts[id].reach.is_some_and(|reach| (narrowing.bytes.start..=at).contains(&reach.from))) {
+                return None;
+            }
+            let ty = self.value(file, narrowing.value);
+            let apparent = self.apparent(ty);
+            let is_bare = matches!(&self.types[apparent], Type::Instance { def, args, .. } if args.is_empty() && self.world.is_prelude(def.file));
+            let is_vague = is_bare || matches!(self.types[apparent], Type::Unknown | Type::Nothing | Type::Outside(_));
+            if !is_vague {
+                return Some(ty);
+            }
+        }
+        None
+    }
+
+    /// Keeps those of `hits` that `space` can mean, and follows the ones that are imports.
+    pub fn settle(&mut self, mut hits: Group, space: Space, place: Place) -> Meaning {
+        let Some(first) = hits.first() else { return Meaning::new() };
+        let dialect = self.dialect(first.def.file);
+        let is_apart = if place == Place::Type { dialect.methods_apart } else { dialect.functions_apart };
+        let aliases: Group = hits.iter().filter(|hit| self.def(hit.def).kind == DefKind::Alias).copied().collect();
+        hits.retain(|hit| {
+            let def = self.def(hit.def);
+            match (space, def.kind) {
+                (_, DefKind::Alias) => false,
+                (Space::Any, _) => true,
+                (Space::Macro, kind) => kind == DefKind::Macro,
+                (_, DefKind::Macro) => dialect.modules != ModuleSystem::Cargo && space != Space::Type,
+                (Space::Type, kind) => !matches!(kind, DefKind::Variable | DefKind::Parameter) && !kind.is_callable(),
+                (Space::Callee, DefKind::Variable) => !is_apart,
+                (Space::Callee, DefKind::Parameter) => !is_apart || def.flags.contains(Flags::FIELD),
+                _ => true,
+            }
+        });
+        let kind_of = |hit: &Hit| self.def(hit.def).kind;
+        if matches!(space, Space::Value | Space::Callee) {
+            prefer(&mut hits, |hit| !matches!(kind_of(hit), DefKind::Interface | DefKind::Type | DefKind::Trait));
+            if space == Space::Callee {
+                prefer(&mut hits, |hit| kind_of(hit) != DefKind::Module);
+            } else if is_apart {
+                let is_data = |hit: &Hit| !kind_of(hit).is_callable();
+                if place == Place::Scope { hits.retain(|hit| is_data(hit)) } else { prefer(&mut hits, is_data) }
+            }
+        }
+        let only_types = hits.iter().all(|hit| matches!(kind_of(hit), DefKind::Interface | DefKind::Type | DefKind::Module));
+        if !hits.is_empty() && (!only_types || space == Space::Type || aliases.is_empty()) {
+            return smallvec![Sense::Defs(hits)];
+        }
+        let mut found = Meaning::new();
+        for alias in aliases {
+            let Some(target) = self.def(alias.def).value else { continue };
+            let mut senses = self.meaning(alias.def.file, target, space);
+            // A name that its module has only in another space does not hide this one.
+            if space != Space::Any && matches!(self.facts(alias.def.file)[target], Expr::Member { .. }) && senses[..] == [Sense::Doubt(Doubt::UnresolvedImport)] {
+                let any = self.meaning(alias.def.file, target, Space::Any);
+                if matches!(any.first(), Some(Sense::Defs(_) | Sense::Value(_))) {
+                    senses.clear();
+                }
+            }
+            for sense in senses {
+                match (found.first_mut(), sense) {
+                    (Some(Sense::Defs(group)), Sense::Defs(more)) => group.extend(more.into_iter().filter(|hit| !group.contains(hit)).collect::<Group>()),
+                    (_, sense) => found.push(sense),
+                }
+            }
+        }
+        match found.first_mut() {
+            Some(Sense::Defs(group)) if space == Space::Any => group.extend(hits),
+            None if !hits.is_empty() => found.push(Sense::Defs(hits)),
+            _ => {}
+        }
+        found
+    }
+
+    pub fn in_prelude(&mut self, file: FileId, name: Name, space: Space) -> Meaning {
+        let prelude = self.world.prelude_of(file);
+        let found = self.settle(self.facts(prelude).defs_named(ScopeId::FILE, name)
+            .map(|id| Hit::plain(DefRef { file: prelude, id }))
+            .filter(|hit| self.def(hit.def).kind != DefKind::Extension)
+            .collect(), space, Place::Scope);
+        if !found.is_empty() || file == prelude {
+            return found;
+        }
+        self.in_globs(prelude, ScopeId::FILE, name, space, true, &mut Vec::new())
+    }
+
+    pub(super) fn builtin(&mut self, file: FileId, name: NameId, space: Space) -> Meaning {
+        let names = &self.facts(file).names;
+        let found = self.in_prelude(file, names.name(name), space);
+        if found.is_empty() { self.outside_name(Name::tag(0), names.text(name)) } else { found }
+    }
+
+    /// The prelude's type of this name.
+    pub(super) fn prelude_type(&mut self, file: FileId, name: Option<&str>, args: &[Ty]) -> Ty {
+        let found = name.map(|name| self.in_prelude(file, Name::of(name), Space::Any)).unwrap_or_default();
+        self.type_of(&found, args)
+    }
+
+    pub(super) fn root_type(&mut self, file: FileId) -> Ty {
+        self.prelude_type(file, self.dialect(file).root_type.as_deref(), &[])
+    }
+
+    pub fn outside_name(&mut self, parent: Name, text: &str) -> Meaning {
+        let name = Name::of(text);
+        let is_capitalised = text.starts_with(char::is_uppercase);
+        smallvec![Sense::Value(self.types.outside(Outside::Named { path: parent.join(name), name, is_capitalised }))]
+    }
+}
+
+/// Keeps only what passes `test`, if anything does.
+pub fn prefer<A: smallvec::Array>(items: &mut SmallVec<A>, test: impl Fn(&A::Item) -> bool) {
+    if items.iter().any(&test) {
+        items.retain(|item| test(item));
+    }
+}
