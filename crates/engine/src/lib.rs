@@ -1,0 +1,16 @@
+//! Walks a workspace, keeps its index current, and answers questions from it.
+//!
+//! This is the only crate that knows more than one stage. Data moves one way: walk, parse, resolve, store, answer.
+
+mod answers;
+mod error;
+mod git;
+mod index;
+mod roles;
+mod source;
+mod walk;
+mod workspace;
+
+pub use answers::Answer;
+pub use error::{Error, Result};
+pub use workspace::{Engine, Options, Progress, Refreshed, Workspace};

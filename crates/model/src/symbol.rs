@@ -84,7 +84,7 @@ impl Symbol {
 }
 
 /// A file's symbols, containers before their members.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Outline {
     pub symbols: Vec<Symbol>,
 }

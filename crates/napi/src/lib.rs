@@ -1,0 +1,123 @@
+//! The engine as a Node addon. Values cross as JSON, and all slow work runs off the event loop.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::Arc;
+
+use naksh_engine as engine;
+use napi::Env;
+use napi::bindgen_prelude::Object;
+use napi_derive::napi;
+use serde::Serialize;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// The message is JSON with `error` and `cure`.
+fn thrown(error: engine::Error) -> napi::Error {
+    napi::Error::from_reason(serde_json::to_string(&error).unwrap_or_default())
+}
+
+fn parse<T: serde::de::DeserializeOwned>(json: &str) -> engine::Result<T> {
+    serde_json::from_str(json).map_err(|error| engine::Error::new(format!("The request is not valid: {error}."), "Send well-formed text."))
+}
+
+/// On a thread of its own rather than Node's pool, which a long index would fill, and which is waited for at exit.
+fn in_background<T: Serialize>(env: &Env, work: impl FnOnce() -> engine::Result<T> + Send + 'static) -> napi::Result<Object<'_>> {
+    let (deferred, promise) = env.create_deferred()?;
+    std::thread::spawn(move || {
+        let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+            let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            let cure = "Try again, or rebuild the index with `nakshastramcp analyze --force`. Please report it if it stays.";
+            Err(engine::Error::new(format!("The engine failed: {}.", cause.unwrap_or("no reason given")), cure))
+        });
+        match outcome.map(|value| serde_json::to_string(&value).unwrap_or_default()) {
+            Ok(json) => deferred.resolve(move |_| Ok(json)),
+            Err(error) => deferred.reject(thrown(error)),
+        }
+    });
+    Ok(promise)
+}
+
+#[napi]
+pub fn profile() -> &'static str {
+    if cfg!(debug_assertions) { "debug" } else { "release" }
+}
+
+#[napi]
+pub struct Engine(Arc<engine::Engine>);
+
+#[napi]
+impl Engine {
+    #[napi(constructor)]
+    pub fn new(options: String) -> napi::Result<Engine> {
+        parse(&options).and_then(engine::Engine::new).map(Engine).map_err(thrown)
+    }
+
+    #[napi]
+    pub fn index_name(&self) -> String {
+        self.0.index_name()
+    }
+
+    /// Loads each grammar, and says where its symbols come from or what is wrong with it.
+    #[napi]
+    pub fn check_languages<'e>(&self, env: &'e Env, only: Option<String>) -> napi::Result<Object<'e>> {
+        let engine = self.0.clone();
+        in_background(env, move || Ok(engine.check_languages(only.as_deref())))
+    }
+
+    #[napi]
+    pub fn open(&self, root: String, index_folder: String) -> Workspace {
+        Workspace(Some(Arc::new(engine::Workspace::new(self.0.clone(), Path::new(&root), Path::new(&index_folder)))))
+    }
+}
+
+#[napi]
+pub struct Workspace(Option<Arc<engine::Workspace>>);
+
+#[napi]
+impl Workspace {
+    fn inner(&self) -> napi::Result<Arc<engine::Workspace>> {
+        self.0.clone().ok_or_else(|| thrown(engine::Error::new("The workspace has just been closed.", "Ask again.")))
+    }
+
+    #[napi]
+    pub fn refresh<'e>(&self, env: &'e Env, paths: Option<Vec<String>>) -> napi::Result<Object<'e>> {
+        let workspace = self.inner()?;
+        in_background(env, move || workspace.refresh(paths))
+    }
+
+    #[napi]
+    pub fn ask<'e>(&self, env: &'e Env, question: String, arguments: String) -> napi::Result<Object<'e>> {
+        let workspace = self.inner()?;
+        in_background(env, move || workspace.ask(&question, parse(&arguments)?))
+    }
+
+    #[napi]
+    pub fn prepare_search<'e>(&self, env: &'e Env) -> napi::Result<Object<'e>> {
+        let workspace = self.inner()?;
+        in_background(env, move || workspace.prepare_search())
+    }
+
+    #[napi]
+    pub fn erase<'e>(&self, env: &'e Env) -> napi::Result<Object<'e>> {
+        let workspace = self.inner()?;
+        in_background(env, move || workspace.erase())
+    }
+
+    #[napi]
+    pub fn progress(&self) -> napi::Result<String> {
+        Ok(serde_json::to_string(&self.inner()?.progress()).unwrap_or_default())
+    }
+
+    #[napi]
+    pub fn shed(&self) {
+        self.0.iter().for_each(|workspace| workspace.shed());
+    }
+
+    /// Frees it now, or when the calls in progress end, without waiting for the garbage collector.
+    #[napi]
+    pub fn close(&mut self) {
+        self.0 = None;
+    }
+}

@@ -67,6 +67,10 @@ impl World {
         self.replace(file, Unit::default(), changed);
     }
 
+    pub fn source_files(&self) -> impl Iterator<Item = FileId> {
+        (0..).zip(&self.units).filter(|(_, unit)| unit.language.is_some()).map(|(id, _)| FileId(id))
+    }
+
     /// Frees the facts that the library can give again.
     pub fn forget_facts(&mut self) {
         for unit in &mut self.units {

@@ -173,7 +173,7 @@ impl Resolver<'_> {
         let (written, actual) = (actual, self.apparent(actual));
         match (self.types.get(pattern), self.types.get(actual)) {
             (Type::Union(parts) | Type::Intersection(parts), _) => {
-                let (bare, shaped): (Tys, Tys) = parts.iter().partition(|&&part| matches!(self.types[part], Type::Param(_)));
+                let (bare, shaped): (Tys, Tys) = parts.iter().copied().partition(|&part| matches!(self.types[part], Type::Param(_)));
                 shaped.into_iter().chain(bare).for_each(|part| self.unify(part, written, free, bindings));
             }
             (Type::Instance { args, .. }, Type::Outside(Outside::Value(_))) if self.dialect(self.home).closed_libraries => {

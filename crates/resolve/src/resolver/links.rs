@@ -18,7 +18,8 @@ impl Resolver<'_> {
         let mut links = Links::default();
         let mut mentions: FxHashMap<Key, u32> = FxHashMap::default();
         for mention in &facts.uses {
-            let (name, Use { within: source, kind, line, .. }) = (facts.names.name(mention.name), *mention);
+            let Use { within: source, kind, line, .. } = *mention;
+let name = facts.names.name(mention.name);
             *mentions.entry(name.key()).or_default() += 1;
             let mut targets = Targets::new();
             let doubt = self.decide(mention, &mut targets);

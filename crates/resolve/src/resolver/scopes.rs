@@ -106,7 +106,7 @@ impl Resolver<'_> {
             return Meaning::new();
         }
         let hit = |id| Hit::plain(DefRef { file, id });
-        let (placed, everywhere): (DefIds, DefIds) = defs.iter().partition(|&&id| facts[id].reach.is_some());
+        let (placed, everywhere): (DefIds, DefIds) = defs.into_iter().partition(|&id| facts[id].reach.is_some());
         let mut found = Meaning::new();
         for (index, &id) in placed.iter().enumerate().rev() {
             let Reach { from, until, resumes } = facts[id].reach.unwrap_or(Reach::EVERYWHERE);

@@ -1,0 +1,136 @@
+//! The whole graph as nodes and edges, in an order that depends only on the files.
+
+use std::collections::BTreeMap;
+
+use naksh_model::{LinkKind, Symbol, SymbolKey, SymbolKind, SymbolRef};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::symbol_id;
+use crate::index::{File, Snapshot};
+
+pub struct Node<'a> {
+    pub file: &'a File,
+    /// `None` for the file itself.
+    pub symbol: Option<&'a Symbol>,
+}
+
+pub struct Edge {
+    pub source: u32,
+    pub target: u32,
+    pub kind: &'static str,
+    pub lines: Vec<u32>,
+}
+
+pub struct Export<'a> {
+    pub nodes: Vec<Node<'a>>,
+    pub edges: Vec<Edge>,
+}
+
+pub fn edge_type(kind: LinkKind) -> &'static str {
+    match kind {
+        LinkKind::Call => "CALLS",
+        LinkKind::Import => "IMPORTS",
+        LinkKind::Type => "USES",
+        LinkKind::Read | LinkKind::Write => "ACCESSES",
+        LinkKind::Extends => "EXTENDS",
+        LinkKind::Implements => "IMPLEMENTS",
+        LinkKind::MethodOverrides => "METHOD_OVERRIDES",
+        LinkKind::MethodImplements => "METHOD_IMPLEMENTS",
+    }
+}
+
+impl Node<'_> {
+    pub fn id(&self) -> String {
+        self.symbol.map_or_else(|| self.file.path().to_owned(), |symbol| symbol_id(self.file, symbol))
+    }
+
+    pub fn name(&self) -> &str {
+        self.symbol.map_or_else(|| self.file.path().rsplit('/').next().unwrap_or_default(), |symbol| &symbol.name)
+    }
+
+    pub fn kind(&self) -> SymbolKind {
+        self.symbol.map_or(SymbolKind::File, |symbol| symbol.kind)
+    }
+
+    pub fn lines(&self) -> (u32, u32) {
+        self.symbol.map_or((1, self.file.record.lines.max(1)), |symbol| (symbol.start_line, symbol.end_line))
+    }
+}
+
+impl Edge {
+    /// Whether it says only where its target is declared.
+    pub fn is_structural(&self) -> bool {
+        matches!(self.kind, "DEFINES" | "HAS_METHOD" | "HAS_PROPERTY")
+    }
+}
+
+impl<'a> Export<'a> {
+    pub fn new(index: &'a Snapshot) -> Export<'a> {
+        let (mut nodes, mut places, mut edges) = (Vec::new(), FxHashMap::<SymbolRef, u32>::default(), Vec::new());
+        let files = || index.files().filter(|file| file.record.is_indexed());
+        for file in files() {
+            for symbol in std::iter::once(None).chain(file.symbols().iter().map(Some)) {
+                places.insert(file.reference(symbol.map_or(SymbolKey::FILE, |symbol| symbol.key)), nodes.len() as u32);
+                nodes.push(Node { file, symbol });
+            }
+        }
+        for file in files() {
+            let mut own: BTreeMap<(u32, u32, &str), Vec<u32>> = BTreeMap::new();
+            let place = |key| places[&file.reference(key)];
+            for symbol in file.symbols() {
+                let kind = match symbol.kind {
+                    _ if symbol.parent == SymbolKey::FILE => "DEFINES",
+                    SymbolKind::Method | SymbolKind::Constructor => "HAS_METHOD",
+                    SymbolKind::Property => "HAS_PROPERTY",
+                    _ => "DEFINES",
+                };
+                own.insert((place(symbol.parent), place(symbol.key), kind), vec![symbol.name_line]);
+            }
+            for (link, &target) in file.links.proven.iter().filter_map(|link| Some((link, places.get(&link.target)?))) {
+                let source = place(link.source);
+                let line = if link.line > 0 { link.line } else { nodes[source as usize].symbol.map_or(1, |symbol| symbol.name_line) };
+                let lines = own.entry((source, target, edge_type(link.kind))).or_default();
+                lines.extend((lines.last() != Some(&line)).then_some(line));
+            }
+            edges.extend(own.into_iter().map(|((source, target, kind), lines)| Edge { source, target, kind, lines }));
+        }
+        Export { nodes, edges }
+    }
+
+    /// `graph.json`, with one node or edge on each line.
+    pub fn write_json(&self, out: &mut impl std::io::Write) -> std::io::Result<()> {
+        #[derive(Serialize)]
+        struct ShownNode<'a> {
+            id: &'a str,
+            name: &'a str,
+            kind: SymbolKind,
+            file: &'a str,
+            start_line: u32,
+            end_line: u32,
+        }
+        #[derive(Serialize)]
+        struct ShownEdge<'a> {
+            source: &'a str,
+            target: &'a str,
+            r#type: &'a str,
+            confidence: u8,
+            lines: &'a [u32],
+        }
+        let ids: Vec<String> = self.nodes.iter().map(Node::id).collect();
+        let separator = |index: usize| if index == 0 { "\n" } else { ",\n" };
+        write!(out, "{{\"version\":1,\"nodes\":[")?;
+        for (index, (node, id)) in self.nodes.iter().zip(&ids).enumerate() {
+            let (start_line, end_line) = node.lines();
+            write!(out, "{}", separator(index))?;
+            serde_json::to_writer(&mut *out, &ShownNode { id, name: node.name(), kind: node.kind(), file: node.file.path(), start_line, end_line })?;
+        }
+        write!(out, "],\"edges\":[")?;
+        for (index, edge) in self.edges.iter().enumerate() {
+            let (source, target) = (&ids[edge.source as usize], &ids[edge.target as usize]);
+            write!(out, "{}", separator(index))?;
+            serde_json::to_writer(&mut *out, &ShownEdge { source, target, r#type: edge.kind, confidence: 1, lines: &edge.lines })?;
+        }
+        writeln!(out, "]}}")
+    }
+}

@@ -1,0 +1,128 @@
+//! Finds the symbol that a caller means: `name`, `Container.name`, `file:name`, `file:line` or an id.
+
+use naksh_model::{Symbol, SymbolKind};
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::{Answer, View, show_symbol_in_full};
+use crate::index::File;
+use crate::roles::Role;
+
+pub type Found<'a> = (&'a File, &'a Symbol);
+
+impl<'a> View<'a> {
+    /// The file at `path`, else those whose path ends in it.
+    pub(super) fn files_named(self, path: &str) -> Vec<&'a File> {
+        let path = path.replace('\\', "/");
+        let root = format!("{}/", self.workspace.root.to_string_lossy().replace('\\', "/"));
+        let path = path.strip_prefix(&root).unwrap_or(&path).trim_start_matches("./");
+        let ending = format!("/{path}");
+        match self.index.file_at(path) {
+            Some(file) => vec![file],
+            None => self.index.files().filter(|file| file.path().ends_with(&ending)).collect(),
+        }
+    }
+
+    /// Every symbol that `written` can mean, the likeliest first.
+    pub(super) fn candidates(self, written: &str) -> Vec<Found<'a>> {
+        let written = written.trim().trim_end_matches("()");
+        let mut found = self.index.symbols_named(written);
+        let mut splits = written.match_indices(':').map(|(at, _)| (&written[..at], &written[at + 1..]));
+        if found.is_empty() && let Some((files, rest)) = splits.find_map(|(path, rest)| Some((Some(self.files_named(path)).filter(|files| !files.is_empty())?, rest))) {
+            for file in files {
+                found.extend(in_file(file, rest).into_iter().map(|symbol| (file, symbol)));
+            }
+        } else if found.is_empty() {
+            let dotted = written.replace("::", ".").replace("->", ".").replace(['#', '\\'], ".");
+            let (container, name) = dotted.rsplit_once('.').unwrap_or_default();
+            found = self.index.symbols_named(name);
+            found.retain(|(file, symbol)| is_inside(file, symbol, container));
+        }
+        found.sort_by_key(|(file, symbol)| (file.record.role != Role::Source, symbol.kind.is_data(), file.path(), symbol.start_line));
+        found
+    }
+
+    /// The one symbol that `written` means, or the answer that says why there is none.
+    pub(super) fn locate(self, written: &str) -> Result<Found<'a>, Answer> {
+        let found = without_own_constructors(self.candidates(written));
+        match found[..] {
+            [only] => Ok(only),
+            [] => Err(self.not_found(written)),
+            _ => Err(self.ambiguous(&found)),
+        }
+    }
+
+    pub(super) fn ambiguous(self, found: &[Found]) -> Answer {
+        let mut answer = Answer::of(json!({"status": "ambiguous", "hint": "Ask again with one candidate's id."}));
+        answer.list("candidates", found, self.page, 25, |(file, symbol)| show_symbol_in_full(file, symbol));
+        answer
+    }
+
+    pub(super) fn not_found(self, written: &str) -> Answer {
+        let name = written.rsplit([':', '.', '#']).next().unwrap_or(written);
+        let mut near: Vec<&str> = Vec::new();
+        for (_, symbol) in self.similar(name) {
+            near.extend((near.len() < 8 && !near.contains(&symbol.name.as_str())).then_some(symbol.name.as_str()));
+        }
+        Answer::of(json!({"status": "not_found", "near": near}))
+    }
+
+    /// The symbols whose names resemble `name`, the most alike first.
+    pub(super) fn similar(self, name: &str) -> Vec<Found<'a>> {
+        let wanted = simplified(name);
+        let files: Vec<&File> = self.index.files().filter(|_| !wanted.is_empty()).collect();
+        let scored = files.into_par_iter().flat_map_iter(|file| {
+            let wanted = &wanted;
+            file.symbols().iter().filter_map(move |symbol| Some((distance(wanted, &symbol.name)?, symbol.name != name, file, symbol)))
+        });
+        let mut scored: Vec<_> = scored.collect();
+        scored.sort_by_key(|&(distance, differs, file, symbol)| (distance, differs, file.record.role != Role::Source, symbol.kind.is_data()));
+        scored.into_iter().map(|(.., file, symbol)| (file, symbol)).collect()
+    }
+}
+
+/// A class's name means the class, though its constructors bear it too.
+pub fn without_own_constructors(all: Vec<Found>) -> Vec<Found> {
+    let is_redundant = |(_, symbol): &Found| {
+        symbol.kind == SymbolKind::Constructor && all.iter().any(|(_, class)| class.name == symbol.name && class.kind != symbol.kind && symbol.container.ends_with(&class.name))
+    };
+    all.iter().filter(|found| !is_redundant(found)).copied().collect()
+}
+
+fn in_file<'a>(file: &'a File, written: &str) -> Vec<&'a Symbol> {
+    let all = |test: &dyn Fn(&Symbol) -> bool| file.symbols().iter().filter(|symbol| test(symbol)).collect::<Vec<_>>();
+    if let Ok(line) = written.parse::<u32>() {
+        let named = all(&|symbol| symbol.name_line == line);
+        let chosen = named.iter().find(|symbol| !symbol.kind.is_data()).or(named.first()).copied();
+        return chosen.or_else(|| file.record.outline.around(line)).into_iter().collect();
+    }
+    let exact = all(&|symbol| symbol.path() == written);
+    if exact.is_empty() { all(&|symbol| symbol.name == written || symbol.path().ends_with(&format!(".{written}"))) } else { exact }
+}
+
+/// Whether `container` names what is around a symbol: its types, and before them the end of its file's path.
+fn is_inside(file: &File, symbol: &Symbol, container: &str) -> bool {
+    let (folder, name) = file.path().rsplit_once('/').unwrap_or(("", file.path()));
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let places = [format!("/{folder}/{stem}/{}", symbol.container), format!("/{folder}/{}", symbol.container)];
+    places.iter().any(|place| place.replace('/', ".").trim_end_matches('.').ends_with(&format!(".{container}")))
+}
+
+fn simplified(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// How unlike `name` is to `wanted`, which is simplified; `None` if too much so.
+fn distance(wanted: &str, name: &str) -> Option<usize> {
+    let allowed = (wanted.len() / 4).min(3);
+    if name.len() + allowed < wanted.len() {
+        return None;
+    }
+    let name = simplified(name);
+    match name.find(wanted) {
+        Some(_) if name.len() == wanted.len() => Some(0),
+        Some(at) => Some(10 + 5 * usize::from(at > 0) + name.len() - wanted.len()),
+        None if name.len().abs_diff(wanted.len()) <= allowed => Some(strsim::osa_distance(wanted, &name)).filter(|edits| *edits <= allowed).map(|edits| 9 * edits),
+        None => None,
+    }
+}

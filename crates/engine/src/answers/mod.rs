@@ -1,0 +1,160 @@
+//! One function for each question. Each reads a snapshot and gives JSON; none changes the index.
+
+mod deep_context;
+mod export;
+mod find_symbol;
+mod locate;
+mod ranking;
+mod read_file;
+mod references;
+mod report;
+mod search;
+mod status;
+
+use naksh_model::Symbol;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use crate::index::{File, Snapshot};
+use crate::{Error, Result, Workspace};
+
+const QUERY_LIMIT: usize = 16_000;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Answer {
+    pub fields: Map<String, Value>,
+    /// Source text, which goes in a block of its own.
+    pub text: Option<String>,
+}
+
+/// What a question is answered from.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    pub workspace: &'a Workspace,
+    pub index: &'a Snapshot,
+    pub page: Page,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Page {
+    pub limit: Option<usize>,
+    pub offset: usize,
+}
+
+pub(crate) fn answer(workspace: &Workspace, question: &str, arguments: Value) -> Result<Answer> {
+    let is_exact = matches!(arguments["mode"].as_str(), Some("literal" | "regex"));
+    let is_behind = matches!(question, "deep_context" | "search_codebase") && !is_exact && !workspace.prepare_search()?;
+    let snapshot = workspace.snapshot.read_recursive();
+    let view = View { workspace, index: &snapshot, page: parse(&arguments)? };
+    let mut answer = match question {
+        "deep_context" => deep_context::answer(view, parse(&arguments)?),
+        "search_codebase" => search::answer(view, parse(&arguments)?),
+        "find_symbol" => find_symbol::answer(view, parse(&arguments)?),
+        "read_file" => read_file::answer(view, parse(&arguments)?),
+        "find_references" => references::answer(view, parse(&arguments)?),
+        "generate_report" => report::answer(view, parse(&arguments)?),
+        "status" => status::answer(view),
+        _ => Err(Error::new(format!("There is no question named {question}."), "Use a name from tools/list.")),
+    }?;
+    if is_behind {
+        answer.warn("The search index is still being built, so hits may be missing.");
+    }
+    Ok(answer)
+}
+
+fn parse<T: DeserializeOwned>(arguments: &Value) -> Result<T> {
+    T::deserialize(arguments).map_err(|error| Error::new(format!("The arguments are not valid: {error}."), "See the tool's schema."))
+}
+
+fn check_query(query: &str) -> Result<()> {
+    match query.chars().count() {
+        _ if query.trim().is_empty() => Err(Error::new("The query is empty.", "Give some words, a name or a question.")),
+        length if length > QUERY_LIMIT => {
+            Err(Error::new(format!("The query has {length} characters; the limit is 16,000."), "Keep its title and the part that matters."))
+        }
+        _ => Ok(()),
+    }
+}
+
+impl Answer {
+    pub(crate) fn of(fields: Value) -> Answer {
+        Answer { fields: if let Value::Object(fields) = fields { fields } else { Map::new() }, text: None }
+    }
+
+    pub(crate) fn set(&mut self, name: &str, value: impl Serialize) {
+        self.fields.insert(name.to_owned(), json!(value));
+    }
+
+    pub(crate) fn warn(&mut self, warning: &str) {
+        let earlier = self.fields.get("warning").and_then(Value::as_str);
+        self.set("warning", earlier.map_or(warning.to_owned(), |earlier| format!("{earlier} {warning}")));
+    }
+
+    /// Shows one page of `items`, with their total if that is not all of them.
+    pub(crate) fn list<T>(&mut self, name: &str, items: &[T], page: Page, default_limit: usize, show: impl FnMut(&T) -> Value) {
+        let shown: Vec<Value> = items.iter().skip(page.offset).take(page.limit.unwrap_or(default_limit)).map(show).collect();
+        let is_cut = shown.len() < items.len();
+        self.fields.insert(name.to_owned(), Value::Array(shown));
+        if is_cut {
+            self.set(&format!("{name}_total"), items.len());
+        }
+    }
+}
+
+fn symbol_id(file: &File, symbol: &Symbol) -> String {
+    format!("{}:{}", file.path(), symbol.path())
+}
+
+fn show_symbol(file: &File, symbol: &Symbol) -> Value {
+    let mut shown = json!({"name": symbol.name, "kind": symbol.kind, "file": file.path(), "start_line": symbol.start_line, "end_line": symbol.end_line});
+    if !symbol.container.is_empty() {
+        shown["container"] = json!(symbol.container);
+    }
+    shown
+}
+
+fn show_symbol_in_full(file: &File, symbol: &Symbol) -> Value {
+    let mut shown = show_symbol(file, symbol);
+    shown["signature"] = json!(symbol.signature);
+    shown["id"] = json!(symbol_id(file, symbol));
+    shown
+}
+
+fn kind_name(kind: impl Serialize) -> String {
+    json!(kind).as_str().unwrap_or_default().to_owned()
+}
+
+fn round(number: f64) -> f64 {
+    (number * 1000.0).round() / 1000.0
+}
+
+/// Reads single lines, and is quick when they come file by file.
+struct LineReader<'a> {
+    workspace: &'a Workspace,
+    file: Option<naksh_model::FileId>,
+    text: String,
+    starts: Vec<usize>,
+}
+
+impl<'a> LineReader<'a> {
+    fn new(view: View<'a>) -> Self {
+        LineReader { workspace: view.workspace, file: None, text: String::new(), starts: Vec::new() }
+    }
+
+    fn line(&mut self, file: &File, line: u32) -> &str {
+        if self.file.replace(file.id) != Some(file.id) {
+            self.text = self.workspace.text(file);
+            self.starts = std::iter::once(0).chain(memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|end| end + 1)).collect();
+        }
+        let start = self.starts.get(line.saturating_sub(1) as usize);
+        start.and_then(|&start| self.text[start..].lines().next()).unwrap_or_default()
+    }
+
+    /// The line, cut around `name` if it is long.
+    fn around(&mut self, file: &File, line: u32, name: &str) -> String {
+        let text = self.line(file, line);
+        naksh_search::window(text, text.find(name).unwrap_or(0), 140)
+    }
+}

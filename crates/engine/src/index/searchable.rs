@@ -1,0 +1,71 @@
+//! The search index is a cache, stamped with the generation that it reflects.
+//!
+//! An edit leaves it behind. The next search catches it up, so that only those who search pay for it.
+
+use std::path::{Path, PathBuf};
+
+use naksh_model::FileId;
+use naksh_search::{SearchIndex, Writer};
+use naksh_store::{Lock, Version};
+use rayon::prelude::*;
+
+use super::chunks::chunks;
+use super::{File, Record, Snapshot};
+use crate::Result;
+
+pub struct Searchable {
+    folder: PathBuf,
+    pub index: Option<SearchIndex>,
+}
+
+fn stamp(version: Version) -> String {
+    format!("{} {}", version.epoch, version.generation)
+}
+
+impl Searchable {
+    pub fn new(index_folder: &Path) -> Searchable {
+        Searchable { folder: index_folder.join("search"), index: None }
+    }
+
+    pub fn reflects(&self, version: Version) -> bool {
+        self.index.as_ref().is_some_and(|index| index.stamp() == Some(&stamp(version)))
+    }
+
+    /// A writer on an empty index, for a first run to fill as it reads.
+    pub fn start_afresh(&mut self, _: &Lock) -> Result<Writer> {
+        self.index = None;
+        // If this fails, so does opening, which reports it.
+        let _ = std::fs::remove_dir_all(&self.folder);
+        Ok(self.index.insert(SearchIndex::open(&self.folder)?).writer()?)
+    }
+
+    pub fn add(writer: &Writer, id: FileId, record: &Record, text: &str) -> Result<()> {
+        Ok(writer.add(id.0, &record.path, &chunks(text, &record.outline))?)
+    }
+
+    pub fn finish(&mut self, writer: Writer, version: Version) -> Result<()> {
+        writer.commit(&stamp(version))?;
+        Ok(self.index.iter_mut().try_for_each(SearchIndex::reload)?)
+    }
+
+    pub fn catch_up(&mut self, snapshot: &Snapshot, read: &(dyn Fn(&File) -> String + Sync), lock: &Lock) -> Result<()> {
+        let reopened = self.index.take().and_then(|mut index| index.reload().is_ok().then_some(index));
+        self.index = reopened.or_else(|| SearchIndex::open(&self.folder).ok());
+        if self.reflects(snapshot.version) {
+            return Ok(());
+        }
+        let reflected = self.index.as_ref().and_then(|index| {
+            let generation = index.stamp()?.strip_prefix(&format!("{} ", snapshot.version.epoch))?.parse().ok()?;
+            Some((generation, index.files().collect::<Vec<u32>>(), index.writer().ok()?))
+        });
+        let (generation, known, writer) = match reflected {
+            Some(reflected) => reflected,
+            None => (-1, Vec::new(), self.start_afresh(lock)?),
+        };
+        let is_current = |file: &File| file.record.written <= generation && file.record.is_indexed();
+        known.into_iter().filter(|&id| !snapshot.file(FileId(id)).is_some_and(is_current)).for_each(|id| writer.remove(id));
+        let changed: Vec<&File> = snapshot.files().filter(|file| file.record.is_indexed() && !is_current(file)).collect();
+        changed.par_iter().try_for_each(|file| Searchable::add(&writer, file.id, &file.record, &read(file)))?;
+        self.finish(writer, snapshot.version)
+    }
+}

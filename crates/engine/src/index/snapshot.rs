@@ -1,0 +1,177 @@
+//! The part of the index that answers are made from. It is held in memory, and changes a whole update at a time.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use naksh_model::{FileId, Key, Link, Links, Name, Symbol, SymbolKey, SymbolRef};
+use naksh_store::Version;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Content, Record};
+use crate::source::Skip;
+
+pub struct File {
+    pub id: FileId,
+    pub record: Record,
+    pub links: Links,
+    /// The other files that its links lead to, each with their number. Sorted.
+    pub dependencies: Vec<(FileId, u32)>,
+}
+
+/// Changes by file id. `None` removes.
+#[derive(Default)]
+pub struct Changes {
+    pub records: Vec<(u32, Option<Record>)>,
+    pub links: Vec<(u32, Option<Links>)>,
+}
+
+#[derive(Default)]
+pub struct Snapshot {
+    pub version: Version,
+    files: Vec<Option<File>>,
+    by_path: BTreeMap<Arc<str>, FileId>,
+    /// The files that define a symbol of each name.
+    definers: FxHashMap<Key, SmallVec<[FileId; 2]>>,
+    /// Worked out when first asked for, so that an edit does not pay for it.
+    pub derived: Derived,
+}
+
+#[derive(Default)]
+pub struct Derived {
+    file_ranks: OnceLock<Vec<f64>>,
+    unread: OnceLock<Vec<FileId>>,
+    dependents: OnceLock<Vec<Vec<FileId>>>,
+}
+
+impl Snapshot {
+    pub fn apply(&mut self, changes: Changes, version: Version) {
+        (self.version, self.derived) = (version, Derived::default());
+        for (id, record) in changes.records {
+            self.replace(FileId(id), record);
+        }
+        for (id, links) in changes.links {
+            let Some(file) = self.files.get_mut(id as usize).and_then(Option::as_mut) else { continue };
+            file.links = links.unwrap_or_default();
+            let mut targets: Vec<FileId> = file.links.proven.iter().map(|link| link.target.file).filter(|target| target.0 != id).collect();
+            targets.sort_unstable();
+            file.dependencies = targets.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() as u32)).collect();
+        }
+    }
+
+    fn replace(&mut self, id: FileId, record: Option<Record>) {
+        let index = id.0 as usize;
+        self.files.resize_with(self.files.len().max(index + 1), || None);
+        let (mut links, mut dependencies) = Default::default();
+        if let Some(old) = self.files[index].take() {
+            if self.by_path.get(&old.record.path) == Some(&id) {
+                self.by_path.remove(&old.record.path);
+            }
+            for symbol in &old.record.outline.symbols {
+                self.definers.entry(Name::of(&symbol.name).key()).or_default().retain(|file| *file != id);
+            }
+            if record.as_ref().is_some_and(|new| new.path == old.record.path && new.hash == old.record.hash) {
+                (links, dependencies) = (old.links, old.dependencies);
+            }
+        }
+        let Some(record) = record else { return };
+        self.by_path.insert(record.path.clone(), id);
+        for symbol in &record.outline.symbols {
+            let definers = self.definers.entry(Name::of(&symbol.name).key()).or_default();
+            definers.extend((definers.last() != Some(&id)).then_some(id));
+        }
+        self.files[index] = Some(File { id, record, links, dependencies });
+    }
+
+    /// One more than the highest file id.
+    pub fn capacity(&self) -> usize {
+        self.files.len()
+    }
+
+    pub fn file(&self, id: FileId) -> Option<&File> {
+        self.files.get(id.0 as usize)?.as_ref()
+    }
+
+    pub fn file_at(&self, path: &str) -> Option<&File> {
+        self.file(*self.by_path.get(path)?)
+    }
+
+    /// In the order of their paths, skipped ones too.
+    pub fn files(&self) -> impl Iterator<Item = &File> {
+        self.by_path.values().filter_map(|&id| self.file(id))
+    }
+
+    /// The file at `path`, or those in that folder.
+    pub fn files_under<'s>(&'s self, path: &str) -> impl Iterator<Item = &'s File> + use<'s> {
+        let range = self.by_path.range(Arc::from(format!("{path}/"))..Arc::from(format!("{path}0")));
+        self.file_at(path).into_iter().chain(range.filter_map(|(_, &id)| self.file(id)))
+    }
+
+    /// The files whose code, if they have any, could not be read.
+    pub fn unread_files(&self) -> impl Iterator<Item = &File> {
+        let is_unread = |file: &&File| matches!(file.record.content, Content::Unparsed(_) | Content::Skipped(Skip::Unreadable(_) | Skip::TooLarge));
+        let unread = self.derived.unread.get_or_init(|| self.files().filter(is_unread).map(|file| file.id).collect());
+        unread.iter().filter_map(|&id| self.file(id))
+    }
+
+    pub fn symbol(&self, target: SymbolRef) -> Option<(&File, &Symbol)> {
+        let file = self.file(target.file)?;
+        Some((file, file.record.outline.get(target.key)?))
+    }
+
+    pub fn is_defined(&self, name: Name) -> bool {
+        self.definers.get(&name.key()).is_some_and(|files| !files.is_empty())
+    }
+
+    pub fn symbols_named<'s>(&'s self, name: &str) -> Vec<(&'s File, &'s Symbol)> {
+        let files = self.definers.get(&Name::of(name).key()).into_iter().flatten().filter_map(|&id| self.file(id));
+        let symbols = files.flat_map(|file| file.record.outline.symbols.iter().map(move |symbol| (file, symbol)));
+        symbols.filter(|(_, symbol)| symbol.name == name).collect()
+    }
+
+    /// The other files that have a link into `id`, in the order of their paths.
+    pub fn dependents(&self, id: FileId) -> impl Iterator<Item = &File> {
+        let all = self.derived.dependents.get_or_init(|| {
+            let mut all = vec![Vec::new(); self.files.len()];
+            for file in self.files() {
+                file.dependencies.iter().for_each(|(target, _)| all[target.0 as usize].push(file.id));
+            }
+            all
+        });
+        all[id.0 as usize].iter().filter_map(|&id| self.file(id))
+    }
+
+    pub fn links_to(&self, target: SymbolRef) -> impl Iterator<Item = (&File, &Link)> {
+        let files = self.file(target.file).into_iter().chain(self.dependents(target.file));
+        files.flat_map(move |file| file.links.proven.iter().filter(move |link| link.target == target).map(move |link| (file, link)))
+    }
+
+    /// PageRank over the dependencies between files, by file id.
+    pub fn file_ranks(&self) -> &[f64] {
+        self.derived.file_ranks.get_or_init(|| {
+            let weigh = |file: &File, &(target, count): &(FileId, u32)| (file.id.0, target.0, (count as f32).sqrt());
+            let edges = self.files().flat_map(|file| file.dependencies.iter().map(move |dependency| weigh(file, dependency)));
+            naksh_graph::pagerank(&naksh_graph::graph(self.files.len(), edges))
+        })
+    }
+}
+
+impl File {
+    pub fn path(&self) -> &str {
+        &self.record.path
+    }
+
+    pub fn symbols(&self) -> &[Symbol] {
+        &self.record.outline.symbols
+    }
+
+    pub fn reference(&self, key: SymbolKey) -> SymbolRef {
+        SymbolRef { file: self.id, key }
+    }
+
+    /// How often the file's code uses a name.
+    pub fn mentions(&self, name: Name) -> u32 {
+        let mentions = &self.links.mentions;
+        mentions.binary_search_by_key(&name.key(), |(key, _)| *key).map_or(0, |index| mentions[index].1)
+    }
+}

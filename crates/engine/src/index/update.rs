@@ -1,0 +1,328 @@
+//! Brings the index in line with the files.
+//!
+//! Invariant: the snapshot only ever holds what the store has committed. An update that takes long commits in
+//! parts, marked unfinished, so that it can be asked early and resumed after a kill.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use naksh_model::{Doubt, Facts, FileId, Key, Links, Undecided};
+use naksh_resolve::{Library, Manifests, Published, Resolution, World};
+use naksh_search::Writer;
+use naksh_store::{Lock, Part, Store, StoreError, Version, decode, encode};
+use naksh_syntax::Catalog;
+use parking_lot::Mutex;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::snapshot::Changes;
+use super::{Record, Searchable, Snapshot};
+use crate::source::{self, Skip};
+use crate::walk::Entry;
+use crate::workspace::{Stage, Workspace};
+use crate::Result;
+
+const COMMIT_INTERVAL: Duration = Duration::from_secs(4);
+/// The facts of this much source stay in memory between parsing and resolving. The rest are read back.
+const KEPT_SOURCE_BYTES: u64 = 96 << 20;
+/// After resolving more files than this, the facts that it loaded are freed.
+const LARGE_UPDATE: usize = 200;
+
+/// What only a process that writes needs.
+#[derive(Default)]
+pub struct Updater {
+    store: Option<Mutex<Store>>,
+    linker: Option<Linker>,
+}
+
+struct Linker {
+    world: World,
+    lookups: Vec<Vec<Key>>,
+    /// The generation that it has read.
+    generation: i64,
+}
+
+struct StoredFacts<'a> {
+    store: &'a Mutex<Store>,
+    catalog: &'a Catalog,
+    failure: Mutex<Option<StoreError>>,
+}
+
+impl Library for StoredFacts<'_> {
+    fn facts(&self, file: FileId) -> Facts {
+        let bytes = self.store.lock().get(Part::Facts, file.0);
+        bytes.and_then(|bytes| decode(&bytes)).unwrap_or_else(|error| {
+            *self.failure.lock() = Some(error);
+            Facts::default()
+        })
+    }
+
+    fn prelude(&self, language: usize) -> Facts {
+        self.catalog.languages()[language].prelude().unwrap_or_default()
+    }
+}
+
+enum Read {
+    /// Only its stamp is new.
+    Same(Record),
+    Changed { record: Record, published: Published, facts: Option<(Facts, Vec<u8>)> },
+}
+
+/// The writes since the last commit.
+struct Transaction<'a> {
+    workspace: &'a Workspace,
+    store: &'a Mutex<Store>,
+    version: Version,
+    changes: Changes,
+    began: Instant,
+}
+
+impl Transaction<'_> {
+    fn put(&self, part: Part, id: FileId, data: Option<&[u8]>) -> Result<()> {
+        Ok(self.store.lock().put(part, id.0, self.version.generation, data)?)
+    }
+
+    fn commit(&mut self, is_unfinished: bool) -> Result<()> {
+        self.version.is_unfinished = is_unfinished;
+        self.store.lock().commit(self.version)?;
+        self.workspace.snapshot.write().apply(std::mem::take(&mut self.changes), self.version);
+        self.version.generation += 1;
+        self.began = Instant::now();
+        Ok(())
+    }
+
+    fn commit_if_due(&mut self) -> Result<()> {
+        if self.began.elapsed() > COMMIT_INTERVAL { self.commit(true) } else { Ok(()) }
+    }
+}
+
+/// Works on all cores while this thread takes the results, which it stops by failing.
+fn pipeline<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync, mut take: impl FnMut(&T, R) -> Result<()>) -> Result<()> {
+    if let [only] = items {
+        return take(only, work(only));
+    }
+    let (sender, receiver) = mpsc::sync_channel(256);
+    std::thread::scope(|threads| {
+        let work = &work;
+        threads.spawn(move || items.iter().par_bridge().try_for_each(|item| sender.send((item, work(item))).ok()));
+        receiver.into_iter().try_for_each(|(item, result)| take(item, result))
+    })
+}
+
+impl Updater {
+    /// Reads what other processes have written.
+    pub fn catch_up(&mut self, workspace: &Workspace, lock: &Lock) -> Result<()> {
+        self.store.take_if(|store| !store.get_mut().is_on_disk());
+        let store = match &mut self.store {
+            Some(store) => store.get_mut(),
+            empty => empty.insert(Mutex::new(Store::open(&workspace.index_folder, lock)?)).get_mut(),
+        };
+        let (version, known) = (store.version()?, workspace.snapshot.read().version);
+        if version.epoch != known.epoch || version.generation < known.generation {
+            (*workspace.snapshot.write(), self.linker) = (Snapshot::default(), None);
+        }
+        let known = workspace.snapshot.read().version;
+        if version != known {
+            let records = store.since(Part::Record, known.generation)?;
+            let changes = Changes { records, links: store.since(Part::Links, known.generation)? };
+            workspace.snapshot.write().apply(changes, version);
+        }
+        Ok(())
+    }
+
+    /// Frees what can be read again.
+    pub fn shed(&mut self) {
+        self.linker = None;
+    }
+
+    /// Gives the number of files whose text had changed, and the number resolved.
+    pub fn update(&mut self, workspace: &Workspace, stale: Vec<&Entry>, removed: Vec<FileId>, lock: &Lock) -> Result<(usize, usize)> {
+        // Both come back only if all goes well. Dropping the store rolls its transaction back.
+        let Some(store) = self.store.take() else { return Ok((0, 0)) };
+        let mut linker = Linker::load(self.linker.take(), workspace, &store.lock())?;
+        let known = workspace.snapshot.read().version;
+        let version = Version { generation: known.generation + 1, ..known };
+        let mut transaction = Transaction { workspace, store: &store, version, changes: Changes::default(), began: Instant::now() };
+        let search = if known.generation == 0 { Some(workspace.searchable.write().start_afresh(lock)?) } else { None };
+
+        let mut manifests = manifest_texts(&workspace.snapshot.read());
+        let manifests_before = manifests.clone();
+        let mut changed_keys = FxHashSet::default();
+        for &id in &removed {
+            Part::ALL.into_iter().try_for_each(|part| transaction.put(part, id, None))?;
+            transaction.changes.records.push((id.0, None));
+            linker.world.remove(id, &mut changed_keys);
+            linker.set_lookups(id, Vec::new());
+            workspace.snapshot.read().file(id).and_then(|file| manifests.remove(file.path()));
+        }
+        let mut jobs = assign_ids(&workspace.snapshot.read(), stale);
+        // The largest first, so that no core is left alone with one at the end.
+        jobs.sort_by_key(|(entry, _)| Reverse(entry.size));
+        let (mut edited, mut kept_bytes, mut changed_files) = (FxHashSet::default(), 0, removed.len());
+        workspace.begin_stage(Stage::Reading, jobs.len());
+        let read = |&(entry, id): &(&Entry, FileId)| read(workspace, entry, id, search.as_ref());
+        pipeline(&jobs, read, |&(entry, id), read| {
+            let mut record = match read? {
+                Read::Same(record) => record,
+                Read::Changed { mut record, published, facts } => {
+                    transaction.put(Part::Published, id, Some(&encode(&published)))?;
+                    transaction.put(Part::Facts, id, facts.as_ref().map(|(_, bytes)| &bytes[..]))?;
+                    if facts.is_some() {
+                        edited.insert(id);
+                        kept_bytes += entry.size;
+                    } else if known.generation > 0 {
+                        [Part::Links, Part::Lookups].into_iter().try_for_each(|part| transaction.put(part, id, None))?;
+                        linker.set_lookups(id, Vec::new());
+                    }
+                    let facts = facts.map(|(facts, _)| facts).filter(|_| kept_bytes <= KEPT_SOURCE_BYTES);
+                    linker.world.put(id, record.path.clone(), record.language(), published, facts, &mut changed_keys);
+                    manifests.remove(&entry.path);
+                    manifests.extend(record.manifest.clone().map(|text| (entry.path.clone(), text)));
+                    record.written = transaction.version.generation;
+                    changed_files += 1;
+                    record
+                }
+            };
+            record.stamp = entry.stamp;
+            transaction.put(Part::Record, id, Some(&encode(&record)))?;
+            transaction.changes.records.push((id.0, Some(record)));
+            workspace.advance();
+            transaction.commit_if_due()
+        })?;
+
+        let affects_all = known.is_unfinished || manifests != manifests_before;
+        if affects_all {
+            linker.world.manifests = read_manifests(&manifests);
+        }
+        let is_affected = |id: &FileId| affects_all || edited.contains(id) || linker.looked_up_any(*id, &changed_keys);
+        let affected: Vec<FileId> = linker.world.source_files().filter(is_affected).collect();
+        linker.resolve(&affected, &mut transaction)?;
+        let version = Version { is_unfinished: false, ..transaction.version };
+        std::thread::scope(|threads| {
+            let searching = search.map(|writer| threads.spawn(move || workspace.searchable.write().finish(writer, version)));
+            let committed = transaction.commit(false);
+            searching.and_then(|thread| thread.join().ok()).unwrap_or(Ok(())).and(committed)
+        })?;
+        linker.generation = version.generation;
+        if affected.len() > LARGE_UPDATE {
+            linker.world.forget_facts();
+        }
+        (self.store, self.linker) = (Some(store), Some(linker));
+        Ok((changed_files, affected.len()))
+    }
+}
+
+fn manifest_texts(snapshot: &Snapshot) -> BTreeMap<String, String> {
+    snapshot.files().filter_map(|file| file.record.manifest.clone().map(|text| (file.path().to_owned(), text))).collect()
+}
+
+fn read_manifests(texts: &BTreeMap<String, String>) -> Manifests {
+    Manifests::new(&texts.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect())
+}
+
+fn assign_ids<'e>(snapshot: &Snapshot, entries: Vec<&'e Entry>) -> Vec<(&'e Entry, FileId)> {
+    let mut free = (0..).map(FileId).filter(|&id| snapshot.file(id).is_none());
+    entries.into_iter().filter_map(|entry| Some((entry, snapshot.file_at(&entry.path).map(|file| file.id).or_else(|| free.next())?))).collect()
+}
+
+fn read(workspace: &Workspace, entry: &Entry, id: FileId, search: Option<&Writer>) -> Result<Read> {
+    let (path, catalog) = (entry.path.as_str(), &workspace.engine.catalog);
+    let text = match &entry.skip {
+        Some(skip) => Err(skip.clone()),
+        None if source::is_secret_file(path) => Err(Skip::Secret),
+        None => source::read_bytes(&workspace.root.join(path)).and_then(|bytes| source::decode(&bytes)),
+    };
+    let text = text.and_then(|text| if source::is_minified(path, &text) { Err(Skip::Minified) } else { Ok(text) });
+    let (record, facts) = match text {
+        Ok(text) => {
+            if let Some(known) = workspace.snapshot.read().file(id).filter(|known| known.record.hash == Record::hash_of(&text)) {
+                return Ok(Read::Same(known.record.clone()));
+            }
+            let (record, facts) = Record::read(catalog, path, &text);
+            search.into_iter().try_for_each(|writer| Searchable::add(writer, id, &record, &text))?;
+            (record, facts)
+        }
+        Err(skip) => (Record::skipped(path, skip), None),
+    };
+    let dialect = record.language().map(|language| catalog.languages()[language].dialect());
+    let published = naksh_resolve::publish(path, facts.as_ref().zip(dialect));
+    let encoded = facts.as_ref().map(encode);
+    Ok(Read::Changed { record, published, facts: facts.zip(encoded) })
+}
+
+impl Linker {
+    /// `earlier`, or a new one, with all that the store has committed.
+    fn load(earlier: Option<Linker>, workspace: &Workspace, store: &Store) -> Result<Linker> {
+        let dialects = || workspace.engine.catalog.languages().iter().map(|language| language.dialect().clone()).collect();
+        let mut linker = earlier.unwrap_or_else(|| Linker { world: World::new(dialects()), lookups: Vec::new(), generation: 0 });
+        let snapshot = workspace.snapshot.read();
+        if linker.generation == snapshot.version.generation {
+            return Ok(linker);
+        }
+        let ignored = &mut FxHashSet::default();
+        for (id, published) in store.since(Part::Published, linker.generation)? {
+            match snapshot.file(FileId(id)).zip(published) {
+                Some((file, published)) => linker.world.put(file.id, file.record.path.clone(), file.record.language(), published, None, ignored),
+                None => linker.world.remove(FileId(id), ignored),
+            }
+            ignored.clear();
+        }
+        for (id, lookups) in store.since(Part::Lookups, linker.generation)? {
+            linker.set_lookups(FileId(id), lookups.unwrap_or_default());
+        }
+        linker.world.manifests = read_manifests(&manifest_texts(&snapshot));
+        linker.generation = snapshot.version.generation;
+        Ok(linker)
+    }
+
+    fn set_lookups(&mut self, id: FileId, lookups: Vec<Key>) {
+        self.lookups.resize(self.lookups.len().max(id.0 as usize + 1), Vec::new());
+        self.lookups[id.0 as usize] = lookups;
+    }
+
+    fn looked_up_any(&self, id: FileId, keys: &FxHashSet<Key>) -> bool {
+        let lookups = self.lookups.get(id.0 as usize).map_or(&[][..], Vec::as_slice);
+        if keys.len() * 8 < lookups.len() {
+            keys.iter().any(|key| lookups.binary_search(key).is_ok())
+        } else {
+            lookups.iter().any(|key| keys.contains(key))
+        }
+    }
+
+    fn resolve(&mut self, files: &[FileId], transaction: &mut Transaction) -> Result<()> {
+        let (workspace, world) = (transaction.workspace, &self.world);
+        let library = StoredFacts { store: transaction.store, catalog: &workspace.engine.catalog, failure: Mutex::new(None) };
+        let mut lookups = Vec::with_capacity(files.len());
+        workspace.begin_stage(Stage::Resolving, files.len());
+        let resolve = |&id: &FileId| {
+            let resolved = catch_unwind(AssertUnwindSafe(|| naksh_resolve::resolve(world, &library, id)));
+            let resolved = resolved.unwrap_or_else(|_| all_undecided(world.facts(id, &library)));
+            (encode(&resolved.links), encode(&resolved.lookups), resolved)
+        };
+        pipeline(files, resolve, |&id, (links, looked_up, resolved)| {
+            library.failure.lock().take().map_or(Ok(()), Err)?;
+            transaction.put(Part::Links, id, Some(&links))?;
+            transaction.put(Part::Lookups, id, Some(&looked_up))?;
+            transaction.changes.links.push((id.0, Some(resolved.links)));
+            lookups.push((id, resolved.lookups));
+            workspace.advance();
+            transaction.commit_if_due()
+        })?;
+        lookups.into_iter().for_each(|(id, keys)| self.set_lookups(id, keys));
+        Ok(())
+    }
+}
+
+/// For a file on which the resolver failed: its uses stay visible as possible ones.
+fn all_undecided(facts: &Facts) -> Resolution {
+    let undecided = facts.uses.iter().map(|mention| {
+        let name = facts.names.name(mention.name);
+        Undecided { name, source: mention.within, kind: mention.kind, line: mention.line, doubt: Doubt::Unparsed }
+    });
+    let mut mentions: Vec<(Key, u32)> = undecided.clone().map(|mention| (mention.name.key(), 1)).collect();
+    mentions.sort_unstable();
+    Resolution { links: Links { proven: Vec::new(), undecided: undecided.collect(), mentions }, lookups: Vec::new() }
+}

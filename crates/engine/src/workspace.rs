@@ -1,0 +1,270 @@
+//! The engine's front door: open a workspace, refresh it, ask it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use naksh_model::FileId;
+use naksh_store::{Lock, Store};
+use naksh_syntax::{Catalog, Provisioned};
+use parking_lot::{Mutex, RwLock};
+use serde::{Deserialize, Serialize};
+
+use crate::index::{File, Searchable, Snapshot, Updater};
+use crate::walk::{self, Entry, Listing, Scope, UNSETTLED, Walker};
+use crate::{Answer, Error, Result, answers, source};
+
+/// Raise it when the stored data, or what the same files would give, changes outside `grammars/`.
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    pub custom_languages: BTreeMap<String, String>,
+    pub provisioned: Vec<Provisioned>,
+    pub search_timeout_ms: u64,
+    pub snippet_limit: usize,
+    pub scoring_alpha: f64,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        let (custom_languages, provisioned) = Default::default();
+        Options { custom_languages, provisioned, search_timeout_ms: 500, snippet_limit: 10, scoring_alpha: 0.7 }
+    }
+}
+
+pub struct Engine {
+    pub(crate) catalog: Catalog,
+    pub(crate) options: Options,
+}
+
+impl Engine {
+    pub fn new(options: Options) -> Result<Arc<Engine>> {
+        let catalog = Catalog::new(&options.provisioned, &options.custom_languages).map_err(|problem| {
+            let cure = "Correct [custom_languages] or --config-lang, or add the language with `nakshastramcp provision`.";
+            Error::new(format!("{problem}."), cure)
+        })?;
+        Ok(Arc::new(Engine { catalog, options }))
+    }
+
+    /// Names the format and the language set-up, so that two of them never share an index.
+    pub fn index_name(&self) -> String {
+        let setup = format!("{} {:?} {:?}", Catalog::fingerprint(), self.options.custom_languages, self.options.provisioned);
+        format!("v{FORMAT}-{:08x}", xxhash_rust::xxh3::xxh3_64(setup.as_bytes()) as u32)
+    }
+
+    /// Loads each grammar, or one, and says where its symbols come from or what is wrong with it.
+    pub fn check_languages(&self, only: Option<&str>) -> Vec<serde_json::Value> {
+        let chosen = self.catalog.languages().iter().filter(|language| only.is_none_or(|name| name == language.name));
+        let check = |language: &Arc<naksh_syntax::Language>| match language.parse("a(b) { c = 1; }\n").and_then(|_| language.symbol_source()) {
+            Ok(source) => serde_json::json!({"name": language.name, "source": source}),
+            Err(error) => serde_json::json!({"name": language.name, "error": error.to_string()}),
+        };
+        chosen.map(check).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    #[default]
+    Idle,
+    Listing,
+    /// Another process is writing the index.
+    Waiting,
+    Reading,
+    Resolving,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Progress {
+    pub stage: Stage,
+    pub done: usize,
+    pub total: usize,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Refreshed {
+    pub changed_files: usize,
+    pub resolved_files: usize,
+    /// Changes whenever the index does.
+    pub version: String,
+    /// The folders that were entered, for a watcher.
+    pub folders: Vec<String>,
+    /// What every answer should warn of.
+    pub warning: Option<String>,
+    pub milliseconds: BTreeMap<&'static str, u128>,
+}
+
+pub struct Workspace {
+    pub(crate) engine: Arc<Engine>,
+    pub(crate) root: PathBuf,
+    pub(crate) index_folder: PathBuf,
+    pub(crate) snapshot: RwLock<Snapshot>,
+    pub(crate) searchable: RwLock<Searchable>,
+    /// Taken before the store's lock.
+    pub(crate) updater: Mutex<Updater>,
+    walker: Mutex<Walker>,
+    /// Lines of ignore files that could not be understood.
+    pub(crate) problems: Mutex<Vec<String>>,
+    progress: Mutex<Progress>,
+}
+
+impl Workspace {
+    /// `root` is absolute and has no links in it. Nothing is read before the first refresh.
+    pub fn new(engine: Arc<Engine>, root: &Path, index_folder: &Path) -> Workspace {
+        let (snapshot, updater, problems, progress) = Default::default();
+        let (searchable, walker) = (RwLock::new(Searchable::new(index_folder)), Mutex::new(Walker::new(root)));
+        let (root, index_folder) = (root.to_owned(), index_folder.to_owned());
+        Workspace { engine, root, index_folder, snapshot, searchable, updater, walker, problems, progress }
+    }
+
+    pub fn progress(&self) -> Progress {
+        *self.progress.lock()
+    }
+
+    pub(crate) fn begin_stage(&self, stage: Stage, total: usize) {
+        *self.progress.lock() = Progress { stage, done: 0, total };
+    }
+
+    pub(crate) fn advance(&self) {
+        self.progress.lock().done += 1;
+    }
+
+    /// Brings the index up to date: with all files, or with `paths` if the caller knows that nothing else changed.
+    pub fn refresh(&self, paths: Option<Vec<String>>) -> Result<Refreshed> {
+        let mut updater = self.updater.lock();
+        let changes_rules = |path: &String| [".gitignore", ".mcpignore", ".gitmodules", ".git"].contains(&path.rsplit('/').next().unwrap_or(path));
+        let mut scope: Option<Scope> = paths.filter(|paths| !paths.iter().any(|path| path.is_empty() || changes_rules(path))).map(Scope::from_iter);
+        let mut refreshed = self.refresh_scope(&mut updater, &mut scope);
+        if refreshed.as_ref().is_err_and(|error| error.is_damage) {
+            refreshed = self.erase_with(&mut updater).and_then(|()| self.refresh_scope(&mut updater, &mut None));
+        }
+        self.begin_stage(Stage::Idle, 0);
+        refreshed
+    }
+
+    /// Deletes the index, so that the next refresh builds it anew.
+    pub fn erase(&self) -> Result<()> {
+        self.erase_with(&mut self.updater.lock())
+    }
+
+    fn erase_with(&self, updater: &mut Updater) -> Result<()> {
+        let lock = Lock::acquire(&self.index_folder)?;
+        (*updater, self.searchable.write().index) = (Updater::default(), None);
+        *self.snapshot.write() = Snapshot::default();
+        Ok(Store::erase(&self.index_folder, &lock)?)
+    }
+
+    /// Frees what can be read again.
+    pub fn shed(&self) {
+        self.updater.try_lock().into_iter().for_each(|mut updater| updater.shed());
+    }
+
+    fn refresh_scope(&self, updater: &mut Updater, scope: &mut Option<Scope>) -> Result<Refreshed> {
+        if !self.root.is_dir() {
+            let cure = "Restore the folder, or forget the workspace with `nakshastramcp gc`.";
+            return Err(Error::new(format!("The folder {} is gone.", self.root.display()), cure));
+        }
+        let (mut refreshed, started) = (Refreshed::default(), Instant::now());
+        let known = self.snapshot.read().version;
+        let is_loaded = known.generation > 0 && !known.is_unfinished;
+        if !is_loaded {
+            *scope = None;
+        }
+        self.begin_stage(Stage::Listing, 0);
+        let mut listing = is_loaded.then(|| self.walker.lock().list(scope.as_ref()));
+        let has_changes = |listing: &Listing| {
+            let (stale, removed) = self.differences(listing, scope.as_ref());
+            !stale.is_empty() || !removed.is_empty()
+        };
+        if listing.as_ref().is_none_or(has_changes) {
+            self.begin_stage(Stage::Waiting, 0);
+            let lock = Lock::acquire(&self.index_folder)?;
+            self.begin_stage(Stage::Listing, 0);
+            if is_loaded {
+                updater.catch_up(self, &lock)?;
+            } else {
+                let (loaded, listed) = rayon::join(|| updater.catch_up(self, &lock), || self.walker.lock().list(None));
+                listing = loaded.map(|()| Some(listed))?;
+            }
+            let current = self.snapshot.read().version;
+            if is_loaded && current != known {
+                // What another process wrote may be newer than the listing, or lack files outside the scope.
+                scope.take_if(|_| current.epoch != known.epoch || current.is_unfinished);
+                listing = Some(self.walker.lock().list(scope.as_ref()));
+            }
+            refreshed.milliseconds.insert("list", started.elapsed().as_millis());
+            let (stale, removed) = listing.as_ref().map(|listing| self.differences(listing, scope.as_ref())).unwrap_or_default();
+            if !stale.is_empty() || !removed.is_empty() || current.is_unfinished || current.generation == 0 {
+                (refreshed.changed_files, refreshed.resolved_files) = updater.update(self, stale, removed, &lock)?;
+            }
+        }
+        let listing = listing.unwrap_or_default();
+        if scope.is_none() {
+            *self.problems.lock() = listing.problems;
+        }
+        let version = self.snapshot.read().version;
+        refreshed.milliseconds.insert("total", started.elapsed().as_millis());
+        Ok(Refreshed { version: format!("{}.{}", version.epoch, version.generation), folders: listing.folders, warning: self.emptiness(), ..refreshed })
+    }
+
+    /// The listed files that may have changed, and the known ones that are no longer listed.
+    fn differences<'l>(&self, listing: &'l Listing, scope: Option<&Scope>) -> (Vec<&'l Entry>, Vec<FileId>) {
+        let snapshot = self.snapshot.read();
+        let is_stale = |entry: &&Entry| entry.stamp == UNSETTLED || snapshot.file_at(&entry.path).is_none_or(|file| file.record.stamp != entry.stamp);
+        let is_gone = |file: &&File| listing.entries.binary_search_by(|entry| entry.path.as_str().cmp(file.path())).is_err();
+        let removed = match scope {
+            None => snapshot.files().filter(is_gone).map(|file| file.id).collect(),
+            Some(scope) => {
+                let outermost = scope.iter().filter(|path| !path.rsplit_once('/').is_some_and(|(folder, _)| walk::is_within(scope, folder)));
+                outermost.flat_map(|path| snapshot.files_under(path)).filter(is_gone).map(|file| file.id).collect()
+            }
+        };
+        (listing.entries.iter().filter(is_stale).collect(), removed)
+    }
+
+    /// Why there is nothing to index, if that is so.
+    fn emptiness(&self) -> Option<String> {
+        let snapshot = self.snapshot.read();
+        if snapshot.files().any(|file| file.record.is_indexed() && !file.path().ends_with("ignore")) {
+            return None;
+        }
+        let names = std::fs::read_dir(&self.root).into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let mut names: Vec<String> = names.filter_map(|name| name.into_string().ok()).filter(|name| name != ".git").collect();
+        names.sort_by_key(|name| (name.starts_with('.'), name.clone()));
+        let rule = names.iter().find_map(|name| self.walker.lock().rule_against(name, &[".mcpignore", ".gitignore"]));
+        Some(match rule {
+            Some(rule) => format!("Nothing is indexed: the rule {rule} leaves everything out."),
+            None if snapshot.files().next().is_some() => "Nothing is indexed: every file was skipped. `nakshastramcp status --skipped` says why.".into(),
+            None => "Nothing is indexed: the folder has no files, apart from what git ignores and node_modules.".into(),
+        })
+    }
+
+    /// Catches the search index up, unless an update is running. Says whether it is current.
+    pub fn prepare_search(&self) -> Result<bool> {
+        let version = self.snapshot.read().version;
+        if self.searchable.read().reflects(version) {
+            return Ok(true);
+        }
+        let Some(mut updater) = self.updater.try_lock_for(std::time::Duration::from_secs(2)) else { return Ok(false) };
+        let lock = Lock::acquire(&self.index_folder)?;
+        // If the store is gone or damaged, the next refresh rebuilds it; this snapshot is still right.
+        if Store::epoch_on_disk(&self.index_folder) == Some(version.epoch) {
+            updater.catch_up(self, &lock)?;
+        }
+        self.searchable.write().catch_up(&self.snapshot.read(), &|file| self.text(file), &lock)?;
+        Ok(true)
+    }
+
+    /// A file's text as it is now; empty if it has just gone.
+    pub(crate) fn text(&self, file: &File) -> String {
+        source::read_bytes(&self.root.join(file.path())).and_then(|bytes| source::decode(&bytes)).unwrap_or_default()
+    }
+
+    pub fn ask(&self, question: &str, arguments: serde_json::Value) -> Result<Answer> {
+        answers::answer(self, question, arguments)
+    }
+}
