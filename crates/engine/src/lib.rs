@@ -13,4 +13,5 @@ mod workspace;
 
 pub use answers::Answer;
 pub use error::{Error, Result};
+pub use source::read_text;
 pub use workspace::{Engine, Options, Progress, Refreshed, Workspace};

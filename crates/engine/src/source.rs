@@ -59,6 +59,10 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Skip> {
     Ok(bytes)
 }
 
+pub fn read_text(path: &Path) -> Result<String, Skip> {
+    decode(&read_bytes(path)?)
+}
+
 /// The text with plain line ends.
 pub fn decode(bytes: &[u8]) -> Result<String, Skip> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);

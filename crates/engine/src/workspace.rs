@@ -261,7 +261,7 @@ impl Workspace {
 
     /// A file's text as it is now; empty if it has just gone.
     pub(crate) fn text(&self, file: &File) -> String {
-        source::read_bytes(&self.root.join(file.path())).and_then(|bytes| source::decode(&bytes)).unwrap_or_default()
+        source::read_text(&self.root.join(file.path())).unwrap_or_default()
     }
 
     pub fn ask(&self, question: &str, arguments: serde_json::Value) -> Result<Answer> {

@@ -44,6 +44,39 @@ pub fn profile() -> &'static str {
     if cfg!(debug_assertions) { "debug" } else { "release" }
 }
 
+/// Reads a file as the engine reads source.
+#[napi]
+pub fn read_text(path: String) -> napi::Result<String> {
+    engine::read_text(Path::new(&path)).map_err(|skip| napi::Error::from_reason(skip.to_string()))
+}
+
+/// Held by the operating system, so a killed process leaves none.
+#[napi]
+pub struct FileLock(Option<std::fs::File>);
+
+#[napi]
+impl FileLock {
+    #[napi(constructor)]
+    pub fn new(path: String) -> napi::Result<FileLock> {
+        Ok(FileLock(Some(std::fs::File::options().create(true).append(true).read(true).open(path)?)))
+    }
+
+    #[napi]
+    pub fn acquire(&self) -> napi::Result<()> {
+        Ok(self.0.iter().try_for_each(std::fs::File::lock)?)
+    }
+
+    #[napi]
+    pub fn try_acquire(&self) -> bool {
+        self.0.as_ref().is_some_and(|file| file.try_lock().is_ok())
+    }
+
+    #[napi]
+    pub fn release(&mut self) {
+        self.0 = None;
+    }
+}
+
 #[napi]
 pub struct Engine(Arc<engine::Engine>);
 

@@ -46,7 +46,7 @@ pub(crate) struct Page {
 pub(crate) fn answer(workspace: &Workspace, question: &str, arguments: Value) -> Result<Answer> {
     let is_exact = matches!(arguments["mode"].as_str(), Some("literal" | "regex"));
     let is_behind = matches!(question, "deep_context" | "search_codebase") && !is_exact && !workspace.prepare_search()?;
-    let snapshot = workspace.snapshot.read_recursive();
+    let snapshot = workspace.snapshot.read();
     let view = View { workspace, index: &snapshot, page: parse(&arguments)? };
     let mut answer = match question {
         "deep_context" => deep_context::answer(view, parse(&arguments)?),

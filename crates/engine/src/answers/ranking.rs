@@ -37,7 +37,7 @@ impl<'a> View<'a> {
     /// Tries the query's terms, then terms that begin like them.
     pub(super) fn rank(self, text: &str, limit: usize, accepts: &dyn Fn(&File) -> bool, answer: &mut Answer) -> Result<Ranking<'a>> {
         let mut query = Query::new(text);
-        let searchable = self.workspace.searchable.try_read_recursive_for(Duration::from_secs(1));
+        let searchable = self.workspace.searchable.try_read_for(Duration::from_secs(1));
         let Some(index) = searchable.as_ref().and_then(|searchable| searchable.index.as_ref()) else {
             answer.warn("The search index is being updated; ask again in a moment.");
             return Ok(Ranking { hits: Vec::new(), query });

@@ -233,7 +233,7 @@ fn read(workspace: &Workspace, entry: &Entry, id: FileId, search: Option<&Writer
     let text = match &entry.skip {
         Some(skip) => Err(skip.clone()),
         None if source::is_secret_file(path) => Err(Skip::Secret),
-        None => source::read_bytes(&workspace.root.join(path)).and_then(|bytes| source::decode(&bytes)),
+        None => source::read_text(&workspace.root.join(path)),
     };
     let text = text.and_then(|text| if source::is_minified(path, &text) { Err(Skip::Minified) } else { Ok(text) });
     let (record, facts) = match text {

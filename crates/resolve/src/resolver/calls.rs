@@ -77,7 +77,8 @@ impl<'w> Resolver<'w> {
     fn call_group(&mut self, call: Call, group: Group, type_args: &[Ty], callees: &mut Callees) {
         let is_function = |hit: &&Hit| self.def(hit.def).kind.is_callable() && !self.def(hit.def).flags.contains(Flags::GETTER);
         let functions: Group = group.iter().filter(is_function).copied().collect();
-        if !functions.is_empty() && !(call.constructs && group.iter().any(|hit| self.def(hit.def).kind.has_members())) {
+        let names_class = call.constructs && group.iter().any(|hit| self.def(hit.def).kind.has_members());
+if !functions.is_empty() && !names_class {
             return self.call_functions(call, functions, type_args, callees);
         }
         let ty = self.group_value(&group);

@@ -32,6 +32,7 @@ impl Env {
     pub const EMPTY: Env = Env(0);
 }
 
+type SharedBindings = Rc<[(DefRef, Ty)]>;
 pub type Bindings = SmallVec<[(DefRef, Ty); 6]>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -106,8 +107,8 @@ struct Entry {
 pub struct Types {
     entries: Vec<Entry>,
     ids: FxHashMap<Type, Ty>,
-    envs: Vec<(Rc<[(DefRef, Ty)]>, u8)>,
-    env_ids: FxHashMap<Rc<[(DefRef, Ty)]>, Env>,
+    envs: Vec<(SharedBindings, u8)>,
+    env_ids: FxHashMap<SharedBindings, Env>,
 }
 
 impl Types {

@@ -1,0 +1,3 @@
+import { build } from "./steps.js";
+
+await build(process.argv.includes("--debug") ? "debug" : "release");

@@ -1,0 +1,29 @@
+import { Builtins, Cli } from "clipanion";
+import { version } from "../version.ts";
+import { CallCommand, RefsCommand, SearchCommand, SymbolCommand } from "./asking.ts";
+import { DoctorCommand, LogsCommand, StatusCommand, TestToolsCommand, VersionCommand } from "./health.ts";
+import { AnalyzeCommand, DeregisterCommand, GcCommand, ListCommand, ReportCommand } from "./indexing.ts";
+import { ProvisionCommand, TryGrammarCommand } from "./provision.ts";
+import { McpCommand, RestartCommand, StartCommand, StopCommand, WatchCommand } from "./serving.ts";
+
+export const COMMANDS = [
+  ...[StartCommand, McpCommand, WatchCommand, StopCommand, RestartCommand],
+  ...[AnalyzeCommand, ReportCommand, ListCommand, DeregisterCommand, GcCommand],
+  ...[SearchCommand, SymbolCommand, RefsCommand, CallCommand],
+  ...[StatusCommand, LogsCommand, DoctorCommand, TestToolsCommand, VersionCommand],
+  ...[ProvisionCommand, TryGrammarCommand],
+];
+
+export async function runCommand(args: string[]): Promise<number> {
+  const cli = Cli.from([...COMMANDS, Builtins.HelpCommand], { binaryLabel: "NakshAstraMCP", binaryName: "nakshastramcp", binaryVersion: version });
+  let command: ReturnType<typeof cli.process>;
+  try {
+    command = cli.process(args);
+  } catch (thrown) {
+    const isKnown = COMMANDS.some(({ paths }) => paths.some(([name]) => name === args[0]));
+    const cause = isKnown ? (thrown as Error).message.split("\n")[0]?.replace(/[.;].{0,30}:$|\.$/, "") : `There is no command "${args[0]}"`;
+    process.stderr.write(`Error: ${cause}. Run \`nakshastramcp ${isKnown ? `${args[0]} ` : ""}--help\` to see what it takes.\n`);
+    return 2;
+  }
+  return cli.run(command);
+}

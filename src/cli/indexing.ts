@@ -1,0 +1,136 @@
+// Commands that index a workspace, list them, or forget them.
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { resolve } from "node:path";
+import { Command, Option } from "clipanion";
+import { home } from "../config/home.ts";
+import { Failure } from "../failure.ts";
+import { askOne, waitForIndex, warn } from "../tools/call.ts";
+import { lastSummary } from "../tools/status.ts";
+import { toolNamed } from "../tools/table.ts";
+import type { Fields } from "../workspaces/live.ts";
+import { deregister, indexFolders, indexPrefix, projectAround, realPath, register, registered, removeIndex } from "../workspaces/registry.ts";
+import { CONFIG_LANG, count, DataCommand } from "./base.ts";
+
+export function describeCounts({ files, symbols, calls, calls_resolved }: Fields): string {
+  const resolved = `${count(calls, "call")} (${Math.floor(Number(calls_resolved) * 100)}% resolved)`;
+  return files === undefined ? "not indexed yet" : `${count(files, "file")}, ${count(symbols, "symbol")}, ${resolved}`;
+}
+
+export class AnalyzeCommand extends DataCommand {
+  static paths = [["analyze"]];
+  static usage = Command.Usage({
+    category: "Workspaces",
+    description: "Register a folder and bring its index up to date",
+    examples: [["Index the project around here", "$0 analyze"], ["Index a folder from scratch", "$0 analyze ~/code/shop --force"]],
+  });
+  folder = Option.String({ name: "path", required: false });
+  force = Option.Boolean("-f,--force", false, { description: "Build the index anew" });
+  configLang = Option.String("--config-lang", CONFIG_LANG);
+
+  async run(): Promise<undefined> {
+    const pool = await this.openPool({ custom_languages: this.configLang });
+    const entry = register(this.folder ?? projectAround(".") ?? ".");
+    return pool.use(entry, async (workspace) => {
+      if (this.force) await workspace.erase();
+      await waitForIndex(workspace, this.caller(pool));
+      const fields = await workspace.finish();
+      const { changed_files, milliseconds, warning } = workspace.last ?? {};
+      warn(fields, warning);
+      const skipped = Number(fields.skipped_total ?? (fields.skipped as unknown[]).length);
+      this.show({ ...entry, changed_files, milliseconds, ...fields }, () => [
+        `${entry.name}: ${describeCounts(fields)}.`,
+        `Read ${count(changed_files, "changed file")} in ${(Number(milliseconds?.total) / 1000).toFixed(2)} s.`,
+        ...(skipped > 0 ? [`Skipped ${count(skipped, "file")}; \`nakshastramcp status --skipped\` says why.`] : []),
+      ]);
+      if (fields.warning) this.note(`Warning: ${fields.warning}`);
+      return undefined;
+    });
+  }
+}
+
+export class ReportCommand extends DataCommand {
+  static paths = [["report"]];
+  static usage = Command.Usage({
+    category: "Workspaces",
+    description: "Write NAKSHASTRA_REPORT.md and graph.json",
+    examples: [["Write them into nakshastra-out/", "$0 report"], ["Write them elsewhere", "$0 report ~/code/shop --out /tmp/shop"]],
+  });
+  folder = Option.String({ name: "path", required: false });
+  out = Option.String("--out", { description: "The folder to write into" });
+
+  async run(): Promise<undefined> {
+    const caller = this.caller(await this.openPool());
+    const entry = register(this.folder ?? projectAround(".") ?? ".");
+    const { fields } = await askOne(toolNamed("generate_report"), entry, { out: this.out && resolve(this.out) }, caller);
+    if (fields.warning) this.note(`Warning: ${fields.warning}`);
+    return this.show(fields, () => [`Wrote ${fields.report}`, `Wrote ${fields.graph}`]);
+  }
+}
+
+export class ListCommand extends DataCommand {
+  static paths = [["list"]];
+  static usage = Command.Usage({ category: "Workspaces", description: "List the workspaces", examples: [["As data", "$0 list --json"]] });
+
+  async run(): Promise<undefined> {
+    const caller = this.caller(await this.openPool());
+    const workspaces = registered().map((entry) => {
+      const { files, symbols, calls, calls_resolved } = lastSummary(entry, caller) ?? {};
+      return { ...entry, missing: !existsSync(entry.path), files, symbols, calls, calls_resolved };
+    });
+    const width = Math.max(...workspaces.map(({ name }) => name.length));
+    const lines = workspaces.map((entry) => `${entry.name.padEnd(width)}  ${entry.path}  ${entry.missing ? "missing" : describeCounts(entry)}`);
+    return this.show({ workspaces }, () => (lines.length > 0 ? lines : ["No workspaces. Add one with `nakshastramcp analyze PATH`."]));
+  }
+}
+
+export class DeregisterCommand extends DataCommand {
+  static paths = [["deregister"]];
+  static usage = Command.Usage({
+    category: "Workspaces",
+    description: "Forget a workspace and delete its index",
+    examples: [["By path or by name", "$0 deregister -w ~/code/shop"]],
+  });
+  workspace = Option.String("-w,--workspace", { required: true, description: "Its path or name" });
+
+  async run(): Promise<undefined> {
+    const all = registered();
+    const entry = all.find(({ path }) => path === realPath(this.workspace)) ?? all.find(({ name }) => name === this.workspace);
+    if (!entry) throw new Failure(`${this.workspace} is not a workspace.`, "`nakshastramcp list` shows them.");
+    deregister(entry);
+    return this.show({ deregistered: entry }, () => [`Forgot ${entry.name}. Its files in ${entry.path} are untouched.`]);
+  }
+}
+
+export class GcCommand extends DataCommand {
+  static paths = [["gc"]];
+  static usage = Command.Usage({
+    category: "Workspaces",
+    description: "Forget the workspaces whose folder is gone, and delete the indexes that belong to none",
+    examples: [["Free the space", "$0 gc"]],
+  });
+
+  async run(): Promise<undefined> {
+    const indexes = indexFolders();
+    const gone = registered().filter(({ path }) => !existsSync(path));
+    for (const entry of gone) deregister(entry);
+    const prefixes = registered().map(({ path }) => indexPrefix(path));
+    const orphans = indexes.filter((folder) => !prefixes.some((prefix) => folder.startsWith(prefix)));
+    for (const folder of orphans) removeIndex(folder);
+    for (const name of existsSync(home("run")) ? readdirSync(home("run")) : []) {
+      const pid = /^markers-(\d+)-/.exec(name)?.[1];
+      if (pid && !isAlive(Number(pid))) rmSync(home("run", name), { recursive: true, force: true });
+    }
+    return this.show({ deregistered: gone, removed_indexes: orphans }, () => [
+      ...gone.map(({ name, path }) => `Forgot ${name}: ${path} is gone.`),
+      `Deleted ${count(orphans.length, "index folder")}.`,
+    ]);
+  }
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

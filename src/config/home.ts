@@ -1,0 +1,56 @@
+// The data folder, and safe writes to the user's files.
+import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { Failure, messageOf } from "../failure.ts";
+import { addon } from "../native.ts";
+
+export function home(...parts: string[]): string {
+  return join(resolve(process.env.NAKSH_HOME || join(systemDataFolder(), "nakshastramcp")), ...parts);
+}
+
+function systemDataFolder(): string {
+  if (process.platform === "win32") return process.env.LOCALAPPDATA ?? join(homedir(), "AppData", "Local");
+  if (process.platform === "darwin") return join(homedir(), "Library", "Application Support");
+  return process.env.XDG_DATA_HOME || join(homedir(), ".local", "share");
+}
+
+/** A folder in the data folder, made if need be, that only its owner can read. */
+export function ownFolder(...parts: string[]): string {
+  try {
+    mkdirSync(home(...parts), { recursive: true, mode: 0o700 });
+  } catch (thrown) {
+    throw new Failure(`The data folder could not be made: ${messageOf(thrown)}.`, "Set NAKSH_HOME to a folder that you can write to.");
+  }
+  return home(...parts);
+}
+
+/** Leaves the old contents or the new, whatever happens. */
+export function writeAtomically(path: string, contents: string | Uint8Array, mode = 0o600): void {
+  const temporary = `${path}.${process.pid}.tmp`;
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    const file = openSync(temporary, "w", mode);
+    try {
+      writeFileSync(file, contents);
+      fsyncSync(file);
+    } finally {
+      closeSync(file);
+    }
+    renameSync(temporary, path);
+  } catch (thrown) {
+    rmSync(temporary, { force: true });
+    throw new Failure(`${path} could not be written: ${messageOf(thrown)}.`, "Free some disk space, or check the folder's permissions.");
+  }
+}
+
+/** Runs `work` while no other process runs its own under the same name. */
+export function exclusively<T>(name: string, work: () => T): T {
+  const lock = new (addon().FileLock)(join(ownFolder("run"), `${name}.lock`));
+  try {
+    lock.acquire();
+    return work();
+  } finally {
+    lock.release();
+  }
+}

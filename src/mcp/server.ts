@@ -1,0 +1,60 @@
+// The tools as an MCP server, on any transport.
+import { Failure } from "../failure.ts";
+import { inputSchema } from "../tools/arguments.ts";
+import { callTool, describeProgress } from "../tools/call.ts";
+import { toolNamed, toolsOf } from "../tools/table.ts";
+import type { Caller, Tool } from "../tools/tool.ts";
+import { version } from "../version.ts";
+import type { Progress } from "../workspaces/live.ts";
+import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema, Server } from "./sdk.ts";
+
+const PATIENCE_MS = 20_000;
+
+const INSTRUCTIONS = `A live map of this codebase; every answer reflects all earlier writes.
+Begin with deep_context for a question, task or bug. Use find_symbol for a definition, read_file with symbols for just its body, and search_codebase instead of grep.
+Before changing a symbol, call find_references: references are proven, and possible ones need your check.`;
+
+export type Client = Pick<Caller, "pool" | "projects" | "isTrusted">;
+
+function describe(tool: Tool): object {
+  const annotations = { readOnlyHint: !tool.effect, destructiveHint: tool.effect === "changes" };
+  return { name: tool.name, description: tool.description, inputSchema: inputSchema(tool), annotations };
+}
+
+/** MCP asks that progress only grow, and reading and resolving each count from zero. */
+function progressSender(send: (progress: number, message: string) => void): (progress: Progress) => void {
+  let sent = 0;
+  return (progress) => {
+    const share = progress.total > 0 ? progress.done / progress.total : 0;
+    sent = Math.max(sent + 0.001, progress.stage === "resolving" ? 70 + 29 * share : 70 * share);
+    send(Number(sent.toFixed(3)), describeProgress(progress));
+  };
+}
+
+export function createServer(client: Client): Server {
+  const { settings, log } = client.pool;
+  const server = new Server({ name: "nakshastramcp", version }, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
+  server.onerror = (thrown) => log.write("warn", `A message could not be handled (${thrown.name})`);
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolsOf(settings.tools).map(describe) }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }): Promise<CallToolResult> => {
+    const [began, progressToken] = [performance.now(), params._meta?.progressToken];
+    const send = (progress: number, message: string): void => {
+      if (progressToken === undefined) return;
+      sendNotification({ method: "notifications/progress", params: { progressToken, progress, total: 100, message } }).catch(() => {});
+    };
+    let name = "an unknown tool";
+    try {
+      const tool = toolNamed(params.name, settings.tools);
+      name = tool.name;
+      const { fields, text } = await callTool(tool, params.arguments ?? {}, { ...client, patienceMs: PATIENCE_MS, signal, onProgress: progressSender(send) });
+      log.write("debug", `${name} took ${(performance.now() - began).toFixed(1)} ms`);
+      return { content: [JSON.stringify(fields), ...(text ? [text] : [])].map((text) => ({ type: "text", text })) };
+    } catch (thrown) {
+      const { error, cure } = Failure.from(thrown);
+      // The cause may quote the caller's text, so only the cure is logged.
+      log.write("error", `${name} failed. ${cure}`);
+      return { isError: true, content: [{ type: "text", text: JSON.stringify({ error, cure }) }] };
+    }
+  });
+  return server;
+}

@@ -1,0 +1,67 @@
+// Serves one editor on stdin and stdout, for the project that the editor has open.
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { Failure } from "../failure.ts";
+import { RootsListChangedNotificationSchema, type Server } from "../mcp/sdk.ts";
+import { createServer } from "../mcp/server.ts";
+import { StdioTransport } from "../mcp/stdio-transport.ts";
+import type { Pool } from "../workspaces/pool.ts";
+import { type Entry, projectAround, register } from "../workspaces/registry.ts";
+
+const ROOTS_MS = 3000;
+/** After stdin closes, calls in progress get this long. */
+const FAREWELL_MS = 1500;
+/** What no answer needs starts this long after the handshake. */
+const CHORES_MS = 100;
+
+async function clientFolders(server: Server): Promise<string[]> {
+  const asked = server.getClientCapabilities()?.roots && (await server.listRoots(undefined, { timeout: ROOTS_MS }).catch(() => undefined));
+  const roots = (asked ? asked.roots : []).filter(({ uri }) => uri.startsWith("file:")).map(({ uri }) => fileURLToPath(uri));
+  return roots.length > 0 ? roots : [projectAround(process.env.CLAUDE_PROJECT_DIR ?? process.cwd()) ?? []].flat();
+}
+
+async function findProjects(server: Server, pool: Pool): Promise<Entry[]> {
+  const skip = (thrown: unknown): never[] => {
+    pool.log.write("warn", Failure.from(thrown).message);
+    return [];
+  };
+  const entries = (await clientFolders(server).catch(skip)).flatMap((folder) => {
+    try {
+      return [register(folder)];
+    } catch (thrown) {
+      return skip(thrown);
+    }
+  });
+  for (const entry of entries.slice(0, pool.settings.mem_lru_size)) pool.warm(entry);
+  return entries;
+}
+
+/** Resolves when the editor has gone, and says whether there ever was one. */
+export async function serveStdio(pool: Pool, given: Entry[]): Promise<boolean> {
+  let projects: Promise<Entry[]> | undefined = given.length > 0 ? Promise.resolve(given) : undefined;
+  const currentProjects = (): Promise<Entry[]> => {
+    projects ??= findProjects(server, pool);
+    return projects;
+  };
+  const server = createServer({ pool, projects: currentProjects, isTrusted: true });
+  server.setNotificationHandler(RootsListChangedNotificationSchema, () => {
+    if (given.length === 0) projects = findProjects(server, pool);
+  });
+  server.oninitialized = () => {
+    for (const entry of given.slice(0, pool.settings.mem_lru_size)) pool.warm(entry);
+    void currentProjects();
+    pool.transports.stdio = "connected";
+    if (pool.settings.bridge) pool.transports.http = "starting";
+    pool.log.write("info", "Serving on stdio");
+    setTimeout(async () => {
+      if (pool.settings.bridge) void (await import("./bridge.ts")).holdPort(pool).catch((thrown) => pool.log.write("warn", Failure.from(thrown).message));
+      await sleep(CHORES_MS * 5);
+      await pool.log.open();
+    }, CHORES_MS);
+  };
+  await new Promise<void>((done) => {
+    const transport = new StdioTransport(() => setTimeout(done, FAREWELL_MS));
+    void server.connect(transport).then(() => transport.finished.then(done));
+  });
+  return server.getClientVersion() !== undefined;
+}

@@ -1,0 +1,33 @@
+// Keeps an answer small: lists are cut from their ends, and each then gives its total.
+import type { Answer, Fields } from "../workspaces/live.ts";
+
+export const ANSWER_CHARS = 10_000;
+
+interface List {
+  holder: Fields;
+  name: string;
+  items: unknown[];
+  chars: number;
+}
+
+/** The lists among `fields`, and those inside its objects and its lists' items. */
+function listsIn(fields: Fields): List[] {
+  return Object.entries(fields).flatMap(([name, value]) => {
+    const inner = [value].flat().flatMap((item) => (item && typeof item === "object" && !Array.isArray(item) ? listsIn(item as Fields) : []));
+    const own = Array.isArray(value) && value.length > 1 ? [{ holder: fields, name, items: value, chars: JSON.stringify(value).length }] : [];
+    return [...own, ...inner];
+  });
+}
+
+export function fitBudget(answer: Answer): void {
+  const excess = (): number => JSON.stringify(answer.fields).length + (answer.text?.length ?? 0) - (ANSWER_CHARS - 1);
+  for (let over = excess(); over > 0; over = excess()) {
+    const lists = listsIn(answer.fields).sort((a, b) => b.chars - a.chars);
+    // A list that is large mostly through one list inside it keeps its items.
+    const longest = lists.find((list, place) => !lists.slice(place + 1).some((inner) => inner.chars > list.chars / 2 && list.items.includes(inner.holder)));
+    if (!longest) return;
+    const { holder, name, items, chars } = longest;
+    holder[`${name}_total`] ??= items.length;
+    items.length = Math.max(1, items.length - Math.ceil(items.length * Math.min(0.25, over / chars)));
+  }
+}

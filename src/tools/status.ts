@@ -1,0 +1,87 @@
+// How the server and its workspaces stand.
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Failure } from "../failure.ts";
+import { version } from "../version.ts";
+import { type Answer, type Fields, indexFolder } from "../workspaces/live.ts";
+import { type Entry, registered } from "../workspaces/registry.ts";
+import { waitForIndex, warn } from "./call.ts";
+import type { Caller } from "./tool.ts";
+
+/** Status is asked for to see progress, so it waits only a little. */
+const PATIENCE_MS = 2000;
+
+/** The counts as the last process to have the workspace open left them. */
+export function lastSummary(entry: Entry, caller: Caller): Fields | undefined {
+  try {
+    return JSON.parse(readFileSync(join(indexFolder(caller.pool.engine, entry), "summary.json"), "utf8"));
+  } catch {
+    return undefined;
+  }
+}
+
+export async function describeWorkspace(entry: Entry, page: Fields, mustOpen: boolean, caller: Caller): Promise<Fields> {
+  const { name, path } = entry;
+  if (!existsSync(path)) return { name, path, state: "missing" };
+  const summary = mustOpen || caller.pool.peek(entry) ? undefined : lastSummary(entry, caller);
+  if (summary) return { name, path, state: "ready", open: false, ...summary };
+  try {
+    return await caller.pool.use(entry, async (workspace) => {
+      const isCurrent = await waitForIndex(workspace, caller);
+      const { fields } = await workspace.ask("status", page);
+      warn(fields, workspace.last?.warning);
+      const state = isCurrent ? { state: "ready" } : { state: "indexing", progress: workspace.progress() };
+      const serving = caller.pool.isServing && { open: true, watch: workspace.watcher?.state, cached_answers: workspace.cachedAnswers };
+      return { name, path, ...state, ...serving, indexed_at: isCurrent ? new Date().toISOString() : undefined, ...fields };
+    });
+  } catch (thrown) {
+    return { name, path, state: "indexing", warning: Failure.from(thrown).message };
+  }
+}
+
+/** One page of the workspaces, described. */
+export async function describeWorkspaces(page: Fields, caller: Caller): Promise<{ shown: Fields[]; total: number }> {
+  const projects = await caller.projects();
+  const all = registered();
+  const deadline = Date.now() + (caller.pool.isServing ? PATIENCE_MS : caller.patienceMs);
+  const shown: Fields[] = [];
+  const offset = Number(page.offset ?? 0);
+  for (const entry of all.slice(offset, offset + Number(page.limit ?? 50))) {
+    const mustOpen = page.limit !== undefined || projects.some(({ path }) => path === entry.path);
+    shown.push(await describeWorkspace(entry, { limit: page.limit }, mustOpen, { ...caller, patienceMs: Math.max(100, deadline - Date.now()) }));
+  }
+  return { shown, total: all.length };
+}
+
+export async function serverStatus(page: Fields, caller: Caller): Promise<Answer> {
+  const { shown, total } = await describeWorkspaces(page, caller);
+  return {
+    fields: {
+      version,
+      uptime_s: Math.round(process.uptime()),
+      memory_mb: Math.round(process.memoryUsage.rss() / 2 ** 20),
+      transports: caller.pool.transports,
+      workspaces: shown,
+      ...(shown.length < total && { workspaces_total: total }),
+      ...(total === 0 && { hint: "No workspace is registered. Run `nakshastramcp analyze PATH` for your project." }),
+    },
+  };
+}
+
+export async function listRepos(page: Fields, caller: Caller): Promise<Answer> {
+  const { execFile } = await import("node:child_process");
+  const lastCommit = (cwd: string): Promise<string | undefined> =>
+    new Promise((done) => execFile("git", ["rev-parse", "--verify", "HEAD"], { cwd }, (failure, stdout) => done(failure ? undefined : stdout.trim())));
+  const all = registered();
+  const offset = Number(page.offset ?? 0);
+  const repositories: Fields[] = [];
+  for (const entry of all.slice(offset, offset + Number(page.limit ?? 50))) {
+    const { name, path, state, files, symbols, edges, languages, indexed_at } = await describeWorkspace(entry, {}, false, { ...caller, patienceMs: Math.min(caller.patienceMs, PATIENCE_MS) });
+    const last_commit = state === "missing" ? undefined : await lastCommit(entry.path);
+    repositories.push({ name, path, state, indexed_at, last_commit, stats: { files, symbols, edges, languages } });
+  }
+  const next = offset + repositories.length;
+  const pagination = { total: all.length, has_more: next < all.length, ...(next < all.length && { next_offset: next }) };
+  const hint = all.length === 0 && { hint: "No workspace is registered. Run `nakshastramcp analyze PATH` for your project." };
+  return { fields: { repositories, pagination, ...hint } };
+}

@@ -1,0 +1,57 @@
+// What a tool is. MCP, the command line and the docs are all made from these declarations.
+import type { Answer, Fields, LiveWorkspace, Progress } from "../workspaces/live.ts";
+import type { Pool } from "../workspaces/pool.ts";
+import type { Entry } from "../workspaces/registry.ts";
+
+export interface Parameter {
+  type: "string" | "integer" | "number" | "boolean" | "array" | "object";
+  description?: string;
+  required?: boolean;
+  default?: string | number | boolean;
+  enum?: readonly string[];
+  minimum?: number;
+  maximum?: number;
+  /** Other spellings that are accepted. */
+  aliases?: string[];
+  /** Accepted, but left out of the schema. */
+  unlisted?: boolean;
+}
+
+/** Who is asking. */
+export interface Caller {
+  pool: Pool;
+  /** The workspaces that the client has open. */
+  projects(): Promise<Entry[]>;
+  /** How long a call waits for the index. */
+  patienceMs: number;
+  /** May change the workspace's source files. */
+  isTrusted: boolean;
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+}
+
+export interface Tool {
+  name: string;
+  description: string;
+  parameters: Record<string, Parameter>;
+  /** One workspace; one or, with no project, all; or none, for a tool about the server. */
+  scope: "one" | "any" | "server";
+  /** What it does to the workspace's files. */
+  effect?: "adds" | "changes";
+  /** Parameters with which a caller asks for an answer of more than the usual size. */
+  enlargedBy?: string[];
+  /** For a tool that is not simply the engine's question of the same name. */
+  ask?(workspace: LiveWorkspace, args: Fields, caller: Caller): Promise<Answer>;
+  run?(args: Fields, caller: Caller): Promise<Answer>;
+}
+
+export const PAGING = {
+  limit: { type: "integer", minimum: 1, maximum: 10_000 },
+  offset: { type: "integer", minimum: 0, maximum: 1_000_000_000 },
+} satisfies Record<string, Parameter>;
+
+export const WORKSPACE_PATH = {
+  workspace_path: { type: "string", description: "Name or path; default: this project", aliases: ["repo"] },
+} satisfies Record<string, Parameter>;
+
+export const KINDS = ["module", "class", "interface", "struct", "enum", "trait", "type", "function", "method", "constructor", "property", "constant", "variable", "macro"];

@@ -1,0 +1,169 @@
+// An open workspace, kept current.
+//
+// Invariant: `sync` resolves only after a refresh that began after it was called.
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { home, ownFolder } from "../config/home.ts";
+import type { Log } from "../config/log.ts";
+import type { Settings } from "../config/settings.ts";
+import { Failure } from "../failure.ts";
+import type { NativeEngine, NativeWorkspace } from "../native.ts";
+import { type Entry, indexPrefix } from "./registry.ts";
+import { Watcher } from "./watcher.ts";
+
+export type Fields = Record<string, unknown>;
+
+export interface Answer {
+  fields: Fields;
+  text?: string | null;
+}
+
+export interface Progress {
+  stage: "idle" | "listing" | "waiting" | "reading" | "resolving";
+  done: number;
+  total: number;
+}
+
+export interface Refreshed {
+  changed_files: number;
+  resolved_files: number;
+  version: string;
+  folders: string[];
+  warning: string | null;
+  milliseconds: Record<string, number>;
+}
+
+export interface Surroundings {
+  engine: NativeEngine;
+  settings: Settings;
+  log: Log;
+  /** The process stays, so watching pays. */
+  isServing: boolean;
+}
+
+const CACHED_QUESTIONS = ["deep_context", "search_codebase"];
+const CACHE_ENTRIES = 100;
+
+export function indexFolder(engine: NativeEngine, { path }: Entry): string {
+  return home("indexes", indexPrefix(path) + engine.indexName());
+}
+
+export class LiveWorkspace {
+  /** How many calls are using it. */
+  users = 0;
+  /** How many folders the last sweep entered. */
+  folders = 0;
+  last?: Refreshed;
+  watcher?: Watcher;
+  private readonly native: NativeWorkspace;
+  private readonly cache = new Map<string, { json: string; expires: number }>();
+  private running: Promise<unknown> = Promise.resolve();
+  private queued?: Promise<void>;
+  private needsSweep = true;
+  private timer?: NodeJS.Timeout;
+  private summarised?: string;
+  private isClosed = false;
+
+  constructor(
+    readonly entry: Entry,
+    private readonly around: Surroundings,
+  ) {
+    ownFolder("indexes");
+    this.native = around.engine.open(entry.path, indexFolder(around.engine, entry));
+  }
+
+  progress(): Progress {
+    return JSON.parse(this.native.progress());
+  }
+
+  sync(): Promise<void> {
+    if (!this.queued) {
+      this.queued = this.running.then(() => {
+        this.queued = undefined;
+        return this.refresh();
+      });
+      this.running = this.queued.catch(() => {});
+    }
+    return this.queued;
+  }
+
+  private async refresh(): Promise<void> {
+    const changes = await this.watcher?.changes();
+    const paths = this.needsSweep ? undefined : changes;
+    if (paths?.length === 0) return;
+    this.needsSweep = true;
+    const refreshed: Refreshed = JSON.parse(await this.native.refresh(paths));
+    this.needsSweep = false;
+    if (refreshed.version !== this.last?.version) this.cache.clear();
+    if (refreshed.changed_files > 0) {
+      const { changed_files, resolved_files, milliseconds } = refreshed;
+      const level = this.last ? "debug" : "info";
+      this.around.log.write(level, `${this.entry.name}: read ${changed_files} files and resolved ${resolved_files} in ${milliseconds.total} ms`);
+    }
+    if (!paths) this.folders = refreshed.folders.length;
+    this.last = { ...refreshed, folders: [] };
+    if (!this.around.isServing || this.isClosed) return;
+    this.watcher ??= new Watcher(this.entry.path, () => this.workSoon());
+    this.watcher.watch(refreshed.folders);
+    if (refreshed.version !== this.summarised) this.workSoon();
+  }
+
+  /** Does in a quiet moment what the next call would otherwise wait for. */
+  private workSoon(): void {
+    clearTimeout(this.timer);
+    const work = async (): Promise<void> => {
+      await this.sync();
+      if (this.summarised !== this.last?.version || this.watcher?.problem) await this.finish();
+    };
+    const report = (thrown: unknown): void => {
+      if (!this.isClosed) this.around.log.write("warn", `${this.entry.name}: ${Failure.from(thrown).error}`);
+    };
+    this.timer = setTimeout(() => work().catch(report), this.around.settings.debounce_ms).unref();
+  }
+
+  /** Catches the search index up, and leaves the counts where a process that has not opened the workspace finds them. */
+  async finish(): Promise<Fields> {
+    this.summarised = this.last?.version;
+    await this.native.prepareSearch();
+    const { fields } = await this.ask("status", {});
+    const summary = { ...fields, indexed_at: new Date().toISOString(), watch: this.watcher?.state };
+    await writeFile(join(indexFolder(this.around.engine, this.entry), "summary.json"), JSON.stringify(summary)).catch(() => {});
+    return fields;
+  }
+
+  async ask(question: string, args: Fields): Promise<Answer> {
+    const [written, version] = [JSON.stringify(args), this.last?.version];
+    const key = `${question} ${written}`;
+    const cached = this.cache.get(key);
+    if (cached && cached.expires > Date.now()) return JSON.parse(cached.json);
+    const json = await this.native.ask(question, written);
+    const answer: Answer = JSON.parse(json);
+    const isSettled = version !== undefined && version === this.last?.version && !this.needsSweep && !answer.fields.warning;
+    if (isSettled && CACHED_QUESTIONS.includes(question) && json.length < 50_000) {
+      if (this.cache.size >= CACHE_ENTRIES) this.cache.delete(this.cache.keys().next().value ?? "");
+      this.cache.set(key, { json, expires: Date.now() + this.around.settings.search_cache_ttl_s * 1000 });
+    }
+    return answer;
+  }
+
+  get cachedAnswers(): number {
+    return [...this.cache.values()].filter(({ expires }) => expires > Date.now()).length;
+  }
+
+  async erase(): Promise<void> {
+    this.needsSweep = true;
+    await this.native.erase();
+  }
+
+  shed(): void {
+    this.cache.clear();
+    this.native.shed();
+  }
+
+  close(): void {
+    this.isClosed = true;
+    clearTimeout(this.timer);
+    this.watcher?.close();
+    this.native.close();
+  }
+}

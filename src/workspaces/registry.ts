@@ -1,0 +1,107 @@
+// The list of workspaces. It is the user's data: a file that cannot be understood is reported, never replaced.
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, realpathSync, rmSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join, resolve, sep } from "node:path";
+import { exclusively, home, writeAtomically } from "../config/home.ts";
+import { Failure, messageOf } from "../failure.ts";
+import { addon } from "../native.ts";
+
+export interface Entry {
+  name: string;
+  path: string;
+}
+
+interface Registry {
+  version: number;
+  workspaces: Entry[];
+}
+
+const PROJECT_MARKS = ["package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "pom.xml", "build.gradle", "build.gradle.kts", "Package.swift", "composer.json", "Gemfile", "CMakeLists.txt", "requirements.txt", "tsconfig.json", ".mcpignore"];
+
+function read(): Registry {
+  const path = home("registry.json");
+  if (!existsSync(path)) return { version: 1, workspaces: [] };
+  try {
+    const registry = JSON.parse(addon().readText(path)) as Registry;
+    const isEntry = (entry: Entry): boolean => typeof entry?.name === "string" && typeof entry.path === "string";
+    if (Array.isArray(registry?.workspaces) && registry.workspaces.every(isEntry)) return registry;
+    throw new Error("it has no list of workspaces with names and paths");
+  } catch (thrown) {
+    throw new Failure(`The registry ${path} is damaged: ${messageOf(thrown)}.`, "It was left as it is. Repair it, or move it away and run `nakshastramcp analyze` in each project.");
+  }
+}
+
+function change<T>(edit: (workspaces: Entry[]) => T): T {
+  return exclusively("registry", () => {
+    const registry = read();
+    const result = edit(registry.workspaces);
+    writeAtomically(home("registry.json"), `${JSON.stringify(registry, null, 2)}\n`);
+    return result;
+  });
+}
+
+export function registered(): Entry[] {
+  return read().workspaces;
+}
+
+/** Absolute, and with links followed if the path exists. */
+export function realPath(path: string): string {
+  const absolute = resolve(path.replace(/^~(?=$|[\\/])/, () => homedir()));
+  return existsSync(absolute) ? realpathSync.native(absolute) : absolute;
+}
+
+function isTooWide(folder: string): boolean {
+  return folder === dirname(folder) || `${realPath(homedir())}${sep}`.startsWith(folder + sep);
+}
+
+export function register(folder: string): Entry {
+  const path = realPath(folder);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) throw new Failure(`${path} ${stats ? "is not a folder" : "does not exist"}.`, "Give the path of a project's folder.");
+  if (isTooWide(path)) throw new Failure(`${path} is a home folder or a root, not a project.`, "Give the path of a project's folder.");
+  const known = (workspaces: Entry[]): Entry | undefined => workspaces.find((entry) => entry.path === path);
+  return known(registered()) ?? change((workspaces) => known(workspaces) ?? add(workspaces, path));
+}
+
+function add(workspaces: Entry[], path: string): Entry {
+  const entry = { name: basename(path), path };
+  for (let number = 2; workspaces.some(({ name }) => name === entry.name); number++) entry.name = `${basename(path)}-${number}`;
+  workspaces.push(entry);
+  return entry;
+}
+
+export function deregister({ path }: Entry): void {
+  change((workspaces) => workspaces.splice(0, workspaces.length, ...workspaces.filter((entry) => entry.path !== path)));
+  for (const folder of indexFolders().filter((folder) => folder.startsWith(indexPrefix(path)))) removeIndex(folder);
+}
+
+/** The workspace with this name, or the innermost that holds this path. */
+export function findEntry(workspaces: Entry[], nameOrPath: string): Entry | undefined {
+  const named = workspaces.find(({ name }) => name === nameOrPath);
+  if (named || !/[\\/]|^[.~]/.test(nameOrPath)) return named;
+  const inside = realPath(nameOrPath) + sep;
+  return workspaces.filter(({ path }) => inside.startsWith(path + sep)).sort((a, b) => b.path.length - a.path.length)[0];
+}
+
+/** The workspace, git work tree or project folder around `folder`. */
+export function projectAround(folder: string): string | undefined {
+  const around: string[] = [];
+  for (let path = realPath(folder); !isTooWide(path); path = dirname(path)) around.push(path);
+  const known = new Set(registered().map(({ path }) => path));
+  const has = (path: string, name: string): boolean => existsSync(join(path, name));
+  return around.find((path) => known.has(path) || has(path, ".git")) ?? around.find((path) => PROJECT_MARKS.some((mark) => has(path, mark)));
+}
+
+/** What the names of a workspace's index folders begin with, whatever their format. */
+export function indexPrefix(path: string): string {
+  return `${basename(path).replace(/[^\w.-]/g, "_").slice(0, 40)}-${createHash("sha256").update(path).digest("hex").slice(0, 10)}-`;
+}
+
+export function indexFolders(): string[] {
+  return existsSync(home("indexes")) ? readdirSync(home("indexes")) : [];
+}
+
+export function removeIndex(folder: string): void {
+  rmSync(home("indexes", folder), { recursive: true, force: true });
+}
