@@ -1,4 +1,4 @@
-import { Builtins, Cli } from "clipanion";
+import { type BaseContext, Builtins, Cli } from "clipanion";
 import { version } from "../version.ts";
 import { CallCommand, RefsCommand, SearchCommand, SymbolCommand } from "./asking.ts";
 import { DoctorCommand, LogsCommand, StatusCommand, TestToolsCommand, VersionCommand } from "./health.ts";
@@ -15,15 +15,15 @@ export const COMMANDS = [
 ];
 
 export async function runCommand(args: string[]): Promise<number> {
-  const cli = Cli.from([...COMMANDS, Builtins.HelpCommand], { binaryLabel: "NakshAstraMCP", binaryName: "nakshastramcp", binaryVersion: version });
+  const cli = Cli.from<BaseContext>([...COMMANDS, Builtins.HelpCommand], { binaryLabel: "NakshAstraMCP", binaryName: "nakshastramcp", binaryVersion: version });
   let command: ReturnType<typeof cli.process>;
   try {
-    command = cli.process(args);
+    command = cli.process(args, {});
   } catch (thrown) {
     const isKnown = COMMANDS.some(({ paths }) => paths.some(([name]) => name === args[0]));
     const cause = isKnown ? (thrown as Error).message.split("\n")[0]?.replace(/[.;].{0,30}:$|\.$/, "") : `There is no command "${args[0]}"`;
     process.stderr.write(`Error: ${cause}. Run \`nakshastramcp ${isKnown ? `${args[0]} ` : ""}--help\` to see what it takes.\n`);
     return 2;
   }
-  return cli.run(command);
+  return cli.run(command, {});
 }
