@@ -94,12 +94,12 @@ interface Queue<T> extends Collection<T> { T poll(); T peek(); T remove(); T tak
 interface Deque<T> extends Queue<T> {
   T pop(); T getFirst(); T getLast(); T peekFirst(); T peekLast(); T pollFirst(); T pollLast(); T removeFirst(); T removeLast();
 }
-class ArrayList<T> implements List<T> { ArrayList(); ArrayList(Collection<T> items); }
+class ArrayList<T> implements List<T> { ArrayList() {} ArrayList(Collection<T> items) {} }
 class LinkedList<T> implements List<T>, Deque<T> {}
 class Stack<T> implements List<T> { T pop(); T peek(); }
 class ArrayDeque<T> implements Deque<T> {}
 class PriorityQueue<T> implements Queue<T> {}
-class HashSet<T> implements Set<T> { HashSet(); HashSet(Collection<T> items); }
+class HashSet<T> implements Set<T> { HashSet() {} HashSet(Collection<T> items) {} }
 class LinkedHashSet<T> extends HashSet<T> {}
 class TreeSet<T> extends HashSet<T> { T first(); T last(); }
 

@@ -75,3 +75,8 @@ pub enum Expr {
     /// An argument that stands for any number of them.
     Spread,
 }
+
+impl Expr {
+    /// The position of a name in the header of a type.
+    pub const IN_HEADER: u32 = u32::MAX - 2;
+}

@@ -30,6 +30,7 @@ pub(crate) enum Table {
     Namespace,
     /// The Go package in a namespace.
     Package,
+    /// By file. Under no file, those of C#'s `global using`.
     Globs,
     /// Extensions by the name of the type that they extend.
     Extension,
@@ -37,7 +38,7 @@ pub(crate) enum Table {
     AddedMember,
     InterfaceMethod,
     Macro,
-    /// Top-level names of scripts that are not modules.
+    /// Names that may be in scope with no import that we can see: in scripts, or through a project file.
     Global,
 }
 
@@ -66,6 +67,9 @@ pub fn publish(path: &str, source: Option<(&Facts, &Dialect)>) -> Published {
         }
         keys.extend(entries(path, facts, dialect).into_iter().map(|(entry, def)| (entry, digester.def(def))));
         keys.push((Table::Globs.entry(id), digester.globs()));
+        if dialect.modules == ModuleSystem::Dotnet && facts.globs.iter().any(|glob| glob.flags.contains(Flags::EXPORTED)) {
+            keys.push((Table::Globs.entry(Name::tag(0)), digester.globs()));
+        }
         if dialect.modules == ModuleSystem::Python {
             keys.extend(paths::ancestors(path).map(|folder| (Table::Folder.entry(Name::of(folder)), EXISTS)));
         }
@@ -109,7 +113,7 @@ pub(crate) fn entries(path: &str, facts: &Facts, dialect: &Dialect) -> Vec<(Name
             DefKind::Function if container == Some(DefKind::Extension) && !dialect.structural_interfaces => {
                 add(Table::AddedMember)
             }
-            _ if is_script && def.scope == ScopeId::FILE => add(Table::Global),
+            _ if (is_script || dialect.modules == ModuleSystem::Dotnet) && facts.is_top(def.scope) => add(Table::Global),
             _ => {}
         }
         if facts.is_top(def.scope) || def.flags.contains(Flags::OPEN) {

@@ -67,8 +67,8 @@ impl Language {
     }
 
     pub fn parse(&self, text: &str) -> Result<Parsed, ParseError> {
-        let masks = &self.reader()?.masks;
-        self.parse_code(text, &masks.apply(text), masks.outside_code(text))
+        let (code, blanked) = self.reader()?.masks.apply(text);
+        self.parse_code(text, &code, blanked)
     }
 
     /// The facts of the declarations that stand in for the language's standard library.
@@ -88,7 +88,7 @@ impl Language {
     /// The syntax tree as an S-expression, for those who write rules.
     pub fn syntax_tree(&self, text: &str) -> Result<String, ParseError> {
         let reader = self.reader()?;
-        let tree = tree::parse(&reader.grammar, &reader.masks.apply(text), Instant::now() + PARSE_TIME_LIMIT)?;
+        let tree = tree::parse(&reader.grammar, &reader.masks.apply(text).0, Instant::now() + PARSE_TIME_LIMIT)?;
         Ok(tree.root_node().to_sexp())
     }
 
@@ -100,7 +100,7 @@ impl Language {
         })
     }
 
-    fn parse_code(&self, text: &str, code: &[u8], markup: Vec<Range<usize>>) -> Result<Parsed, ParseError> {
+    fn parse_code(&self, text: &str, code: &[u8], blanked: Vec<Range<usize>>) -> Result<Parsed, ParseError> {
         let (reader, deadline) = (self.reader()?, Instant::now() + PARSE_TIME_LIMIT);
         let tree = tree::parse(&reader.grammar, code, deadline)?;
         let has_syntax_errors = tree.root_node().has_error();
@@ -108,7 +108,7 @@ impl Language {
             Method::Rules(rules) => lower::lower(tree, text, rules, self.dialect(), deadline)?,
             Method::Tags(tags) => tags.draft(&tree, text),
         };
-        markup.into_iter().for_each(|bytes| draft.words(text, bytes));
+        blanked.into_iter().for_each(|bytes| draft.words(text, bytes));
         let (facts, outline) = draft.finish(text, self.dialect());
         Ok(Parsed { facts, outline, has_syntax_errors })
     }

@@ -18,21 +18,18 @@ impl Masks {
         })
     }
 
-    pub fn apply<'t>(&self, text: &'t str) -> Cow<'t, [u8]> {
-        let mut bytes = Cow::Borrowed(text.as_bytes());
-        for gap in self.outside_code(text) {
-            blank(&mut bytes.to_mut()[gap]);
-        }
+    /// The text to parse, and the stretches that were blanked in it.
+    pub fn apply<'t>(&self, text: &'t str) -> (Cow<'t, [u8]>, Vec<std::ops::Range<usize>>) {
+        let (mut bytes, mut blanked) = (Cow::Borrowed(text.as_bytes()), self.outside_code(text));
         for found in self.unsupported.iter().flat_map(|pattern| pattern.captures_iter(text)) {
-            for group in found.iter().skip(1).flatten() {
-                blank(&mut bytes.to_mut()[group.range()]);
-            }
+            blanked.extend(found.iter().skip(1).flatten().map(|group| group.range()));
         }
-        bytes
+        blanked.iter().for_each(|stretch| blank(&mut bytes.to_mut()[stretch.clone()]));
+        (bytes, blanked)
     }
 
     /// The stretches of a file that are not code, such as the template of a component.
-    pub fn outside_code(&self, text: &str) -> Vec<std::ops::Range<usize>> {
+    fn outside_code(&self, text: &str) -> Vec<std::ops::Range<usize>> {
         let Some(pattern) = &self.code else { return Vec::new() };
         let (mut gaps, mut from) = (Vec::new(), 0);
         for code in pattern.captures_iter(text).filter_map(|found| found.get(1)) {

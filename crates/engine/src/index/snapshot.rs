@@ -83,11 +83,6 @@ impl Snapshot {
         self.files[index] = Some(File { id, record, links, dependencies });
     }
 
-    /// One more than the highest file id.
-    pub fn capacity(&self) -> usize {
-        self.files.len()
-    }
-
     pub fn file(&self, id: FileId) -> Option<&File> {
         self.files.get(id.0 as usize)?.as_ref()
     }

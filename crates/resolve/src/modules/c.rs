@@ -62,10 +62,17 @@ impl Resolver<'_> {
             return;
         }
         let (included, from_home) = (self.includes(asker), self.includes(self.home));
-        let is_included = |file| included.contains(&file) || from_home.contains(&file);
+        let is_included = |file| self.world.is_prelude(file) || included.contains(&file) || from_home.contains(&file);
+        let all = hits.clone();
         let is_private = |def| self.def(def).flags.contains(Flags::PRIVATE);
         // What a file keeps to itself hides whatever else has the name.
-        prefer(hits, |hit| is_private(hit.def) && is_included(hit.def.file));
+        if !hits.iter().any(|hit| !is_private(hit.def) && hit.def.file != asker && is_included(hit.def.file)) {
+            prefer(hits, |hit| is_private(hit.def) && is_included(hit.def.file) || hit.def.file == asker);
+            let has_body = hits.iter().any(|hit| !self.def(hit.def).flags.contains(Flags::SIGNATURE));
+            if !has_body {
+                *hits = all;
+            }
+        }
         let is_header = |file| !paths::file_name(self.path(file)).rsplit('.').next().unwrap_or_default().starts_with(['c', 'C']);
         // A header may rely on its includer for what it uses.
         hits.retain(|hit| !is_private(hit.def) || is_included(hit.def.file) || is_header(asker) && is_header(hit.def.file));

@@ -33,11 +33,9 @@ impl Resolver<'_> {
         if name.ends_with(".rs") {
             return self.file_at(&paths::join(paths::folder(own), name));
         }
-        let owns_folder = paths::file_name(own) == "mod.rs" || self.world.manifests.is_crate_root(own);
-        let base = if owns_folder { paths::folder(own) } else { own.trim_end_matches(".rs") };
         let inline = facts.scope_chain(scope).filter_map(|scope| facts[facts[scope].owner?].name);
         let inner = inline.fold(name.trim_start_matches("r#").to_owned(), |path, outer| format!("{}/{path}", facts.names.text(outer)));
-        let stem = paths::join(base, &inner);
+        let stem = paths::join(self.children_folder(file), &inner);
         self.file_at(&format!("{stem}.rs")).or_else(|| self.file_at(&format!("{stem}/mod.rs")))
     }
 
@@ -59,6 +57,18 @@ impl Resolver<'_> {
             self.facts(parent).defs_named(ScopeId::FILE, name).next().is_none()
         });
         parents.first().copied().filter(|_| !self.world.manifests.is_crate_root(own)).map(Module::File)
+    }
+
+    /// A module shows its private names to the files below it.
+    pub(super) fn is_inside(&self, file: FileId, module: &Module) -> bool {
+        let Module::File(outer) = module else { return false };
+        self.path(file).strip_prefix(self.children_folder(*outer)).is_some_and(|rest| rest.starts_with('/'))
+    }
+
+    fn children_folder(&self, file: FileId) -> &str {
+        let own = self.path(file);
+        let owns_folder = paths::file_name(own) == "mod.rs" || self.world.manifests.is_crate_root(own);
+        if owns_folder { paths::folder(own) } else { own.trim_end_matches(".rs") }
     }
 
     fn crate_of(&mut self, file: FileId) -> Option<FileId> {

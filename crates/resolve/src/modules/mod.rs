@@ -66,6 +66,12 @@ impl Resolver<'_> {
             _ if self.world.is_prelude(file) => Meaning::new(),
             ModuleSystem::Cargo if space == Space::Macro => self.textual_macro(file, name),
             ModuleSystem::Cargo if matches!(space, Space::Type | Space::Any) => self.export(&Module::Crates, name, space),
+            ModuleSystem::Dotnet => {
+                let mut files = self.publishers(Table::Globs.entry(Name::tag(0))).to_vec();
+                files.sort_by_key(|&other| (std::cmp::Reverse(crate::paths::closeness(self.path(file), self.path(other))), self.path(other)));
+                let mut found = files.into_iter().map(|other| self.in_globs(other, ScopeId::FILE, name, space, false, &mut Vec::new()));
+                found.find(|found| !found.is_empty()).unwrap_or_default()
+            }
             _ => self.in_namespace_of(file, ScopeId::FILE, name, space),
         }
     }
@@ -205,8 +211,7 @@ impl Resolver<'_> {
                 Type::Module(Module::Shared(namespace)) => self.in_namespace(file, namespace, name, space),
                 Type::Module(module) if !seen.contains(&module) => {
                     seen.push(module.clone());
-                    // In Rust, only `super` and `crate` show their private names.
-                    let public_only = system == ModuleSystem::Cargo && !is_written_as_path;
+                    let public_only = system == ModuleSystem::Cargo && !is_written_as_path && !self.is_inside(file, &module);
                     self.deeper(|this| this.find_export(&module, name, space, public_only, seen)).unwrap_or_default()
                 }
                 Type::Outside(Outside::Named { path, .. }) if system != ModuleSystem::Cargo => self.in_standard_module(file, path, name, space),

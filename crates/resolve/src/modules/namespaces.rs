@@ -6,7 +6,7 @@ use super::Target;
 use crate::paths;
 use crate::publish::{self, Table};
 use crate::resolver::scopes::{Place, prefer};
-use crate::resolver::types::{Group, Hit, Module};
+use crate::resolver::types::{Group, Hit, Module, Type};
 use crate::resolver::{Meaning, Resolver, Sense, doubt};
 
 impl Resolver<'_> {
@@ -29,6 +29,10 @@ impl Resolver<'_> {
         let (qualified, system) = (namespace.join(name), self.dialect(asker).modules);
         let mut hits: Group = self.published(qualified).into_iter().map(Hit::plain).collect();
         if system == ModuleSystem::C {
+            hits.extend(self.published_by(self.world.prelude_of(asker), qualified).filter(|_| hits.is_empty()).map(Hit::plain).collect::<Group>());
+            if hits.iter().any(|hit| self.def(hit.def).flags.contains(Flags::SIGNATURE)) {
+                hits.extend(self.defined_out_of_line(asker, namespace, name));
+            }
             self.keep_reachable_by_includes(asker, &mut hits);
         } else {
             hits.retain(|hit| hit.def.file == asker || !self.def(hit.def).flags.contains(Flags::PRIVATE));
@@ -45,6 +49,17 @@ impl Resolver<'_> {
         found
     }
 
+    /// Functions written as `space::name`, outside their namespace.
+    fn defined_out_of_line(&mut self, asker: FileId, namespace: Name, name: Name) -> Group {
+        let wanted = self.types.intern(Type::Module(Module::Shared(namespace)));
+        let mut functions = self.published(Table::AddedMember.entry_in(self.dialect(asker), name));
+        functions.retain(|&function| {
+            let qualifier = self.container(function).and_then(|extension| self.def(extension).value);
+            qualifier.is_some_and(|qualifier| self.value(function.file, qualifier) == wanted)
+        });
+        functions.into_iter().map(Hit::plain).collect()
+    }
+
     /// Of the same definition in several projects, keeps the one nearest to `asker`. False if none is nearest.
     fn keep_nearest(&self, asker: FileId, group: &mut Group) -> bool {
         let dialect = self.dialect(asker);
@@ -59,10 +74,10 @@ impl Resolver<'_> {
         }
         prefer(group, |hit| !self.def(hit.def).flags.contains(Flags::SIGNATURE));
         let closeness = |hit: &Hit| paths::closeness(self.path(asker), self.path(hit.def.file));
-        let nearest = group.iter().map(closeness).max();
-        group.retain(|hit| Some(closeness(hit)) == nearest);
         // Types of one name may differ in their number of parameters.
         let shape = |hit: &Hit| (self.def(hit.def).kind == DefKind::Type, self.def(hit.def).generics().len());
+        let all = group.clone();
+        group.retain(|hit| all.iter().all(|other| shape(other) != shape(hit) || closeness(other) <= closeness(hit)));
         group.iter().all(|hit| hit.def.file == group[0].def.file || shape(hit) != shape(&group[0]))
     }
 

@@ -89,7 +89,8 @@ if !functions.is_empty() && !names_class {
         if group.iter().any(is_data) {
             callees.targets.extend(group.iter().filter(|hit| is_data(hit)).map(|hit| hit.def));
             // A local that was given a function calls that function. A declared type says only what kind it holds.
-            let is_transparent = first.symbol.is_none() && !first.flags.contains(Flags::TYPED) && first.value.is_some();
+            let is_cast = |value: ExprId| matches!(self.facts(group[0].def.file)[value], Expr::Instance(_));
+            let is_transparent = (first.symbol.is_none() || self.dialect(call.file).rebinding && self.container(group[0].def).is_none()) && first.value.is_some_and(|value| !is_cast(value));
             if is_transparent && matches!(self.types[ty], Type::Function(_) | Type::Class(_)) {
                 callees.targets.extend(through.targets);
             }

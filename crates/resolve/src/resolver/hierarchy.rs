@@ -32,7 +32,7 @@ impl Resolver<'_> {
         let this = self.types.intern(Type::Param(holder));
         let own = self.apparent(this);
         let mut bases = match self.def(holder).kind {
-            DefKind::Extension if dialect.forwards_to.is_some() => {
+            DefKind::Extension if dialect.modules == naksh_model::ModuleSystem::Cargo => {
                 self.bases_of(&[Ancestor { def: holder, env: Env::EMPTY, ty: own, distance: 0 }])
             }
             DefKind::Object if !dialect.implicit_this => Tys::from_slice(&[self.context(holder)]),

@@ -144,7 +144,7 @@ impl Resolver<'_> {
         let facts = self.facts(def.file);
         let is_around = |param: DefRef| {
             let home = self.def(param).body().unwrap_or(self.def(param).scope);
-            facts.is_top(home) || param.file == def.file && facts.scope_chain(facts[def.id].scope).any(|scope| scope == home)
+            self.facts(param.file).is_top(home) || param.file == def.file && facts.scope_chain(facts[def.id].scope).any(|scope| scope == home)
         };
         let is_new = |(param, _): &(DefRef, Ty)| self.types.lookup(captured, *param).is_none() && is_around(*param);
         bindings.extend(self.types.bindings(outer).into_iter().filter(is_new));

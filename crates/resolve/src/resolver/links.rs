@@ -1,7 +1,7 @@
 //! Gives each use of the file one of three outcomes: linked, undecided, or shown to be something else.
 
 use naksh_model::{
-    Doubt, Expr, ExprId, Flags, Key, Link, LinkKind, Links, Space, SymbolKey, SymbolRef, Undecided, Use,
+    Doubt, Expr, ExprId, Key, Link, LinkKind, Links, Space, SymbolKey, SymbolRef, Undecided, Use,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -63,9 +63,7 @@ let name = facts.names.name(mention.name);
             match sense {
                 Sense::Doubt(reason) => doubt = Some(reason),
                 Sense::Defs(mut group) => {
-                    // Of a getter and a setter, the setter has the extra parameter.
-                    let is_setter = |def: DefRef| self.def(def).params().iter().any(|&id| !self.def(def.sibling(id)).flags.contains(Flags::RECEIVER));
-                    prefer(&mut group, |hit| !self.def(hit.def).flags.contains(Flags::GETTER) || is_setter(hit.def) == (kind == LinkKind::Write));
+                    prefer(&mut group, |hit| self.is_setter(hit.def) == (kind == LinkKind::Write));
                     for hit in group {
                         let def = self.def(hit.def);
                         let kind = match kind {

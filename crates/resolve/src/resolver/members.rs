@@ -108,6 +108,7 @@ impl Resolver<'_> {
                     _ => self.member(apparent, receiver, name, space),
                 }
             }
+            Type::Instance { .. } if name == Name::of("__above") => smallvec![Sense::Value(self.above(ty))],
             Type::Instance { .. } => self.member_of_instance(ty, receiver, name, space, false),
             Type::Outside(outside) => self.member_of_outside_value(ty, outside, name, space),
         }
@@ -216,11 +217,15 @@ impl Resolver<'_> {
                     DefKind::Generic | DefKind::Extension => false,
                     DefKind::Parameter => def.flags.contains(Flags::FIELD),
                     DefKind::Constructor => self.dialect(body.def.file).overloads != Overloads::Distinct,
+                    // A Ruby class and its instances have separate methods. A module may serve as either.
+                    DefKind::Function if self.dialect(body.def.file).reads_call => {
+                        def.flags.contains(Flags::STATIC) == via_class || via_class && holder.kind == DefKind::Mixin
+                    }
                     _ => !def.flags.contains(Flags::PRIVATE) || body.def.file == self.home || !def.kind.is_callable(),
                 };
                 if is_member {
                     let env = self.types.extend(body.env, &[(body.def, receiver)]);
-                    let is_bound = !via_class || def.flags.contains(Flags::STATIC);
+                    let is_bound = (!via_class || def.flags.contains(Flags::STATIC)) && def.receiver().is_none();
                     hits.push(Hit { def: body.def.sibling(id), env, level, is_bound });
                 }
             }
@@ -262,7 +267,8 @@ impl Resolver<'_> {
         let added = self.added_member(ty, name, space);
         match outside {
             _ if !added.is_empty() => added,
-            Outside::Holder(_) if dialect.forwards_to.is_some() => doubt(Doubt::UnknownReceiver),
+            // It may be a smart pointer.
+Outside::Holder(_) if matches!(dialect.modules, ModuleSystem::Cargo | ModuleSystem::C) => doubt(Doubt::UnknownReceiver),
             Outside::Holder(_) => smallvec![Sense::Value(Ty::UNKNOWN)],
             _ => smallvec![Sense::Value(self.types.outside(Outside::Value(None)))],
         }
@@ -281,7 +287,9 @@ impl Resolver<'_> {
     fn added_member(&mut self, receiver: Ty, name: Name, space: Space) -> Meaning {
         let (mut fitting, mut is_possible) = (Vec::new(), false);
         let is_nameless = matches!(self.types[receiver], Type::Outside(Outside::Value(None) | Outside::Holder(None)));
-        for def in self.published(Table::AddedMember.entry_in(self.dialect(self.home), name)) {
+        let entry = Table::AddedMember.entry_in(self.dialect(self.home), name);
+        let standard = self.published_by(self.world.prelude_of(self.home), entry);
+        for def in self.published(entry).into_iter().chain(standard) {
             if self.def(def).flags.contains(Flags::PRIVATE) && def.file != self.home {
                 continue;
             }
@@ -291,7 +299,7 @@ impl Resolver<'_> {
                 (None, None) => continue,
             };
             if holder != def && !matches!(self.types[pattern], Type::Param(_)) {
-                is_possible |= is_nameless && self.is_foreign(pattern);
+                is_possible |= is_nameless && !self.world.is_prelude(def.file) && self.is_foreign(pattern);
                 continue;
             }
             match self.fit(pattern, receiver) {

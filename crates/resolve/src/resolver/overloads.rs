@@ -67,7 +67,7 @@ impl Resolver<'_> {
 
     /// Whether a function with no overloads is the target whatever the arguments seem to be.
     fn is_lone_target(&self, hit: Hit) -> bool {
-        self.def(hit.def).kind == DefKind::Macro || self.dialect(hit.def.file).modules == ModuleSystem::C && self.container(hit.def).is_none()
+        self.dialect(hit.def.file).modules == ModuleSystem::C && self.container(hit.def).is_none()
     }
 
     /// Where overloads are one symbol, the first signature that fits gives the type.
@@ -122,6 +122,11 @@ impl Resolver<'_> {
             let is_for_trait = self.container(hit.def).is_some_and(|holder| !self.def(holder).bases().is_empty());
             (hit.level, is_abstract, is_for_trait, std::cmp::Reverse(closeness))
         };
+        let is_private = |hit: Hit| self.def(hit.def).flags.contains(Flags::PRIVATE);
+        if is_private(one.hit) != is_private(other.hit) && self.dialect(call.file).modules == ModuleSystem::C {
+            // Two arms of an `#if`. Only a prototype gives way.
+            return self.def(other.hit.def).flags.contains(Flags::SIGNATURE) && one.hit.def.file == other.hit.def.file && !self.def(one.hit.def).flags.contains(Flags::SIGNATURE) && self.def(one.hit.def).kind != DefKind::Macro && one.hit.def.file == call.file;
+        }
         let is_repeat = self.def(one.hit.def).flags.contains(Flags::SIGNATURE) || self.world.is_prelude(one.hit.def.file);
         rank(one.hit) < rank(other.hit) || rank(one.hit) == rank(other.hit) && is_repeat && is_earlier
     }
@@ -221,6 +226,9 @@ impl Resolver<'_> {
         let flags = |param: DefRef| self.def(param).flags;
         let needs_labels = self.dialect(function.def.file).overloads == Overloads::Labelled;
         let is_lenient = self.world.is_prelude(function.def.file);
+        if self.def(function.def).kind == DefKind::Macro {
+            return Some(smallvec![None; call.args.len()]);
+        }
         let (mut matched, mut next) = (Params::new(), 0);
         for (index, &arg) in call.args.iter().enumerate() {
             let label = match facts[arg] {
@@ -235,6 +243,10 @@ impl Resolver<'_> {
             let is_trailing = matches!(facts[arg], Expr::Def(id) if is_lambda && facts[id].flags.contains(Flags::OPTIONAL));
             let place = match label {
                 Some(_) => params.iter().position(|&param| self.label(param) == label && !matched.contains(&Some(param))),
+                None if is_trailing && needs_labels => (next..params.len()).find(|&place| {
+                    let takes_function = |value| matches!(self.facts(function.def.file)[value], Expr::Instance(ty) if matches!(self.facts(function.def.file)[ty], Expr::Def(_)));
+                    place + 1 == params.len() || !flags(params[place]).contains(Flags::OPTIONAL) || index + 1 < call.args.len() && self.def(params[place]).value.is_some_and(takes_function)
+                }),
                 None if is_trailing && index + 1 == call.args.len() => params.len().checked_sub(1).filter(|&last| last >= next),
                 None if needs_labels && !is_trailing => {
                     let continues = next > 0 && flags(params[next - 1]).contains(Flags::VARIADIC);

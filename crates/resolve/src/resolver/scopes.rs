@@ -16,16 +16,32 @@ pub enum Place {
     Type,
 }
 
+/// From where a type's body is seen.
+#[derive(Clone, Copy, PartialEq)]
+enum View {
+    Header,
+    Body,
+    Method,
+    InnerType,
+}
+
 impl Resolver<'_> {
     pub(super) fn look_up(&mut self, file: FileId, start: ScopeId, at: u32, spelled: NameId, space: Space) -> Meaning {
         let (facts, dialect) = (self.facts(file), self.dialect(file));
         let name = facts.names.name(spelled);
-        let (mut at, mut in_function, mut glob_doubt) = (Some(at), false, None);
+        let (mut at, mut in_function, mut has_left_type, mut glob_doubt) = (Some(at), false, false, None);
         for scope in facts.scope_chain(start) {
             let owner = facts[scope].owner.map(|id| DefRef { file, id });
             let kind = owner.map(|owner| self.def(owner).kind);
-            let found = if kind.is_some_and(DefKind::has_members) && (in_function || !dialect.rebinding) {
-                self.in_type_body(file, scope, name, space)
+            let found = if let Some(owner) = owner.filter(|_| kind.is_some_and(DefKind::has_members) && (in_function || !dialect.rebinding)) {
+                let view = match in_function {
+                    _ if scope == start && at == Some(Expr::IN_HEADER) => View::Header,
+                    _ if has_left_type => View::InnerType,
+                    true => View::Method,
+                    false => View::Body,
+                };
+                has_left_type = true;
+                self.in_type_body(owner, start, view, name, space)
             } else {
                 self.in_scope(file, scope, at, name, space, |flags| !flags.contains(Flags::UNSCOPED))
             };
@@ -45,7 +61,7 @@ impl Resolver<'_> {
                 in_function = true;
                 // A function runs later, when the code around it has bound all its names.
                 at = at.filter(|_| !dialect.rebinding);
-                let receiver = (dialect.implicit_this && space != Space::Type).then(|| self.receiver_of(function)).flatten();
+                let receiver = (dialect.implicit_this && space != Space::Type && !self.names_its_receiver(function)).then(|| self.receiver_of(function)).flatten();
                 let found = receiver.map(|receiver| self.own_member(receiver, name, space)).unwrap_or_default();
                 if !found.is_empty() {
                     return found;
@@ -60,7 +76,7 @@ impl Resolver<'_> {
             return found;
         }
         let found = self.in_prelude(file, name, space);
-        let is_global = dialect.modules == ModuleSystem::Node && !self.publishers(Table::Global.entry_in(dialect, name)).is_empty();
+        let is_global = matches!(dialect.modules, ModuleSystem::Node | ModuleSystem::Dotnet) && !self.publishers(Table::Global.entry_in(dialect, name)).is_empty();
         match glob_doubt {
             _ if !found.is_empty() => found,
             Some(reason) => doubt(reason),
@@ -69,21 +85,29 @@ impl Resolver<'_> {
         }
     }
 
-    /// What is in scope directly inside a type: its type parameters, and in some languages its members.
-    fn in_type_body(&mut self, file: FileId, scope: ScopeId, name: Name, space: Space) -> Meaning {
-        let (facts, implicit_this) = (self.facts(file), self.dialect(file).implicit_this);
-        let is_parameter = |id: &DefId| facts[*id].kind == DefKind::Generic || implicit_this && facts[*id].kind == DefKind::Parameter;
-        let parameters = facts.defs_named(scope, name).filter(is_parameter).map(|id| Hit::plain(DefRef { file, id }));
-        let found = self.settle(parameters.collect(), space, Place::Scope);
-        let Some(id) = facts[scope].owner.filter(|_| found.is_empty() && implicit_this) else { return found };
-        let this = self.types.intern(Type::Param(DefRef { file, id }));
-        let found = self.own_member(this, name, space);
+    /// What is in scope directly inside a type: its parameters, and in some languages its members.
+    fn in_type_body(&mut self, owner: DefRef, start: ScopeId, view: View, name: Name, space: Space) -> Meaning {
+        let (file, facts, dialect) = (owner.file, self.facts(owner.file), self.dialect(owner.file));
+        let Some(scope) = self.def(owner).body() else { return Meaning::new() };
+        let declared = |this: &mut Self, test: fn(DefKind) -> bool| {
+            let hits = facts.defs_named(scope, name).filter(|&id| test(facts[id].kind)).map(|id| Hit::plain(DefRef { file, id }));
+            this.settle(hits.collect(), space, Place::Scope)
+        };
+        let found = match view {
+            _ if !dialect.implicit_this => return declared(self, |kind| kind == DefKind::Generic),
+            View::Header => return declared(self, |kind| !matches!(kind, DefKind::Constructor | DefKind::Extension)),
+            View::Body => declared(self, |kind| matches!(kind, DefKind::Generic | DefKind::Parameter)),
+            View::Method | View::InnerType => declared(self, |kind| kind == DefKind::Generic),
+        };
         if !found.is_empty() {
             return found;
         }
-        // While the type's bases are being read, its own body is all that is known of it.
-        let own = facts.defs_named(scope, name).filter(|&id| !matches!(facts[id].kind, DefKind::Constructor | DefKind::Extension));
-        self.settle(own.map(|id| Hit::plain(DefRef { file, id })).collect(), space, Place::Scope)
+        // In Ruby a bare name is sent to `self` alone; of the types around, only constants are seen.
+        let is_sent = dialect.reads_call && view != View::InnerType;
+        let this = if is_sent { self.this(file, start) } else { self.types.intern(Type::Param(owner)) };
+        let mut found = self.own_member(this, name, space);
+        found.retain(|sense| is_sent || !dialect.reads_call || matches!(sense, Sense::Defs(group) if !self.def(group[0].def).kind.is_callable()));
+        if found.is_empty() { declared(self, |kind| kind == DefKind::Parameter) } else { found }
     }
 
     /// The definitions directly in `scope` that hold at byte `at`, or at its end.
@@ -132,6 +156,17 @@ impl Resolver<'_> {
             return smallvec![Sense::Value(Ty::UNKNOWN)];
         }
         found
+    }
+
+    /// Whether a function has a parameter for its receiver, rather than a `this`.
+    pub(super) fn names_its_receiver(&self, function: DefRef) -> bool {
+        self.def(function).params().first().is_some_and(|&id| self.def(function.sibling(id)).flags.contains(Flags::RECEIVER))
+    }
+
+    /// Whether an accessor takes a value.
+    pub(super) fn is_setter(&self, function: DefRef) -> bool {
+        let def = self.def(function);
+        def.flags.contains(Flags::GETTER) && def.params().len() > usize::from(self.names_its_receiver(function))
     }
 
     /// A variable whose value is unknown still has the type that an earlier line declared for it.

@@ -162,7 +162,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn group_value(&mut self, group: &Group) -> Ty {
-        let having = |this: &Self, flag| group.iter().find(|hit| this.def(hit.def).flags.contains(flag)).copied();
+        let having = |this: &Self, flag| group.iter().find(|hit| this.def(hit.def).flags.contains(flag) && !this.is_setter(hit.def)).copied();
         if let Some(hit) = having(self, Flags::GETTER).or_else(|| having(self, Flags::TYPED)) {
             return self.hit_value(hit);
         }
@@ -234,10 +234,15 @@ impl Resolver<'_> {
         let mut senses = Tys::new();
         for sense in meaning {
             senses.push(match sense {
-                Sense::Defs(group) => match group.iter().find(|hit| self.def(hit.def).kind != DefKind::Module) {
-                    Some(&hit) => self.named_type(hit, args),
-                    None => Ty::UNKNOWN,
-                },
+                Sense::Defs(group) => {
+                    // A struct may share its name with its typedef, and a type with one of another arity.
+                    let types = group.iter().filter(|hit| self.def(hit.def).kind != DefKind::Module);
+                    let best = types.min_by_key(|hit| {
+                        let def = self.def(hit.def);
+                        (!def.kind.has_members() && def.kind != DefKind::Type, def.generics().len() != args.len(), def.kind == DefKind::Type)
+                    });
+                    best.map_or(Ty::UNKNOWN, |&hit| self.named_type(hit, args))
+                }
                 Sense::Value(ty) => match (self.types.get(*ty), self.assigned_export(*ty)) {
                     (_, Some(exported)) => self.deeper(|this| this.type_of(&exported, args)).unwrap_or(Ty::UNKNOWN),
                     (Type::Outside(Outside::Named { name, .. }), _) if args.iter().any(|&arg| !self.is_foreign(arg)) => {
@@ -360,10 +365,11 @@ impl Resolver<'_> {
     /// The definition that gives `this` its meaning in `scope`, and whether it stands for the class there.
     fn owner_of_this(&self, file: FileId, scope: ScopeId) -> Option<(DefRef, bool)> {
         let facts = self.facts(file);
-        let mut is_static = false;
+        let (mut is_static, mut in_method) = (false, false);
         for id in facts.scope_chain(scope).filter_map(|scope| facts[scope].owner) {
             let def = &facts[id];
             is_static |= def.kind.is_callable() && def.flags.contains(Flags::STATIC);
+            in_method |= def.kind.is_callable();
             let holder = facts.container(id).filter(|&holder| facts[holder].kind.has_members());
             let owner = match def.kind {
                 DefKind::Function if def.receiver().is_some() => id,
@@ -373,7 +379,8 @@ impl Resolver<'_> {
                 kind if kind.has_members() => id,
                 _ => continue,
             };
-            return Some((DefRef { file, id: owner }, is_static));
+            // Ruby runs a class body with the class as `self`.
+return Some((DefRef { file, id: owner }, is_static || !in_method && self.dialect(file).reads_call));
         }
         None
     }
@@ -406,12 +413,17 @@ impl Resolver<'_> {
         let Some((owner, is_static)) = self.owner_of_this(file, scope) else { return Ty::UNKNOWN };
         let this = self.types.intern(Type::Param(owner));
         let own = self.apparent(this);
-        let bases = self.direct_bases(own);
-        let base = match bases[..] {
-            [] => self.root_type(file),
+        let base = self.above(own);
+        if is_static { self.types.class(base) } else { base }
+    }
+
+    /// What `ty` inherits, as one type.
+    pub(super) fn above(&mut self, ty: Ty) -> Ty {
+        let bases = self.direct_bases(ty);
+        match bases[..] {
+            [] => self.root_type(self.home),
             [only] => only,
             _ => self.types.intern(Type::Intersection(bases[..].into())),
-        };
-        if is_static { self.types.class(base) } else { base }
+        }
     }
 }

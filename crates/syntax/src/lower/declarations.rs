@@ -21,7 +21,9 @@ impl<'a> Lowerer<'a> {
             }
             self.enter(def);
         }
+        let first_expr = self.draft.facts.exprs.len();
         let bounds = self.types(action.option(Setting::Type), node);
+        self.mark_header(first_expr);
         self.draft.facts[def].value =
             self.combine(Verb::Intersection, bounds).or_else(|| self.value(action.option(Setting::Value), node));
         let value = self.push(Expr::Def(def));
@@ -29,6 +31,15 @@ impl<'a> Lowerer<'a> {
             self.give_context(value, context);
         }
         Some(value)
+    }
+
+    /// The names in a type's header cannot be inherited members, since they say what it inherits from.
+    fn mark_header(&mut self, first_expr: usize) {
+        for expr in self.draft.facts.exprs[first_expr..].iter_mut().filter(|_| self.dialect.implicit_this) {
+            if let Expr::Name { at, .. } = expr {
+                *at = Expr::IN_HEADER;
+            }
+        }
     }
 
     fn enter(&mut self, def: DefId) {
@@ -137,6 +148,7 @@ impl<'a> Lowerer<'a> {
             }
             _ => {
                 let kind = if action.verb == Verb::Extends { LinkKind::Extends } else { LinkKind::Implements };
+                let first_expr = self.draft.facts.exprs.len();
                 let bases: Values = match action.option(Setting::Value) {
                     Some(term) => self.values(term, node),
                     None => self.types(first, node),
@@ -146,6 +158,7 @@ impl<'a> Lowerer<'a> {
                     self.retag(base, kind);
                 }
                 self.here.in_type = was_in_type;
+                self.mark_header(first_expr);
                 self.shape()?.bases.extend(bases);
             }
         }

@@ -249,6 +249,8 @@ impl<'a> Lowerer<'a> {
 
     fn spelling(&mut self, node: NodeId) -> NameId {
         let text = self.text_of(node);
+        // A Ruby symbol spells the name after its colon.
+        let text = text.strip_prefix(':').unwrap_or(text);
         let is_quoted = text.starts_with(['"', '\'', '`']);
         self.draft.intern(if is_quoted { text.trim_matches(['"', '\'', '`']) } else { text })
     }

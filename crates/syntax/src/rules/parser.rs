@@ -17,13 +17,14 @@ pub fn compile(grammar: &Language, files: &[(&str, &str)]) -> Parsed<Rules> {
     for (file, text) in files {
         let mut snippets: Vec<(String, String)> = Vec::new();
         for (line, entry) in entries(text) {
-            let entry = snippets.iter().fold(entry, |entry, (name, body)| entry.replace(name, body));
+            let expand = |text: &str| snippets.iter().fold(text.trim().to_owned(), |text, (name, body)| text.replace(name, body));
             if let Some((name, body)) = entry.strip_prefix("let ").and_then(|rest| rest.split_once('=')) {
-                snippets.push((name.trim().to_owned(), body.trim().to_owned()));
+                snippets.push((name.trim().to_owned(), expand(body)));
                 // Longest first, so that `$CALL` does not take the start of `$CALLEE`.
                 snippets.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
             } else {
-                let mut parser = Parser { rest: &entry, grammar, rules: &mut rules };
+                let entry = expand(&entry);
+let mut parser = Parser { rest: &entry, grammar, rules: &mut rules };
                 parser.rule().map_err(|problem| format!("{file}:{line}: {problem}"))?;
             }
         }
@@ -158,7 +159,7 @@ impl<'a> Parser<'a> {
     }
 
     fn step(&mut self) -> Parsed<Step> {
-        let signs = [("@", Axis::Itself), ("^", Axis::Parent), ("<", Axis::Previous), (">", Axis::Next)];
+        let signs = [("@", Axis::Itself), ("^^", Axis::Ancestors), ("^", Axis::Parent), (">>", Axis::NextToken), ("<", Axis::Previous), (">", Axis::Next)];
         let axis = match signs.into_iter().chain([("*", Axis::Children)]).find(|(sign, _)| self.eat(sign)) {
             Some((_, axis)) => axis,
             None if self.eat(".") => self.field()?.map_or(Axis::Never, Axis::Field),

@@ -19,6 +19,10 @@ pub struct Step {
 pub enum Axis {
     Itself,
     Parent,
+    /// All that are around it, innermost first.
+    Ancestors,
+    /// The next sibling, even if it is a mere token.
+    NextToken,
     Previous,
     Next,
     Children,
@@ -55,6 +59,8 @@ impl Step {
         match self.axis {
             Axis::Itself => reached.push(node),
             Axis::Parent => reached.extend(tree.parent(node)),
+            Axis::Ancestors => reached.extend(std::iter::successors(tree.parent(node), |&inner| tree.parent(inner))),
+            Axis::NextToken => reached.extend(tree.next_sibling(node)),
             Axis::Previous => reached.extend(tree.earlier_siblings(node).find(is_code)),
             Axis::Next => reached.extend(tree.later_siblings(node).find(is_code)),
             Axis::Children => reached.extend(tree.children(node).filter(is_code)),
