@@ -1,0 +1,71 @@
+// Starts the built command and talks to it through the official client, as an editor would.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+
+export const BIN = fileURLToPath(new URL("../bin/nakshastramcp.js", import.meta.url));
+export const scratch = mkdtempSync(join(tmpdir(), "naksh-bench-"));
+process.once("exit", () => rmSync(scratch, { recursive: true, force: true }));
+export const env = { ...process.env, NAKSH_HOME: join(scratch, "home"), NAKSH_BRIDGE: "false", NAKSH_DOWNLOAD_MODELS: "false" };
+
+/** @param {string[]} args */
+export function command(...args) {
+  return execFileSync(process.execPath, [BIN, ...args], { env, encoding: "utf8", maxBuffer: 2 ** 30 });
+}
+
+/** @param {string} folder */
+export function graphOf(folder) {
+  command("report", folder, "--out", join(scratch, "report"));
+  return JSON.parse(readFileSync(join(scratch, "report", "graph.json"), "utf8"));
+}
+
+/** @param {import("@modelcontextprotocol/sdk/shared/transport.js").Transport} transport */
+export async function connectTo(transport) {
+  const client = new Client({ name: "bench", version: "1" });
+  await client.connect(transport);
+  /**
+   * @param {string} name
+   * @param {Record<string, unknown>} args
+   */
+  async function call(name, args = {}) {
+    const { content, isError } = await client.callTool({ name, arguments: args }, undefined, { timeout: 600_000 });
+    if (isError) throw new Error(`${name}: ${content[0].text}`);
+    return { ...JSON.parse(content[0].text), ...(content[1] && { text: content[1].text }) };
+  }
+  return { call, pid: transport.pid, close: () => client.close() };
+}
+
+/**
+ * @param {string} folder
+ * @param {Record<string, string>} settings
+ */
+export function connect(folder, settings = {}) {
+  return connectTo(new StdioClientTransport({ command: process.execPath, args: [BIN, "mcp", folder], env: { ...env, ...settings } }));
+}
+
+/**
+ * The same items in an order that depends only on the seed.
+ * @template T
+ * @param {T[]} items
+ * @returns {T[]}
+ */
+export function shuffled(items, seed = 1) {
+  let state = seed;
+  const next = () => {
+    state = (state * 48_271) % 2_147_483_647;
+    return state;
+  };
+  return items.map((item) => ({ item, key: next() })).sort((a, b) => a.key - b.key).map(({ item }) => item);
+}
+
+/**
+ * @param {number[]} values
+ * @param {number} share
+ */
+export function percentile(values, share) {
+  return values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
+}
