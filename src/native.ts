@@ -1,8 +1,9 @@
 // The Rust core. Values cross as JSON.
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
-import { Failure, messageOf } from "./failure.ts";
+import platforms from "../npm/platforms.json" with { type: "json" };
+import { codeOf, Failure, messageOf } from "./failure.ts";
 
 export interface NativeWorkspace {
   refresh(paths?: string[]): Promise<string>;
@@ -16,6 +17,8 @@ export interface NativeWorkspace {
 
 export interface NativeEngine {
   indexName(): string;
+  useModels(folders: string): void;
+  checkModels(): Promise<string>;
   checkLanguages(only?: string): Promise<string>;
   open(root: string, indexFolder: string): NativeWorkspace;
 }
@@ -29,6 +32,7 @@ export interface FileLock {
 interface Addon {
   profile(): "release" | "debug";
   readText(path: string): string;
+  editToml(text: string, path: string[], table?: string): string;
   Engine: new (options: string) => NativeEngine;
   FileLock: new (path: string) => FileLock;
 }
@@ -40,13 +44,27 @@ export function addon(): Addon {
   return loaded;
 }
 
+/** The suffix of the package that holds this system's addon. */
+export function platformName(): string {
+  const libc = (): string => (existsSync(`/lib/ld-musl-${process.arch === "arm64" ? "aarch64" : "x86_64"}.so.1`) && !readFileSync("/proc/self/maps", "utf8").includes("/libc.so.6") ? "musl" : "gnu");
+  const abi = process.platform === "linux" ? `-${libc()}` : process.platform === "win32" ? "-msvc" : "";
+  return `${process.platform}-${process.arch}${abi}`;
+}
+
 function load(): Addon {
-  const built = (profile: string): string => fileURLToPath(new URL(`../native/${profile}/naksh.node`, import.meta.url));
-  const path = process.env.NAKSH_ADDON ?? [built("release"), built("debug")].find((path) => existsSync(path));
-  if (!path) throw new Failure("The native addon is not built.", "Run `npm run build` in the checkout.");
+  const require = createRequire(import.meta.url);
+  const built = ["release", "debug"].map((profile) => fileURLToPath(new URL(`../native/${profile}/naksh.node`, import.meta.url)));
+  const path = process.env.NAKSH_ADDON ?? built.find((path) => existsSync(path)) ?? `nakshastramcp-${platformName()}`;
   try {
-    return createRequire(import.meta.url)(path) as Addon;
+    return require(path) as Addon;
   } catch (thrown) {
-    throw new Failure(`The native addon could not be loaded: ${messageOf(thrown).split("\n")[0]}.`, "Install nakshastramcp again.");
+    if (codeOf(thrown) !== "MODULE_NOT_FOUND") {
+      throw new Failure(`The native addon could not be loaded: ${messageOf(thrown).split("\n")[0]}.`, "Install nakshastramcp again.");
+    }
+    if (Object.values(platforms).includes(platformName())) {
+      throw new Failure(`The package ${path} is not installed.`, "Install nakshastramcp again, without --omit=optional. In a checkout, run `npm run build`.");
+    }
+    const supported = Object.values(platforms).join(", ");
+    throw new Failure(`There is no build for ${platformName()}, only for ${supported}.`, "With Rust installed, `npm run build` in a checkout makes one.");
   }
 }

@@ -44,6 +44,11 @@ export abstract class BaseCommand extends Command {
     this.context.stderr.write(`${printable(line)}\n`);
   }
 
+  protected showProgress(line: string): void {
+    this.showsProgress = Boolean(process.stderr.isTTY);
+    if (this.showsProgress) this.context.stderr.write(`\r\x1b[K${line}`);
+  }
+
   private clearProgress(): void {
     if (this.showsProgress) this.context.stderr.write("\r\x1b[K");
     this.showsProgress = false;
@@ -62,10 +67,7 @@ export abstract class BaseCommand extends Command {
       patienceMs: Number.POSITIVE_INFINITY,
       isTrusted: true,
       projects: async () => [findEntry(registered(), projectAround(".") ?? ".") ?? []].flat(),
-      onProgress: (progress) => {
-        this.showsProgress = Boolean(process.stderr.isTTY);
-        if (this.showsProgress) this.context.stderr.write(`\r\x1b[KIndexing: ${describeProgress(progress)}`);
-      },
+      onProgress: (progress) => this.showProgress(`Indexing: ${describeProgress(progress)}`),
     };
   }
 }

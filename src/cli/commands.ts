@@ -1,17 +1,21 @@
 import { type BaseContext, Builtins, Cli } from "clipanion";
 import { version } from "../version.ts";
 import { CallCommand, RefsCommand, SearchCommand, SymbolCommand } from "./asking.ts";
+import { ChangesCommand, ImpactCommand } from "./changing.ts";
 import { DoctorCommand, LogsCommand, StatusCommand, TestToolsCommand, VersionCommand } from "./health.ts";
 import { AnalyzeCommand, DeregisterCommand, GcCommand, ListCommand, ReportCommand } from "./indexing.ts";
+import { PullCommand } from "./models.ts";
 import { ProvisionCommand, TryGrammarCommand } from "./provision.ts";
 import { McpCommand, RestartCommand, StartCommand, StopCommand, WatchCommand } from "./serving.ts";
+import { SetupCommand } from "./setup.ts";
+import { UiCommand } from "./ui.ts";
 
 export const COMMANDS = [
-  ...[StartCommand, McpCommand, WatchCommand, StopCommand, RestartCommand],
+  ...[StartCommand, McpCommand, WatchCommand, StopCommand, RestartCommand, UiCommand],
   ...[AnalyzeCommand, ReportCommand, ListCommand, DeregisterCommand, GcCommand],
-  ...[SearchCommand, SymbolCommand, RefsCommand, CallCommand],
+  ...[SearchCommand, SymbolCommand, RefsCommand, ImpactCommand, ChangesCommand, CallCommand],
   ...[StatusCommand, LogsCommand, DoctorCommand, TestToolsCommand, VersionCommand],
-  ...[ProvisionCommand, TryGrammarCommand],
+  ...[SetupCommand, PullCommand, ProvisionCommand, TryGrammarCommand],
 ];
 
 export async function runCommand(args: string[]): Promise<number> {

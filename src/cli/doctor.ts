@@ -107,7 +107,11 @@ function checks(): Record<string, () => Finding | Promise<Finding>> {
       const detail = `${needed} folders to watch, of ${limit} allowed`;
       return needed * 2 > limit ? warn(`${detail}.`, "Raise it with `sudo sysctl fs.inotify.max_user_watches=524288`.") : ok(detail);
     },
-    models: () => ok("search needs none"),
+    async models() {
+      const states = await new Pool(await settings(), false).models.states();
+      const detail = states.map(({ name, state }) => `${name}: ${state}`).join("; ") || "turned off";
+      return states.every(({ state }) => state === "ready") ? ok(detail) : warn(`${detail}.`, "Search works without them, a little less well. Run `nakshastramcp models pull`.");
+    },
   };
 }
 

@@ -10,6 +10,7 @@ import { toolNamed } from "../tools/table.ts";
 import type { Fields } from "../workspaces/live.ts";
 import { deregister, indexFolders, indexPrefix, projectAround, realPath, register, registered, removeIndex } from "../workspaces/registry.ts";
 import { CONFIG_LANG, count, DataCommand } from "./base.ts";
+import { pullInBackground } from "./models.ts";
 
 export function describeCounts({ files, symbols, calls, calls_resolved }: Fields): string {
   const resolved = `${count(calls, "call")} (${Math.floor(Number(calls_resolved) * 100)}% resolved)`;
@@ -43,6 +44,7 @@ export class AnalyzeCommand extends DataCommand {
         ...(skipped > 0 ? [`Skipped ${count(skipped, "file")}; \`nakshastramcp status --skipped\` says why.`] : []),
       ]);
       if (fields.warning) this.note(`Warning: ${fields.warning}`);
+      if (pool.models.downloadable().length > 0) this.note(await pullInBackground());
       return undefined;
     });
   }
@@ -117,7 +119,7 @@ export class GcCommand extends DataCommand {
     const orphans = indexes.filter((folder) => !prefixes.some((prefix) => folder.startsWith(prefix)));
     for (const folder of orphans) removeIndex(folder);
     for (const name of existsSync(home("run")) ? readdirSync(home("run")) : []) {
-      const pid = /^markers-(\d+)-/.exec(name)?.[1];
+      const pid = /^(?:markers|cypher)-(\d+)-/.exec(name)?.[1];
       if (pid && !isAlive(Number(pid))) rmSync(home("run", name), { recursive: true, force: true });
     }
     return this.show({ deregistered: gone, removed_indexes: orphans }, () => [

@@ -1,4 +1,5 @@
 // Calls every tool through a real client, on a project and a data folder made for the purpose.
+import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -26,6 +27,25 @@ const TRIALS: Record<string, [Fields, string]> = {
   generate_report: [{}, "graph.json"],
   server_status: [{}, "sample"],
   list_repos: [{}, "sample"],
+  query: [{ query: "prices" }, "total"],
+  context: [{ name: "total" }, "checkout.py"],
+  impact: [{ target: "total" }, "pay"],
+  detect_changes: [{}, "changed_symbols"],
+  rename: [{ symbol_name: "total", new_name: "amount" }, "return amount(prices)"],
+  cypher: [{ query: "MATCH (f:Function) RETURN f.name" }, "pay"],
+  get_session_context: [{}, "python"],
+  query_context: [{ question: "add up the prices" }, "return sum(prices)"],
+  before_edit: [{ files: ["cart.py"] }, "pay"],
+  secrets_scan: [{}, "findings"],
+  inspect: [{ what: "outline", target: "cart.py" }, "total"],
+  mikk_get_session_context: [{}, "python"],
+  mikk_query_context: [{ question: "add up the prices" }, "return sum(prices)"],
+  mikk_search_functions: [{ query: "total" }, "cart.py"],
+  mikk_get_function_detail: [{ name: "total" }, "checkout.py:pay"],
+  mikk_before_edit: [{ files: ["cart.py"] }, "pay"],
+  mikk_impact_analysis: [{ file: "cart.py" }, "checkout.py"],
+  mikk_read_file: [{ file: "cart.py", functions: ["total"] }, "return sum(prices)"],
+  mikk_secrets_scan: [{}, "findings"],
 };
 
 export interface Outcome {
@@ -41,6 +61,11 @@ export async function testTools(): Promise<Outcome[]> {
     process.env.NAKSH_HOME = join(scratch, "home");
     mkdirSync(join(scratch, "sample"));
     for (const [name, text] of Object.entries(FILES)) writeFileSync(join(scratch, "sample", name), text);
+    const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false", "-c", `core.hooksPath=${scratch}`];
+    for (const args of [["init"], ["add", "."], [...identity, "commit", "-m", "Sample"]]) {
+      // Inside a git hook, these variables would point at the user's repository.
+      spawnSync("git", args, { cwd: join(scratch, "sample"), env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_"))) });
+    }
     const entry = register(join(scratch, "sample"));
     const pool = new Pool({ ...settings, custom_languages: {}, download_models: false }, false);
     const { Client, InMemoryTransport } = await inProcessClient();

@@ -58,6 +58,7 @@ abstract class ServingCommand extends BaseCommand {
     await tell(record);
     this.print(`Serving at ${record.url}${holder === "peer" ? ", through an editor's server until that one leaves" : ""}. Ctrl-C stops it.`);
     for (const entry of entries.slice(0, pool.settings.mem_lru_size)) pool.warm(entry);
+    void pool.models.fetchMissing(pool.log);
     await ended;
     pool.log.write("info", "Stopped");
     await pool.log.close();

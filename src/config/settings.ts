@@ -62,7 +62,7 @@ export const SETTINGS = {
   scoring_alpha: numeric(0.7, 0, 1, false),
   search_cache_ttl_s: numeric(300, 0, DAY_S, false),
   model_name: text("ms-marco-TinyBERT-L-2-v2"),
-  embedding_model: text("minishlab/potion-code-16M"),
+  embedding_model: text("sentence-transformers/all-MiniLM-L6-v2"),
   download_models: toggle(true),
   debounce_ms: numeric(500, 0, 600_000),
   mem_threshold_mb: numeric(1024, 1, 1_000_000),

@@ -15,3 +15,12 @@ export async function inProcessClient(): Promise<{
   const { InMemoryTransport } = await import("@modelcontextprotocol/sdk/inMemory.js");
   return { Client, InMemoryTransport };
 }
+
+export async function stdioClient(): Promise<{
+  Client: typeof import("@modelcontextprotocol/sdk/client/index.js").Client;
+  StdioClientTransport: typeof import("@modelcontextprotocol/sdk/client/stdio.js").StdioClientTransport;
+}> {
+  const { Client } = await import("@modelcontextprotocol/sdk/client/index.js");
+  const { StdioClientTransport } = await import("@modelcontextprotocol/sdk/client/stdio.js");
+  return { Client, StdioClientTransport };
+}

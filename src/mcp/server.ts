@@ -6,13 +6,19 @@ import { toolNamed, toolsOf } from "../tools/table.ts";
 import type { Caller, Tool } from "../tools/tool.ts";
 import { version } from "../version.ts";
 import type { Progress } from "../workspaces/live.ts";
-import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema, Server } from "./sdk.ts";
+import { PROMPTS } from "./prompts.ts";
+import { listResources, listTemplates, readResource } from "./resources.ts";
+import { CallToolRequestSchema, type CallToolResult, ErrorCode, GetPromptRequestSchema, ListPromptsRequestSchema, ListResourcesRequestSchema, ListResourceTemplatesRequestSchema, ListToolsRequestSchema, McpError, ReadResourceRequestSchema, Server } from "./sdk.ts";
 
 const PATIENCE_MS = 20_000;
+const RESOURCE_NOT_FOUND = -32002;
 
 const INSTRUCTIONS = `A live map of this codebase; every answer reflects all earlier writes.
 Begin with deep_context for a question, task or bug. Use find_symbol for a definition, read_file with symbols for just its body, and search_codebase instead of grep.
 Before changing a symbol, call find_references: references are proven, and possible ones need your check.`;
+const MORE_INSTRUCTIONS = `
+impact says what a change would reach, and rename does a rename safely. After editing, detect_changes names what broke and the tests to run.
+For the big picture, use get_session_context, query and inspect.`;
 
 export type Client = Pick<Caller, "pool" | "projects" | "isTrusted">;
 
@@ -33,7 +39,7 @@ function progressSender(send: (progress: number, message: string) => void): (pro
 
 export function createServer(client: Client): Server {
   const { settings, log } = client.pool;
-  const server = new Server({ name: "nakshastramcp", version }, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
+  const server = new Server({ name: "nakshastramcp", version }, { capabilities: { tools: {}, resources: {}, prompts: {} }, instructions: INSTRUCTIONS + (settings.tools === "core" ? "" : MORE_INSTRUCTIONS) });
   server.onerror = (thrown) => log.write("warn", `A message could not be handled (${thrown.name})`);
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolsOf(settings.tools).map(describe) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }): Promise<CallToolResult> => {
@@ -55,6 +61,21 @@ export function createServer(client: Client): Server {
       log.write("error", `${name} failed. ${cure}`);
       return { isError: true, content: [{ type: "text", text: JSON.stringify({ error, cure }) }] };
     }
+  });
+  server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: listResources() }));
+  server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: listTemplates() }));
+  server.setRequestHandler(ReadResourceRequestSchema, async ({ params: { uri } }, { signal }) => {
+    const contents = await readResource(uri, { ...client, patienceMs: PATIENCE_MS, signal }).catch((thrown) => {
+      throw new McpError(ErrorCode.InvalidParams, Failure.from(thrown).message);
+    });
+    if (!contents) throw new McpError(RESOURCE_NOT_FOUND, `There is no resource ${uri.slice(0, 200)}.`, { uri });
+    return { contents: [contents] };
+  });
+  server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: PROMPTS.map(({ write, ...prompt }) => prompt) }));
+  server.setRequestHandler(GetPromptRequestSchema, ({ params }) => {
+    const prompt = PROMPTS.find(({ name }) => name === params.name);
+    if (!prompt) throw new McpError(ErrorCode.InvalidParams, `The prompts are ${PROMPTS.map(({ name }) => name).join(" and ")}.`);
+    return { description: prompt.description, messages: [{ role: "user", content: { type: "text", text: prompt.write(params.arguments ?? {}) } }] };
   });
   return server;
 }

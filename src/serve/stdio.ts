@@ -57,6 +57,7 @@ export async function serveStdio(pool: Pool, given: Entry[]): Promise<boolean> {
       if (pool.settings.bridge) void (await import("./bridge.ts")).holdPort(pool).catch((thrown) => pool.log.write("warn", Failure.from(thrown).message));
       await sleep(CHORES_MS * 5);
       await pool.log.open();
+      await pool.models.fetchMissing(pool.log);
     }, CHORES_MS);
   };
   await new Promise<void>((done) => {

@@ -1,7 +1,9 @@
 // Keeps an answer small: lists are cut from their ends, and each then gives its total.
 import type { Answer, Fields } from "../workspaces/live.ts";
 
-export const ANSWER_CHARS = 10_000;
+/** These are not lists of results, but parts of one. */
+const WHOLE = ["via", "columns", "changed_steps", "example", "params", "path"];
+const ANSWER_CHARS = 10_000;
 
 interface List {
   holder: Fields;
@@ -14,20 +16,28 @@ interface List {
 function listsIn(fields: Fields): List[] {
   return Object.entries(fields).flatMap(([name, value]) => {
     const inner = [value].flat().flatMap((item) => (item && typeof item === "object" && !Array.isArray(item) ? listsIn(item as Fields) : []));
-    const own = Array.isArray(value) && value.length > 1 ? [{ holder: fields, name, items: value, chars: JSON.stringify(value).length }] : [];
+    const own = Array.isArray(value) && value.length > 1 && !WHOLE.includes(name) ? [{ holder: fields, name, items: value, chars: JSON.stringify(value).length }] : [];
     return [...own, ...inner];
   });
 }
 
-export function fitBudget(answer: Answer): void {
-  const excess = (): number => JSON.stringify(answer.fields).length + (answer.text?.length ?? 0) - (ANSWER_CHARS - 1);
+export function sizeOf({ fields, text }: Answer): number {
+  return JSON.stringify(fields).length + (text?.length ?? 0);
+}
+
+export function fitBudget(answer: Answer, most = ANSWER_CHARS): void {
+  const excess = (): number => sizeOf(answer) - (most - 1);
   for (let over = excess(); over > 0; over = excess()) {
     const lists = listsIn(answer.fields).sort((a, b) => b.chars - a.chars);
     // A list that is large mostly through one list inside it keeps its items.
     const longest = lists.find((list, place) => !lists.slice(place + 1).some((inner) => inner.chars > list.chars / 2 && list.items.includes(inner.holder)));
-    if (!longest) return;
+    if (!longest) break;
     const { holder, name, items, chars } = longest;
     holder[`${name}_total`] ??= items.length;
     items.length = Math.max(1, items.length - Math.ceil(items.length * Math.min(0.25, over / chars)));
+  }
+  if (answer.text && excess() > 0) {
+    answer.fields.warning = `${answer.fields.warning ?? ""} The text was cut to fit.`.trim();
+    answer.text = answer.text.slice(0, Math.max(0, answer.text.lastIndexOf("\n", answer.text.length - excess())));
   }
 }

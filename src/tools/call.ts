@@ -3,10 +3,11 @@ import { Failure } from "../failure.ts";
 import type { Answer, Fields, LiveWorkspace, Progress } from "../workspaces/live.ts";
 import { type Entry, findEntry, registered } from "../workspaces/registry.ts";
 import { checkArguments } from "./arguments.ts";
-import { fitBudget } from "./budget.ts";
+import { fitBudget, sizeOf } from "./budget.ts";
 import type { Caller, Tool } from "./tool.ts";
 
 const PROGRESS_MS = 250;
+const CHARS_PER_TOKEN = 3;
 
 export async function callTool(tool: Tool, given: Fields, caller: Caller): Promise<Answer> {
   const { workspace_path, repo, ...args } = checkArguments(tool, given);
@@ -19,7 +20,13 @@ export async function callTool(tool: Tool, given: Fields, caller: Caller): Promi
     answer = await (spans && tool.scope === "any" ? askAll(tool, [first, ...others], args, caller) : askOne(tool, first, args, caller));
   }
   const isEnlarged = (name: string): boolean => given[name] !== undefined && given[name] !== null && given[name] !== tool.parameters[name]?.default;
-  if (!["limit", ...(tool.enlargedBy ?? [])].some((name) => (name === "limit" ? Boolean(given.limit) : isEnlarged(name)))) fitBudget(answer);
+  const tokens = (args.maxTokens ?? args.tokenBudget) as number | undefined;
+  if (tool.isSelfSized) return answer;
+  if (tokens && args.abortOnHighTokens && sizeOf(answer) > tokens * CHARS_PER_TOKEN) {
+    throw new Failure(`The answer needs about ${Math.ceil(sizeOf(answer) / CHARS_PER_TOKEN)} tokens, over tokenBudget.`, "Raise it, or set abortOnHighTokens to false to get it cut.");
+  }
+  if (tokens) fitBudget(answer, tokens * CHARS_PER_TOKEN);
+  else if (!given.limit && !tool.enlargedBy?.some(isEnlarged)) fitBudget(answer);
   return answer;
 }
 

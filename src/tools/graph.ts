@@ -1,6 +1,12 @@
-// The tools that answer from the graph.
+// The tools that answer from the graph. Their parameters are spelled as GitNexus spells them.
+import { Failure } from "../failure.ts";
 import { listRepos } from "./status.ts";
-import { PAGING, type Tool } from "./tool.ts";
+import { ignored, PAGING, type Parameter, REPO, type Tool } from "./tool.ts";
+
+const COMMON = { ...REPO, ...ignored("branch", "task_context", "goal", "worktree"), ...PAGING };
+const maxTokens: Parameter = { type: "integer", minimum: 100, maximum: 1_000_000 };
+const text: Parameter = { type: "string" };
+const include_content: Parameter = { type: "boolean", default: false };
 
 export const GRAPH_TOOLS: Tool[] = [
   {
@@ -9,5 +15,76 @@ export const GRAPH_TOOLS: Tool[] = [
     scope: "server",
     parameters: { ...PAGING },
     run: listRepos,
+  },
+  {
+    name: "query",
+    description: "Find the execution flows that have to do with a concept, and their steps. Use it to learn how something works end to end.",
+    scope: "one",
+    parameters: {
+      search_query: { type: "string", required: true, aliases: ["query"] },
+      max_symbols: { type: "integer", default: 10, minimum: 1, maximum: 200 },
+      include_content,
+      maxTokens,
+      ...COMMON,
+    },
+  },
+  {
+    name: "context",
+    description: "See one symbol from all sides: signature, doc, callers, callees, overrides, flows and module. Give name or uid.",
+    scope: "one",
+    parameters: { name: text, uid: text, file_path: { ...text, aliases: ["file"] }, kind: text, include_content, maxTokens, ...COMMON },
+  },
+  {
+    name: "impact",
+    description: "Before changing a symbol or file, learn what depends on it by depth (1 breaks, 2 is likely affected, 3 needs tests), and the risk.",
+    scope: "one",
+    parameters: {
+      target: { type: "string", description: "A symbol or a file", aliases: ["name", "symbol"] },
+      target_uid: text,
+      direction: { type: "string", enum: ["upstream", "downstream"], default: "upstream" },
+      file_path: text,
+      kind: text,
+      maxDepth: { type: "integer", default: 3, minimum: 1, maximum: 32, aliases: ["depth"] },
+      relationTypes: { type: "array", description: "Such as CALLS, IMPORTS" },
+      includeTests: { type: "boolean", default: false },
+      minConfidence: { type: "number", minimum: 0, maximum: 1 },
+      summaryOnly: { type: "boolean" },
+      maxTokens,
+      ...COMMON,
+    },
+  },
+  {
+    name: "detect_changes",
+    description: "After editing, learn which calls and imports your git diff has broken, and get the command for just the tests that reach it.",
+    scope: "one",
+    parameters: { scope: { type: "string", enum: ["unstaged", "staged", "all", "compare"], default: "unstaged" }, base_ref: text, ...COMMON },
+  },
+  {
+    name: "rename",
+    description: "Rename a symbol everywhere, with its overrides and imports. It checks its own edits and refuses rather than guess. Set dry_run to false to apply.",
+    scope: "one",
+    effect: "changes",
+    parameters: {
+      symbol_name: text,
+      symbol_uid: text,
+      new_name: { type: "string", required: true },
+      file_path: text,
+      dry_run: { type: "boolean", default: true },
+      possible: { type: "string", enum: ["include", "skip"], description: "What to do with undecided uses" },
+      include_text: { type: "boolean", description: "Comments and strings too" },
+      plan_id: { type: "string", description: "Apply only if the plan is still this one" },
+      ...COMMON,
+    },
+    ask(workspace, args, { isTrusted }) {
+      if (args.dry_run || isTrusted) return workspace.ask("rename", args);
+      throw new Failure("Over HTTP without a token, a rename is only planned.", "Set auth_token and send it as a bearer token, or use stdio.");
+    },
+  },
+  {
+    name: "cypher",
+    description: "Run read-only Cypher for what no other tool answers. Nodes: File, Function, Class, Method, Community, Process…; edges: CodeRelation {type: 'CALLS'…}. Lines count from 0.",
+    scope: "one",
+    parameters: { statement: { type: "string", required: true, aliases: ["query"] }, params: { type: "object" }, ...COMMON },
+    ask: async (workspace, args) => (await import("../cypher/engine.ts")).runCypher(workspace, args),
   },
 ];

@@ -61,6 +61,7 @@ export async function serverStatus(page: Fields, caller: Caller): Promise<Answer
       uptime_s: Math.round(process.uptime()),
       memory_mb: Math.round(process.memoryUsage.rss() / 2 ** 20),
       transports: caller.pool.transports,
+      models: Object.fromEntries((await caller.pool.models.states()).map(({ name, state }) => [name, state])),
       workspaces: shown,
       ...(shown.length < total && { workspaces_total: total }),
       ...(total === 0 && { hint: "No workspace is registered. Run `nakshastramcp analyze PATH` for your project." }),

@@ -40,6 +40,8 @@ export interface Tool {
   effect?: "adds" | "changes";
   /** Parameters with which a caller asks for an answer of more than the usual size. */
   enlargedBy?: string[];
+  /** It keeps to a budget of its own. */
+  isSelfSized?: boolean;
   /** For a tool that is not simply the engine's question of the same name. */
   ask?(workspace: LiveWorkspace, args: Fields, caller: Caller): Promise<Answer>;
   run?(args: Fields, caller: Caller): Promise<Answer>;
@@ -53,5 +55,14 @@ export const PAGING = {
 export const WORKSPACE_PATH = {
   workspace_path: { type: "string", description: "Name or path; default: this project", aliases: ["repo"] },
 } satisfies Record<string, Parameter>;
+
+export const REPO = {
+  repo: { type: "string", description: "Workspace name or path", aliases: ["workspace_path"] },
+} satisfies Record<string, Parameter>;
+
+/** Parameters of the tools that we stand in for, which are accepted and have no effect. */
+export function ignored(...names: string[]): Record<string, Parameter> {
+  return Object.fromEntries(names.map((name) => [name, { type: "string", unlisted: true }]));
+}
 
 export const KINDS = ["module", "class", "interface", "struct", "enum", "trait", "type", "function", "method", "constructor", "property", "constant", "variable", "macro"];

@@ -16,6 +16,7 @@ The \`nakshastramcp\` MCP server keeps a live map of this project. Prefer its to
 - \`find_symbol\` for a definition, then \`read_file\` with \`symbols\` for just its body.
 - \`search_codebase\` for exact text or a pattern.
 - \`find_references\` before you change a symbol. \`references\` are proven; check those under \`possible\` yourself.
+- \`impact\` for what a change would reach, \`rename\` to rename, and \`detect_changes\` afterwards for what broke and which tests to run.
 ${END}`;
 
 /** Adds or renews the block, and leaves every other byte of the file as it is. */

@@ -6,9 +6,11 @@ import { join } from "node:path";
 import { home, ownFolder } from "../config/home.ts";
 import type { Log } from "../config/log.ts";
 import type { Settings } from "../config/settings.ts";
+import type { CypherEngine } from "../cypher/engine.ts";
 import { Failure } from "../failure.ts";
 import type { NativeEngine, NativeWorkspace } from "../native.ts";
 import { type Entry, indexPrefix } from "./registry.ts";
+import type { SearchModels } from "./search-models.ts";
 import { Watcher } from "./watcher.ts";
 
 export type Fields = Record<string, unknown>;
@@ -37,11 +39,13 @@ export interface Surroundings {
   engine: NativeEngine;
   settings: Settings;
   log: Log;
+  models: SearchModels;
   /** The process stays, so watching pays. */
   isServing: boolean;
 }
 
-const CACHED_QUESTIONS = ["deep_context", "search_codebase"];
+const CACHED_QUESTIONS = ["deep_context", "search_codebase", "query"];
+const SEARCHES = [...CACHED_QUESTIONS, "query_context", "search_functions"];
 const CACHE_ENTRIES = 100;
 
 export function indexFolder(engine: NativeEngine, { path }: Entry): string {
@@ -55,6 +59,8 @@ export class LiveWorkspace {
   folders = 0;
   last?: Refreshed;
   watcher?: Watcher;
+  /** Started by the first Cypher query. */
+  cypher?: CypherEngine;
   private readonly native: NativeWorkspace;
   private readonly cache = new Map<string, { json: string; expires: number }>();
   private running: Promise<unknown> = Promise.resolve();
@@ -133,7 +139,7 @@ export class LiveWorkspace {
 
   async ask(question: string, args: Fields): Promise<Answer> {
     const [written, version] = [JSON.stringify(args), this.last?.version];
-    const key = `${question} ${written}`;
+    const key = `${question} ${written} ${SEARCHES.includes(question) && this.around.models.refresh()}`;
     const cached = this.cache.get(key);
     if (cached && cached.expires > Date.now()) return JSON.parse(cached.json);
     const json = await this.native.ask(question, written);
@@ -158,12 +164,14 @@ export class LiveWorkspace {
   shed(): void {
     this.cache.clear();
     this.native.shed();
+    this.cypher?.stopIfIdle();
   }
 
   close(): void {
     this.isClosed = true;
     clearTimeout(this.timer);
     this.watcher?.close();
+    this.cypher?.stop();
     this.native.close();
   }
 }

@@ -1,15 +1,18 @@
 // The workspaces that this process has open, least recently used first.
 import { provisionedGrammars } from "../config/grammars.ts";
+import { home } from "../config/home.ts";
 import { Log } from "../config/log.ts";
 import type { Settings } from "../config/settings.ts";
 import { Failure } from "../failure.ts";
 import { addon, type NativeEngine } from "../native.ts";
 import { LiveWorkspace, type Surroundings } from "./live.ts";
 import type { Entry } from "./registry.ts";
+import { SearchModels } from "./search-models.ts";
 
 export class Pool implements Surroundings {
   readonly engine: NativeEngine;
   readonly log: Log;
+  readonly models: SearchModels;
   /** How each transport stands, for `server_status`. */
   readonly transports: Record<string, string> = {};
   private readonly open = new Map<string, LiveWorkspace>();
@@ -19,7 +22,8 @@ export class Pool implements Surroundings {
     readonly settings: Settings,
     readonly isServing: boolean,
   ) {
-    this.engine = new (addon().Engine)(JSON.stringify({ ...settings, provisioned: provisionedGrammars() }));
+    this.engine = new (addon().Engine)(JSON.stringify({ ...settings, provisioned: provisionedGrammars(), journal_folder: home("journals") }));
+    this.models = new SearchModels(this.engine, settings);
     this.log = new Log(settings);
     if (isServing) setInterval(() => this.guardMemory(), settings.mem_poll_interval_s * 1000).unref();
   }

@@ -3,9 +3,13 @@
 //! This is the only crate that knows more than one stage. Data moves one way: walk, parse, resolve, store, answer.
 
 mod answers;
+mod architecture;
+mod contract;
 mod error;
 mod git;
 mod index;
+mod journal;
+mod models;
 mod roles;
 mod source;
 mod walk;
@@ -13,5 +17,6 @@ mod workspace;
 
 pub use answers::Answer;
 pub use error::{Error, Result};
+pub use models::ModelFolders;
 pub use source::read_text;
 pub use workspace::{Engine, Options, Progress, Refreshed, Workspace};

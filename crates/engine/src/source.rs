@@ -1,12 +1,13 @@
 //! Reads a file as text, or says why it is skipped.
 
 use std::fs;
-use std::io::Read;
+use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 pub const PARSE_LIMIT: usize = 4 << 20;
+pub const TEMPORARY_PREFIX: &str = ".naksh-tmp";
 pub const TEXT_LIMIT: u64 = 16 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
@@ -77,4 +78,38 @@ pub fn is_minified(path: &str, text: &str) -> bool {
     let path = path.to_lowercase();
     let is_bundled = [".js", ".mjs", ".cjs", ".css", ".map", ".svg"].iter().any(|ending| path.ends_with(ending));
     is_bundled && (path.contains(".min.") || text.len() > 4096 && text.len() / text.lines().count().max(1) > 400)
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Secret {
+    pub line: u32,
+    pub kind: String,
+    pub severity: naksh_secrets::Severity,
+}
+
+/// Covers the secrets in `text`, moving no byte, and says where they were.
+pub fn mask(text: &mut String, is_code: bool) -> Vec<Secret> {
+    let findings = naksh_secrets::find(text, is_code);
+    if findings.is_empty() {
+        return Vec::new();
+    }
+    naksh_secrets::mask(text, &findings);
+    let lines = naksh_syntax::Lines::new(text);
+    findings.iter().map(|found| Secret { line: lines.line_of(found.bytes.start as u32), kind: found.kind.to_owned(), severity: found.severity }).collect()
+}
+
+/// Leaves the old contents or the new, whatever happens. A file that is replaced keeps its mode.
+pub fn write_whole(path: &Path, fill: impl FnOnce(&mut BufWriter<&fs::File>) -> std::io::Result<()>) -> std::io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let file = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, |path| fs::File::create_new(path))?;
+    let mut buffered = BufWriter::new(file.as_file());
+    fill(&mut buffered)?;
+    buffered.flush()?;
+    drop(buffered);
+    if let Ok(replaced) = fs::metadata(path) {
+        file.as_file().set_permissions(replaced.permissions())?;
+    }
+    file.as_file().sync_data()?;
+    file.persist(path).map(drop).map_err(|failure| failure.error)
 }

@@ -70,7 +70,7 @@ impl Walker {
             listing
         });
         for path in self.forced.iter().filter(|path| scope.is_none_or(|scope| is_within(scope, path))) {
-            let is_allowed = !path.split('/').any(|part| NEVER_ENTERED.contains(&part)) && self.rule_against(path, &[".mcpignore"]).is_none();
+            let is_allowed = self.allows(path);
             if let Some(metadata) = fs::symlink_metadata(self.root.join(path)).ok().filter(|found| is_allowed && !found.is_dir()) {
                 listing.entries.push(describe(&self.root, path.clone(), &metadata));
                 listing.folders.extend(path.match_indices('/').map(|(end, _)| path[..end].to_owned()));
@@ -79,6 +79,11 @@ impl Walker {
         listing.entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         listing.entries.dedup_by(|a, b| a.path == b.path);
         listing
+    }
+
+    /// Whether a file that git tracks is indexed.
+    pub fn allows(&self, path: &str) -> bool {
+        !path.split('/').any(|part| NEVER_ENTERED.contains(&part)) && self.rule_against(path, &[".mcpignore"]).is_none()
     }
 
     /// The rule in an ignore file of one of these names that leaves `path` out, and where it stands.

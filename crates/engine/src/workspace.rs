@@ -11,7 +11,9 @@ use naksh_syntax::{Catalog, Provisioned};
 use parking_lot::{Mutex, RwLock};
 use serde::{Deserialize, Serialize};
 
-use crate::index::{File, Searchable, Snapshot, Updater};
+use crate::index::{File, Record, Searchable, Snapshot, Updater};
+use crate::journal::Journal;
+use crate::models::Models;
 use crate::walk::{self, Entry, Listing, Scope, UNSETTLED, Walker};
 use crate::{Answer, Error, Result, answers, source};
 
@@ -25,19 +27,23 @@ pub struct Options {
     pub provisioned: Vec<Provisioned>,
     pub search_timeout_ms: u64,
     pub snippet_limit: usize,
+    pub rerank_timeout_ms: u64,
     pub scoring_alpha: f64,
+    /// Where a rename in progress keeps what it would take to undo it.
+    pub journal_folder: PathBuf,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        let (custom_languages, provisioned) = Default::default();
-        Options { custom_languages, provisioned, search_timeout_ms: 500, snippet_limit: 10, scoring_alpha: 0.7 }
+        let (custom_languages, provisioned, journal_folder) = Default::default();
+        Options { custom_languages, provisioned, journal_folder, search_timeout_ms: 500, rerank_timeout_ms: 150, snippet_limit: 10, scoring_alpha: 0.7 }
     }
 }
 
 pub struct Engine {
     pub(crate) catalog: Catalog,
     pub(crate) options: Options,
+    pub models: Models,
 }
 
 impl Engine {
@@ -46,7 +52,7 @@ impl Engine {
             let cure = "Correct [custom_languages] or --config-lang, or add the language with `nakshastramcp provision`.";
             Error::new(format!("{problem}."), cure)
         })?;
-        Ok(Arc::new(Engine { catalog, options }))
+        Ok(Arc::new(Engine { catalog, options, models: Models::default() }))
     }
 
     /// Names the format and the language set-up, so that two of them never share an index.
@@ -106,7 +112,7 @@ pub struct Workspace {
     pub(crate) searchable: RwLock<Searchable>,
     /// Taken before the store's lock.
     pub(crate) updater: Mutex<Updater>,
-    walker: Mutex<Walker>,
+    pub(crate) walker: Mutex<Walker>,
     /// Lines of ignore files that could not be understood.
     pub(crate) problems: Mutex<Vec<String>>,
     progress: Mutex<Progress>,
@@ -169,6 +175,12 @@ impl Workspace {
             return Err(Error::new(format!("The folder {} is gone.", self.root.display()), cure));
         }
         let (mut refreshed, started) = (Refreshed::default(), Instant::now());
+        let journal = Journal::of(self);
+        if journal.exists() {
+            // Whoever is still applying it holds the lock.
+            journal.undo(&Lock::acquire(&self.index_folder)?)?;
+            *scope = None;
+        }
         let known = self.snapshot.read().version;
         let is_loaded = known.generation > 0 && !known.is_unfinished;
         if !is_loaded {
@@ -259,9 +271,13 @@ impl Workspace {
         Ok(true)
     }
 
-    /// A file's text as it is now; empty if it has just gone.
+    /// A file's text as it is now, with its secrets masked; empty if it has just gone.
     pub(crate) fn text(&self, file: &File) -> String {
-        source::read_text(&self.root.join(file.path())).unwrap_or_default()
+        let mut text = source::read_text(&self.root.join(file.path())).unwrap_or_default();
+        if !file.record.secrets.is_empty() || Record::hash_of(&text) != file.record.hash {
+            source::mask(&mut text, file.record.language().is_some());
+        }
+        text
     }
 
     pub fn ask(&self, question: &str, arguments: serde_json::Value) -> Result<Answer> {

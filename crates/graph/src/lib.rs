@@ -1,7 +1,9 @@
 //! Algorithms on weighted directed graphs. Knows nothing of code.
 
+mod communities;
 mod pagerank;
 
+pub use communities::{communities, cycles};
 pub use pagerank::pagerank;
 
 /// Nodes are numbered from 0, and an edge's weight says how strongly its source depends on its target.

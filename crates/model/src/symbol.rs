@@ -58,6 +58,11 @@ pub struct Symbol {
     pub name: String,
     pub kind: SymbolKind,
     pub flags: Flags,
+    /// Code elsewhere may use it, if it can reach what holds it.
+    pub is_public: bool,
+    /// One more than the number of branches, loops and short-circuit operators in it.
+    pub complexity: u16,
+    pub parameters: u8,
     /// The names around it, joined by dots; empty at the top of a file.
     pub container: String,
     /// How many earlier symbols of the file have the same container and name.

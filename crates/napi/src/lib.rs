@@ -1,5 +1,7 @@
 //! The engine as a Node addon. Values cross as JSON, and all slow work runs off the event loop.
 
+mod toml_entry;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
@@ -90,6 +92,21 @@ impl Engine {
     #[napi]
     pub fn index_name(&self) -> String {
         self.0.index_name()
+    }
+
+    #[napi]
+    pub fn use_models(&self, folders: String) -> napi::Result<()> {
+        parse(&folders).map(|folders| self.0.models.use_folders(folders)).map_err(thrown)
+    }
+
+    /// Loads the models, and says what is wrong with any.
+    #[napi]
+    pub fn check_models<'e>(&self, env: &'e Env) -> napi::Result<Object<'e>> {
+        let models = self.0.models.current();
+        in_background(env, move || {
+            let _ = (models.embedder(), models.reranker());
+            Ok(models.faults().into_iter().map(|(role, fault)| (role, fault.to_owned())).collect::<std::collections::BTreeMap<_, _>>())
+        })
     }
 
     /// Loads each grammar, and says where its symbols come from or what is wrong with it.

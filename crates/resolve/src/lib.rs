@@ -16,5 +16,5 @@ mod world;
 
 pub use manifests::Manifests;
 pub use publish::{Published, publish};
-pub use resolver::{Resolution, resolve};
-pub use world::{Library, World};
+pub use resolver::{Outcome, Resolution, Trace, Traced, resolve, trace};
+pub use world::{Displaced, Library, World};

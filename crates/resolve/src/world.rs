@@ -25,6 +25,9 @@ pub(crate) struct Unit {
     published: Published,
 }
 
+/// What a file's place held before it was replaced.
+pub struct Displaced(FileId, Unit);
+
 pub struct World {
     units: Vec<Unit>,
     /// One for each language. They take the highest file ids.
@@ -57,14 +60,18 @@ impl World {
         published: Published,
         facts: Option<Facts>,
         changed: &mut FxHashSet<Key>,
-    ) {
+    ) -> Displaced {
         let facts = facts.map_or_else(OnceLock::new, OnceLock::from);
         let unit = Unit { id: Some(Name::of(&path)), path, language, facts, entries: OnceLock::new(), published };
-        self.replace(file, unit, changed);
+        self.replace(file, unit, changed)
     }
 
-    pub fn remove(&mut self, file: FileId, changed: &mut FxHashSet<Key>) {
-        self.replace(file, Unit::default(), changed);
+    pub fn remove(&mut self, file: FileId, changed: &mut FxHashSet<Key>) -> Displaced {
+        self.replace(file, Unit::default(), changed)
+    }
+
+    pub fn restore(&mut self, Displaced(file, unit): Displaced) {
+        self.replace(file, unit, &mut FxHashSet::default());
     }
 
     pub fn source_files(&self) -> impl Iterator<Item = FileId> {
@@ -78,13 +85,13 @@ impl World {
         }
     }
 
-    fn replace(&mut self, file: FileId, unit: Unit, changed: &mut FxHashSet<Key>) {
+    fn replace(&mut self, file: FileId, unit: Unit, changed: &mut FxHashSet<Key>) -> Displaced {
         let index = file.0 as usize;
         if index >= self.units.len() {
             self.units.resize_with(index + 1, Unit::default);
         }
-        let old = std::mem::replace(&mut self.units[index], unit).published;
-        let new = &self.units[index].published;
+        let displaced = std::mem::replace(&mut self.units[index], unit);
+        let (old, new) = (&displaced.published, &self.units[index].published);
         for &(key, digest) in old.0.iter().filter(|(key, _)| new.digest(*key).is_none()) {
             let files = self.publishers.entry(key).or_default();
             files.retain(|publisher| *publisher != file);
@@ -104,6 +111,7 @@ impl World {
                 files.push(file);
             }
         }
+        Displaced(file, displaced)
     }
 
     pub(crate) fn unit(&self, file: FileId) -> &Unit {

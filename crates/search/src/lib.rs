@@ -13,5 +13,5 @@ pub use pattern::Pattern;
 pub use query::Query;
 pub use rank::{FileHit, Passage};
 pub use snippet::{best_line, excerpt, window};
-pub use terms::for_each_term;
+pub use terms::{for_each_term, is_stop_word, plain_words};
 pub use trigrams::Trigrams;

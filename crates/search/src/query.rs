@@ -25,6 +25,13 @@ impl Query {
         Query { terms }
     }
 
+    /// The words of `text`, each with a weight of 1.
+    pub fn keywords(text: &str) -> Query {
+        let mut query = Query::new(&crate::plain_words(text).join(" "));
+        query.terms.iter_mut().for_each(|(_, weight)| *weight = 1.0);
+        query
+    }
+
     /// The summed weight of the terms that occur in `text`, each counted once.
     pub fn overlap(&self, text: &str) -> f32 {
         let mut found = Vec::new();

@@ -28,6 +28,7 @@ pub struct Passage {
 pub struct FileHit {
     pub file: u32,
     pub score: f32,
+    pub parts: [f32; 3],
     /// The best first.
     pub passages: Vec<Passage>,
 }
@@ -92,7 +93,7 @@ impl SearchIndex {
         let mut hits: Vec<FileHit> = (0..self.file_sizes.len())
             .map(|file| (file as u32, CHUNK_SHARE * best_chunks[file] + (1.0 - CHUNK_SHARE) * file_scores[file] + path_scores[file]))
             .filter(|(_, score)| *score > 0.0)
-            .map(|(file, score)| FileHit { file, score: score * prior(file), passages: Vec::new() })
+            .map(|(file, score)| FileHit { file, score: score * prior(file), parts: [best_chunks[file as usize], file_scores[file as usize], path_scores[file as usize]], passages: Vec::new() })
             .filter(|hit| hit.score > 0.0)
             .collect();
         let best_first = |a: &FileHit, b: &FileHit| b.score.total_cmp(&a.score).then(a.file.cmp(&b.file));

@@ -38,6 +38,11 @@ pub fn for_each_term(text: &str, mut visit: impl FnMut(&str)) {
     words(text).for_each(|word| terms_of(word).split_ascii_whitespace().for_each(&mut visit));
 }
 
+/// The parts of each identifier in lower case, unstemmed, as a language model would read them.
+pub fn plain_words(text: &str) -> Vec<String> {
+    words(text).filter(|word| word.len() <= MAX_WORD_BYTES).flat_map(parts).collect()
+}
+
 /// Scripts that put no spaces between words.
 fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{0E00}'..='\u{0EFF}' | '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}')
@@ -65,7 +70,7 @@ fn analyse(word: &str) -> String {
     terms.join(" ")
 }
 
-fn is_stop_word(word: &str) -> bool {
+pub fn is_stop_word(word: &str) -> bool {
     static WORDS: std::sync::LazyLock<rustc_hash::FxHashSet<&str>> = std::sync::LazyLock::new(|| STOP_WORDS.split(' ').collect());
     WORDS.contains(word)
 }

@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use naksh_model::{
-    Def, DefId, DefKind, Dialect, Expr, ExprId, Facts, Flags, LinkKind, Name, NameId, Outline, Scope, ScopeId, Shape,
+    Def, DefId, DefKind, Expr, ExprId, Facts, Flags, LinkKind, Name, NameId, Outline, Scope, ScopeId, Shape,
     SymbolKey, Use,
 };
 use rustc_hash::FxHashMap;
+
+use crate::language::Spec;
 
 /// Where a definition is written, in bytes.
 #[derive(Clone, Default)]
@@ -21,6 +23,8 @@ pub struct Draft {
     pub facts: Facts,
     /// One for each of `facts.defs`.
     pub sites: Vec<Site>,
+    /// The bytes at which control flow forks, in order.
+    pub forks: Vec<u32>,
     name_ids: FxHashMap<Name, NameId>,
 }
 
@@ -29,7 +33,7 @@ impl Draft {
         let mut facts = Facts::default();
         facts.exprs.push(Expr::Unknown);
         facts.scopes.push(Scope { parent: None, owner: None });
-        Draft { facts, sites: Vec::new(), name_ids: FxHashMap::default() }
+        Draft { facts, sites: Vec::new(), forks: Vec::new(), name_ids: FxHashMap::default() }
     }
 
     pub fn intern(&mut self, text: &str) -> NameId {
@@ -73,8 +77,8 @@ impl Draft {
         }
     }
 
-    pub fn finish(mut self, text: &str, dialect: &Dialect) -> (Facts, Outline) {
-        let outline = crate::outline::build(&mut self.facts, &self.sites, text, dialect);
+    pub fn finish(mut self, text: &str, spec: &Spec) -> (Facts, Outline) {
+        let outline = crate::outline::build(&mut self, text, spec);
         self.facts.build_tables();
         self.facts.exprs.shrink_to_fit();
         self.facts.uses.shrink_to_fit();

@@ -12,7 +12,7 @@ use crate::catalog::{Provisioned, built_in_grammar, data_file};
 use crate::masks::Masks;
 use crate::rules::{self, Rules};
 use crate::tags::Tags;
-use crate::{PARSE_TIME_LIMIT, ParseError, library, lower, tree};
+use crate::{Conventions, PARSE_TIME_LIMIT, ParseError, library, lower, tree};
 
 /// The contents of a `language.toml`.
 #[derive(Clone, Default, Deserialize)]
@@ -31,6 +31,7 @@ pub(crate) struct Spec {
     /// Patterns whose groups find syntax that the grammar lacks. It is blanked before parsing.
     pub masks: Vec<String>,
     pub dialect: Dialect,
+    pub conventions: Conventions,
 }
 
 pub struct Language {
@@ -54,6 +55,8 @@ enum Method {
 pub struct Parsed {
     pub facts: Facts,
     pub outline: Outline,
+    /// The byte at which the name of each of `facts.defs` starts.
+    pub name_starts: Vec<u32>,
     pub has_syntax_errors: bool,
 }
 
@@ -64,6 +67,10 @@ impl Language {
 
     pub fn dialect(&self) -> &Dialect {
         &self.spec.dialect
+    }
+
+    pub fn conventions(&self) -> &Conventions {
+        &self.spec.conventions
     }
 
     pub fn parse(&self, text: &str) -> Result<Parsed, ParseError> {
@@ -83,6 +90,21 @@ impl Language {
             Method::Rules(_) => "built-in rules",
             Method::Tags(tags) => tags.source(),
         })
+    }
+
+    /// The bytes of comments and strings, in order.
+    pub fn prose(&self, text: &str) -> Result<Vec<Range<usize>>, ParseError> {
+        let reader = self.reader()?;
+        let tree = tree::parse(&reader.grammar, &reader.masks.apply(text).0, Instant::now() + PARSE_TIME_LIMIT)?;
+        let (mut found, mut pending) = (Vec::new(), vec![tree.root_node()]);
+        while let Some(node) = pending.pop() {
+            match ["comment", "string", "heredoc", "jsx_text"].iter().any(|kind| node.kind().contains(kind)) {
+                true => found.push(node.byte_range()),
+                false => pending.extend(node.named_children(&mut node.walk())),
+            }
+        }
+        found.sort_by_key(|bytes| bytes.start);
+        Ok(found)
     }
 
     /// The syntax tree as an S-expression, for those who write rules.
@@ -109,8 +131,9 @@ impl Language {
             Method::Tags(tags) => tags.draft(&tree, text),
         };
         blanked.into_iter().for_each(|bytes| draft.words(text, bytes));
-        let (facts, outline) = draft.finish(text, self.dialect());
-        Ok(Parsed { facts, outline, has_syntax_errors })
+        let name_starts = draft.sites.iter().map(|site| site.name_at).collect();
+        let (facts, outline) = draft.finish(text, &self.spec);
+        Ok(Parsed { facts, outline, name_starts, has_syntax_errors })
     }
 
     fn reader(&self) -> Result<&Reader, ParseError> {

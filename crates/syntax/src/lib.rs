@@ -1,6 +1,7 @@
 //! One file's text to its facts and outline. Knows no other file, and no language except through `grammars/`.
 
 mod catalog;
+mod conventions;
 mod draft;
 mod language;
 mod library;
@@ -15,6 +16,7 @@ mod tree;
 use std::time::Duration;
 
 pub use catalog::{Catalog, Provisioned};
+pub use conventions::Conventions;
 pub use language::{Language, Parsed};
 pub use lines::Lines;
 

@@ -11,6 +11,7 @@ fn every_rule_names_a_node_of_some_grammar_that_uses_it() {
             "javascript" | "typescript" | "vue" | "svelte" => "tsx",
             "tsx" => "typescript",
             "c" => "cpp",
+            "cpp" => "c",
             own => own,
         };
         let strays = unknown(&language.name).into_iter().filter(|name| unknown(richer).contains(name));

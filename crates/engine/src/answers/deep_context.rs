@@ -1,10 +1,10 @@
 use naksh_model::{FileId, Symbol};
-use naksh_search::{Passage, Pattern, Query};
+use naksh_search::{Passage, Pattern};
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::ranking::Ranked;
+use super::ranking::{Ranked, Ranking};
 use super::{Answer, Page, View, check_query, kind_name, round, show_symbol};
 use crate::Result;
 use crate::index::File;
@@ -19,6 +19,7 @@ const NEIGHBOUR_WEIGHT: f64 = 0.4;
 #[derive(Deserialize)]
 pub struct Arguments {
     query: String,
+    rerank: Option<bool>,
     snippet_chars: Option<usize>,
     expand_neighbors: Option<bool>,
     #[serde(default)]
@@ -28,7 +29,7 @@ pub struct Arguments {
 pub fn answer(view: View, arguments: Arguments) -> Result<Answer> {
     check_query(&arguments.query)?;
     let (mut answer, most) = (Answer::default(), view.workspace.engine.options.snippet_limit);
-    let mut ranking = view.rank(&arguments.query, view.page.offset + view.page.limit.unwrap_or(most), &|_| true, &mut answer)?;
+    let mut ranking = view.rank(&arguments.query, view.page.offset + view.page.limit.unwrap_or(most), &|_| true, arguments.rerank.unwrap_or(true), &mut answer)?;
     if ranking.hits.is_empty() && let Ok(pattern) = Pattern::literal(arguments.query.trim()) {
         let mut lines = view.matching_lines(&pattern, &|_| true);
         lines.dedup_by_key(|(file, ..)| file.id);
@@ -40,43 +41,33 @@ pub fn answer(view: View, arguments: Arguments) -> Result<Answer> {
         let ((start_line, end_line), (_, snippet)) = (hit.lines(), view.snippet(hit, &ranking.query, arguments.snippet_chars.unwrap_or(200)));
         json!({"file": hit.file.path(), "start_line": start_line, "end_line": end_line, "snippet": snippet, "score": round(hit.score.into())})
     });
-    let shown = ranking.hits.get(view.page.offset..).unwrap_or_default();
+    ranking.hits.drain(..view.page.offset.min(ranking.hits.len()));
     let show = |(file, symbol): &(&File, &Symbol)| match arguments.compact_symbols {
         true => json!(format!("{} {} {}:{}-{}", kind_name(symbol.kind), symbol.path(), file.path(), symbol.start_line, symbol.end_line)),
         false => show_symbol(file, symbol),
     };
-    let mut symbols = symbols(view, shown, &ranking.query, arguments.expand_neighbors.unwrap_or(true));
+    let mut symbols = symbols(view, &ranking, arguments.expand_neighbors.unwrap_or(true));
     symbols.truncate(view.page.limit.unwrap_or(MAX_SYMBOLS).min(MAX_SYMBOLS));
     let mut room = DEFAULT_CHARS.saturating_sub(answer.fields["results"].to_string().len()).max(1200);
     symbols.retain(|symbol| view.page.limit.is_some() || room.checked_sub(show(symbol).to_string().len() + 1).map(|left| room = left).is_some());
     answer.list("symbols", &symbols, Page::default(), MAX_SYMBOLS, show);
-    answer.set("reranked", false);
+    answer.set("reranked", ranking.is_reranked);
     Ok(answer)
 }
 
 /// The symbols of the matching passages, and those of other files that they use or are used by.
-fn symbols<'a>(view: View<'a>, hits: &[Ranked<'a>], query: &Query, with_neighbours: bool) -> Vec<(&'a File, &'a Symbol)> {
-    const PASSAGES: usize = 4;
+fn symbols<'a>(view: View<'a>, ranking: &Ranking<'a>, with_neighbours: bool) -> Vec<(&'a File, &'a Symbol)> {
     const EXPANDED: usize = 5;
     let (alpha, ranks) = (view.workspace.engine.options.scoring_alpha, view.index.file_ranks());
     let top_rank = ranks.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
     let score = |file: &File, symbol: &Symbol, lexical: f64| {
-        let named = if query.overlap(&symbol.name) > 0.0 { 2.0 } else { 1.0 };
+        let named = if ranking.query.overlap(&symbol.name) > 0.0 { 2.0 } else { 1.0 };
         named * (alpha * lexical + (1.0 - alpha) * ranks[file.id.0 as usize] / top_rank)
     };
     let best_first = |scored: &mut Vec<(f64, f64, &File, &Symbol)>| scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut scored = Vec::new();
-    for hit in hits {
-        for passage in hit.passages.iter().take(PASSAGES) {
-            let lexical = f64::from(hit.score * passage.score / hit.passages[0].score);
-            let named = hit.file.symbols().iter().filter(|symbol| (passage.start_line..=passage.end_line).contains(&symbol.name_line));
-            let telling = named.filter(|symbol| !symbol.kind.is_data() || symbol.container.is_empty() && query.overlap(&symbol.name) > 0.0);
-            let symbols = telling.take(2).chain(hit.file.record.outline.around(passage.start_line).filter(|symbol| symbol.kind.is_callable()));
-            scored.extend(symbols.map(|symbol| (score(hit.file, symbol, lexical), lexical, hit.file, symbol)));
-        }
-    }
+    let mut scored: Vec<_> = view.symbols_hit(ranking).into_iter().map(|(lexical, file, symbol)| (score(file, symbol, lexical), lexical, file, symbol)).collect();
     best_first(&mut scored);
-    let hit_files: FxHashSet<FileId> = hits.iter().map(|hit| hit.file.id).collect();
+    let hit_files: FxHashSet<FileId> = ranking.hits.iter().map(|hit| hit.file.id).collect();
     for (_, lexical, file, symbol) in scored.iter().take(if with_neighbours { EXPANDED } else { 0 }).copied().collect::<Vec<_>>() {
         let used = file.links.proven.iter().filter(|link| link.source == symbol.key).map(|link| link.target);
         let users = view.index.links_to(file.reference(symbol.key)).filter(|(user, _)| user.record.role == file.record.role);

@@ -2,18 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use naksh_model::{LinkKind, Symbol, SymbolKey, SymbolKind, SymbolRef};
+use naksh_model::{LinkKind, SymbolKey, SymbolKind, SymbolRef};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::symbol_id;
-use crate::index::{File, Snapshot};
-
-pub struct Node<'a> {
-    pub file: &'a File,
-    /// `None` for the file itself.
-    pub symbol: Option<&'a Symbol>,
-}
+use crate::index::{Node, Snapshot};
 
 pub struct Edge {
     pub source: u32,
@@ -37,31 +30,6 @@ pub fn edge_type(kind: LinkKind) -> &'static str {
         LinkKind::Implements => "IMPLEMENTS",
         LinkKind::MethodOverrides => "METHOD_OVERRIDES",
         LinkKind::MethodImplements => "METHOD_IMPLEMENTS",
-    }
-}
-
-impl Node<'_> {
-    pub fn id(&self) -> String {
-        self.symbol.map_or_else(|| self.file.path().to_owned(), |symbol| symbol_id(self.file, symbol))
-    }
-
-    pub fn name(&self) -> &str {
-        self.symbol.map_or_else(|| self.file.path().rsplit('/').next().unwrap_or_default(), |symbol| &symbol.name)
-    }
-
-    pub fn kind(&self) -> SymbolKind {
-        self.symbol.map_or(SymbolKind::File, |symbol| symbol.kind)
-    }
-
-    pub fn lines(&self) -> (u32, u32) {
-        self.symbol.map_or((1, self.file.record.lines.max(1)), |symbol| (symbol.start_line, symbol.end_line))
-    }
-}
-
-impl Edge {
-    /// Whether it says only where its target is declared.
-    pub fn is_structural(&self) -> bool {
-        matches!(self.kind, "DEFINES" | "HAS_METHOD" | "HAS_PROPERTY")
     }
 }
 
@@ -117,7 +85,7 @@ impl<'a> Export<'a> {
             confidence: u8,
             lines: &'a [u32],
         }
-        let ids: Vec<String> = self.nodes.iter().map(Node::id).collect();
+        let ids: Vec<String> = self.nodes.iter().map(|node| node.id()).collect();
         let separator = |index: usize| if index == 0 { "\n" } else { ",\n" };
         write!(out, "{{\"version\":1,\"nodes\":[")?;
         for (index, (node, id)) in self.nodes.iter().zip(&ids).enumerate() {

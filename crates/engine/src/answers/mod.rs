@@ -1,22 +1,28 @@
-//! One function for each question. Each reads a snapshot and gives JSON; none changes the index.
+//! One function for each question. Each reads a snapshot and gives JSON; only `rename` and the report write files.
 
 mod deep_context;
 mod export;
 mod find_symbol;
+mod graph;
 mod locate;
+mod masking;
+mod query_context;
 mod ranking;
 mod read_file;
 mod references;
 mod report;
+mod safety;
 mod search;
+mod session;
 mod status;
+mod tokens;
 
 use naksh_model::Symbol;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::index::{File, Snapshot};
+use crate::index::{File, Node, Snapshot};
 use crate::{Error, Result, Workspace};
 
 const QUERY_LIMIT: usize = 16_000;
@@ -44,24 +50,56 @@ pub(crate) struct Page {
 }
 
 pub(crate) fn answer(workspace: &Workspace, question: &str, arguments: Value) -> Result<Answer> {
+    let page = parse(&arguments)?;
     let is_exact = matches!(arguments["mode"].as_str(), Some("literal" | "regex"));
-    let is_behind = matches!(question, "deep_context" | "search_codebase") && !is_exact && !workspace.prepare_search()?;
-    let snapshot = workspace.snapshot.read();
-    let view = View { workspace, index: &snapshot, page: parse(&arguments)? };
-    let mut answer = match question {
-        "deep_context" => deep_context::answer(view, parse(&arguments)?),
-        "search_codebase" => search::answer(view, parse(&arguments)?),
-        "find_symbol" => find_symbol::answer(view, parse(&arguments)?),
-        "read_file" => read_file::answer(view, parse(&arguments)?),
-        "find_references" => references::answer(view, parse(&arguments)?),
-        "generate_report" => report::answer(view, parse(&arguments)?),
-        "status" => status::answer(view),
-        _ => Err(Error::new(format!("There is no question named {question}."), "Use a name from tools/list.")),
-    }?;
+    let searches = matches!(question, "deep_context" | "search_codebase" | "query" | "search_functions" | "query_context") && !is_exact;
+    let is_behind = searches && !workspace.prepare_search()?;
+    let mut answer = if matches!(question, "detect_changes" | "rename") || question == "inspect" && arguments["what"] == "dead_code" {
+        workspace.in_sandbox(|index, sandbox| {
+            let view = View { workspace, index, page };
+            let answer = match question {
+                "detect_changes" => safety::changes::answer(view, sandbox, parse(&arguments)?),
+                "rename" => safety::rename::answer(view, sandbox, parse(&arguments)?),
+                _ => graph::dead_code::answer(view, sandbox, parse(&arguments)?),
+            };
+            answer.map(|answer| view.note_masking(answer))
+        })?
+    } else {
+        let view = View { workspace, index: &workspace.snapshot.read(), page };
+        view.note_masking(answer_from_index(view, question, &arguments)?)
+    };
     if is_behind {
         answer.warn("The search index is still being built, so hits may be missing.");
     }
     Ok(answer)
+}
+
+fn answer_from_index(view: View, question: &str, arguments: &Value) -> Result<Answer> {
+    match question {
+        "deep_context" => deep_context::answer(view, parse(arguments)?),
+        "search_codebase" => search::answer(view, parse(arguments)?),
+        "find_symbol" => find_symbol::answer(view, parse(arguments)?),
+        "read_file" => read_file::answer(view, parse(arguments)?),
+        "find_references" => references::answer(view, parse(arguments)?),
+        "generate_report" => report::answer(view, parse(arguments)?),
+        "status" => status::answer(view),
+        "query_context" => query_context::answer(view, parse(arguments)?),
+        "get_session_context" => session::answer(view),
+        "query" => graph::query::answer(view, parse(arguments)?),
+        "context" => graph::context::answer(view, parse(arguments)?),
+        "search_functions" => graph::query::functions(view, parse(arguments)?),
+        "function_detail" => graph::context::function_detail(view, parse(arguments)?),
+        "inspect" => graph::inspect::answer(view, parse(arguments)?),
+        "map" => graph::map::answer(view, parse(arguments)?),
+        "write_tables" => graph::tables::answer(view, parse(arguments)?),
+        "contract" => graph::resources::contract(view),
+        "lock" => graph::resources::lock(view),
+        "flows" => graph::resources::flows(view, parse(arguments)?),
+        "impact" => safety::impact::answer(view, parse(arguments)?),
+        "before_edit" => safety::before_edit::answer(view, parse(arguments)?),
+        "secrets_scan" => safety::secrets::answer(view, parse(arguments)?),
+        _ => Err(Error::new(format!("There is no question named {question}."), "Use a name from tools/list.")),
+    }
 }
 
 fn parse<T: DeserializeOwned>(arguments: &Value) -> Result<T> {
@@ -75,6 +113,20 @@ fn check_query(query: &str) -> Result<()> {
             Err(Error::new(format!("The query has {length} characters; the limit is 16,000."), "Keep its title and the part that matters."))
         }
         _ => Ok(()),
+    }
+}
+
+impl<'a> View<'a> {
+    fn language(self, file: &File) -> Option<&'a naksh_syntax::Language> {
+        file.record.language().map(|language| &*self.workspace.engine.catalog.languages()[language])
+    }
+
+    fn system(self, file: &File) -> naksh_model::ModuleSystem {
+        self.language(file).map(|language| language.dialect().modules).unwrap_or_default()
+    }
+
+    fn node_id(self, file: &File, key: naksh_model::SymbolKey) -> Option<crate::index::NodeId> {
+        self.index.graph().id(file.reference(key))
     }
 }
 
@@ -122,6 +174,20 @@ fn show_symbol_in_full(file: &File, symbol: &Symbol) -> Value {
     shown
 }
 
+fn show_node(node: Node) -> Value {
+    let (start_line, end_line) = node.lines();
+    let file = || json!({"name": node.name(), "kind": node.kind(), "file": node.file.path(), "start_line": start_line, "end_line": end_line});
+    node.symbol.map_or_else(file, |symbol| show_symbol(node.file, symbol))
+}
+
+/// `shown` with the fields of `more` after its own.
+fn with(mut shown: Value, more: Value) -> Value {
+    if let (Value::Object(fields), Value::Object(more)) = (&mut shown, more) {
+        fields.extend(more.into_iter().filter(|(_, value)| !value.is_null()));
+    }
+    shown
+}
+
 fn kind_name(kind: impl Serialize) -> String {
     json!(kind).as_str().unwrap_or_default().to_owned()
 }
@@ -150,6 +216,17 @@ impl<'a> LineReader<'a> {
         }
         let start = self.starts.get(line.saturating_sub(1) as usize);
         start.and_then(|&start| self.text[start..].lines().next()).unwrap_or_default()
+    }
+
+    fn lines(&mut self, file: &File, lines: std::ops::RangeInclusive<u32>) -> String {
+        lines.map(|line| self.line(file, line).to_owned()).collect::<Vec<_>>().join("\n")
+    }
+
+    /// A symbol's lines up to its name, with the decorators and attributes above them.
+    fn header(&mut self, file: &File, symbol: &Symbol) -> String {
+        let is_attribute = |line: &u32| ["@", "#[", "["].iter().any(|mark| self.line(file, *line).trim_start().starts_with(mark));
+        let first = (1..symbol.start_line).rev().take_while(is_attribute).last().unwrap_or(symbol.start_line);
+        self.lines(file, first..=symbol.name_line)
     }
 
     /// The line, cut around `name` if it is long.

@@ -24,7 +24,7 @@ pub struct Arguments {
 
 impl View<'_> {
     /// `written` relative to the workspace, with links followed. `None` if there is no such file.
-    pub(super) fn confine(self, written: &str) -> Result<Option<String>> {
+    pub fn confine(self, written: &str) -> Result<Option<String>> {
         let root = &self.workspace.root;
         let outside = || Error::new(format!("{written} is outside the workspace."), format!("Give a path inside {}.", root.display()));
         let joined = root.join(written.replace('\\', "/"));
@@ -60,7 +60,9 @@ pub fn answer(view: View, arguments: Arguments) -> Result<Answer> {
     if arguments.if_changed_since.as_ref().is_some_and(|known| known.eq_ignore_ascii_case(&sha256)) {
         return Ok(Answer::of(json!({"status": "unchanged"})));
     }
-    let text = source::decode(&bytes).map_err(refuse)?;
+    let mut text = source::decode(&bytes).map_err(refuse)?;
+    let is_code = view.workspace.engine.catalog.detect(&path, &text).is_some();
+    let secrets = source::mask(&mut text, is_code);
     let lines: Vec<&str> = text.lines().collect();
     let mut answer = Answer::of(json!({"file": path, "sha256": sha256, "total_lines": lines.len()}));
     if !arguments.symbols.is_empty() {
@@ -87,6 +89,8 @@ pub fn answer(view: View, arguments: Arguments) -> Result<Answer> {
     }
     answer.set("start_line", start);
     answer.set("end_line", end);
+    let masked = secrets.iter().filter(|secret| (start..=end).contains(&(secret.line as usize))).map(|secret| format!("{path}:{}", secret.line));
+    answer.note_masked(masked.collect());
     answer.text = Some(shown);
     Ok(answer)
 }

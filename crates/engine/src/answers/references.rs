@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Answer, LineReader, View, check_query, show_symbol_in_full};
 use crate::Result;
-use crate::index::{Content, File};
+use crate::index::{Content, File, is_override};
 use crate::roles::Role;
 use crate::source::Skip;
 
@@ -24,10 +24,6 @@ pub struct Site<'a> {
     pub within: SymbolKey,
     /// Why it is only possible.
     pub doubt: Option<String>,
-}
-
-pub fn is_override(kind: LinkKind) -> bool {
-    matches!(kind, LinkKind::MethodOverrides | LinkKind::MethodImplements)
 }
 
 impl<'a> View<'a> {
@@ -47,11 +43,10 @@ impl<'a> View<'a> {
     /// The uses of the name that could not be decided.
     pub(super) fn undecided_uses(self, file: &File, symbol: &Symbol) -> Vec<Site<'a>> {
         let class = (symbol.kind == SymbolKind::Constructor).then(|| symbol.container.rsplit('.').next()).flatten();
-        let system = |file: &File| file.record.language().map(|language| self.workspace.engine.catalog.languages()[language].dialect().modules);
         let mut sites = Vec::new();
         for (name, calls_only) in std::iter::once((symbol.name.as_str(), false)).chain(class.map(|class| (class, true))) {
             let name = Name::of(name);
-            for user in self.index.files().filter(|user| user.mentions(name) > 0 && system(user) == system(file)) {
+            for user in self.index.files().filter(|user| user.mentions(name) > 0 && self.system(user) == self.system(file)) {
                 let uses = user.links.undecided.iter().filter(|mention| mention.name == name && (!calls_only || mention.kind == LinkKind::Call));
                 sites.extend(uses.map(|mention| {
                     let doubt = Some(mention.doubt.explanation().to_owned());
@@ -62,8 +57,18 @@ impl<'a> View<'a> {
         sites
     }
 
+    /// The uses of the methods that `method` overrides, which may run it.
+    pub(super) fn dispatched_uses(self, method: SymbolRef) -> Vec<Site<'a>> {
+        let mut sites = Vec::new();
+        for (file, base) in self.overridden(method).into_iter().filter_map(|base| self.index.symbol(base)) {
+            let doubt = Some(format!("it uses {}, which this overrides", base.path()));
+            sites.extend(self.proven_uses(file, base).into_iter().map(|site| Site { doubt: doubt.clone(), ..site }));
+        }
+        sites
+    }
+
     /// The methods that `method` overrides or implements, at any remove.
-    pub(super) fn overridden(self, method: SymbolRef) -> Vec<SymbolRef> {
+    fn overridden(self, method: SymbolRef) -> Vec<SymbolRef> {
         let mut found = vec![method];
         for next in 0.. {
             let Some((current, file)) = found.get(next).and_then(|current| Some((current.key, self.index.file(current.file)?))) else { break };
@@ -117,10 +122,7 @@ pub fn answer(view: View, Arguments { symbol_name }: Arguments) -> Result<Answer
     let (name, target) = (Name::of(&symbol.name), file.reference(symbol.key));
     let proven = view.proven_uses(file, symbol);
     let mut possible = view.undecided_uses(file, symbol);
-    for (base_file, base) in view.overridden(target).into_iter().filter_map(|base| view.index.symbol(base)) {
-        let doubt = Some(format!("it uses {}, which this overrides", base.path()));
-        possible.extend(view.proven_uses(base_file, base).into_iter().map(|site| Site { doubt: doubt.clone(), ..site }));
-    }
+    possible.extend(view.dispatched_uses(target));
     let accounted = possible.len() + view.index.links_to(target).filter(|(_, link)| link.spelled == name.key()).count();
     let ruled_out = (view.index.files().map(|file| file.mentions(name) as usize).sum::<usize>()).saturating_sub(accounted);
     let proven_lines: FxHashSet<_> = proven.iter().map(|site| (site.file.id, site.line)).collect();

@@ -1,16 +1,18 @@
 //! Writes `NAKSHASTRA_REPORT.md` and `graph.json`.
 
 use std::fmt::Write as _;
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::json;
 
 use super::export::Export;
+use super::graph::modules;
 use super::{Answer, View, kind_name};
-use crate::index::File;
+use crate::index::{File, NodeId};
 use crate::roles::Role;
+use crate::source::write_whole;
 use crate::{Error, Result};
 
 const SHOWN: usize = 20;
@@ -28,25 +30,15 @@ pub fn answer(view: View, Arguments { out }: Arguments) -> Result<Answer> {
     let folder = out.unwrap_or_else(|| view.workspace.root.join("nakshastra-out"));
     let (report, graph) = (folder.join("NAKSHASTRA_REPORT.md"), folder.join("graph.json"));
     let (export, hubs) = (Export::new(view.index), view.hub_files());
-    write_whole(&graph, |file| export.write_json(file))?;
-    write_whole(&report, |file| file.write_all(markdown(view, &export, &hubs).as_bytes()))?;
+    write_whole(&graph, |file| export.write_json(file)).map_err(unwritable(&graph))?;
+    write_whole(&report, |file| file.write_all(markdown(view, &export, &hubs).as_bytes())).map_err(unwritable(&report))?;
     let top_files: Vec<&str> = hubs.iter().take(5).map(|file| file.path()).collect();
     let summary = json!({"nodes": export.nodes.len(), "edges": export.edges.len(), "top_files": top_files});
     Ok(Answer::of(json!({"report": report, "graph": graph, "summary": summary})))
 }
 
-fn write_whole(path: &Path, fill: impl FnOnce(&mut BufWriter<&std::fs::File>) -> std::io::Result<()>) -> Result<()> {
-    let write = || {
-        let folder = path.parent().unwrap_or(path);
-        std::fs::create_dir_all(folder)?;
-        let file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        let mut buffered = BufWriter::new(file.as_file());
-        fill(&mut buffered)?;
-        buffered.flush()?;
-        drop(buffered);
-        file.persist(path).map(drop).map_err(|failure| failure.error)
-    };
-    write().map_err(|error| Error::new(format!("{} could not be written: {error}.", path.display()), "Choose a writable folder with `report --out`."))
+fn unwritable(path: &Path) -> impl Fn(std::io::Error) -> Error {
+    move |error| Error::new(format!("{} could not be written: {error}.", path.display()), "Choose a writable folder with `report --out`.")
 }
 
 impl<'a> View<'a> {
@@ -95,21 +87,23 @@ fn markdown(view: View, export: &Export, hubs: &[&File]) -> String {
     }
 
     text += "\n## High-impact symbols\n\nBy PageRank over the uses in source files.\n\n| Symbol | Kind | File | Used by |\n|-|-|-|-:|\n";
-    let is_source = |node: u32| export.nodes[node as usize].file.record.role == Role::Source;
-    let uses = export.edges.iter().filter(|edge| !edge.is_structural() && edge.kind != "IMPORTS" && edge.source != edge.target);
-    let uses: Vec<(u32, u32, f32)> = uses.filter(|edge| is_source(edge.source) && is_source(edge.target)).map(|edge| (edge.source, edge.target, 1.0)).collect();
-    let mut users = vec![0; export.nodes.len()];
-    uses.iter().for_each(|&(_, target, _)| users[target as usize] += 1);
-    let is_data = |node: u32| export.nodes[node as usize].kind().is_data();
-    let ranks = naksh_graph::pagerank(&naksh_graph::graph(export.nodes.len(), uses.into_iter().filter(|&(_, target, _)| !is_data(target))));
-    let mut order: Vec<usize> = (0..export.nodes.len()).filter(|&node| users[node] > 0 && !is_data(node as u32)).collect();
+    let (graph, ranks) = (view.index.graph(), view.symbol_ranks());
+    let users = |id: NodeId| {
+        let uses = graph.incoming(id).iter().filter(|arrow| arrow.kind != naksh_model::LinkKind::Import && view.index.node(arrow.other).file.record.role == Role::Source);
+        uses.map(|arrow| arrow.other).collect::<rustc_hash::FxHashSet<_>>().len()
+    };
+    let is_listed = |&id: &NodeId| Some(view.index.node(id)).is_some_and(|node| node.symbol.is_some() && !node.kind().is_data() && node.file.record.role == Role::Source);
+    let mut order: Vec<(NodeId, usize)> = graph.ids().filter(is_listed).map(|id| (id, users(id))).filter(|&(_, users)| users > 0).collect();
     // A helper with one busy caller inherits its rank, so breadth of use counts too.
-    order.sort_by(|&a, &b| (ranks[b] * f64::from(users[b]).sqrt()).total_cmp(&(ranks[a] * f64::from(users[a]).sqrt())));
-    for (node, symbol) in order.into_iter().filter_map(|node| Some((node, export.nodes[node].symbol?))).take(SHOWN) {
-        let file = export.nodes[node].file;
-        let shown = link(view, &symbol.path(), file, Some(symbol.name_line));
-        let _ = writeln!(text, "| {shown} | {} | {} | {} |", kind_name(symbol.kind), escape(file.path()), users[node]);
+    let weight = |&(id, users): &(NodeId, usize)| ranks[id as usize] * (users as f64).sqrt();
+    order.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
+    for (node, users) in order.into_iter().take(SHOWN).map(|(id, users)| (view.index.node(id), users)) {
+        let shown = link(view, &node.label(), node.file, node.symbol.map(|symbol| symbol.name_line));
+        let _ = writeln!(text, "| {shown} | {} | {} | {users} |", kind_name(node.kind()), escape(node.file.path()));
     }
+
+    describe_modules(view, &mut text);
+    describe_entries(view, &mut text);
 
     text += "\n## Blast-radius warnings\n\nThe files that most others depend on directly.\n\n";
     let mut widest = hubs.to_vec();
@@ -119,4 +113,42 @@ fn markdown(view: View, export: &Export, hubs: &[&File]) -> String {
         let _ = writeln!(text, "- A change to {} can reach {all} files, {tests} of them tests.", link(view, file.path(), file, None));
     }
     text
+}
+
+fn describe_modules(view: View, text: &mut String) {
+    let all = view.cluster_modules();
+    *text += "\n## Module communities\n\nSource files that use each other and stand together, named by their main folder. ";
+    let _ = writeln!(text, "The map has the largest, each with the two that it uses most.\n\n```mermaid\n{}```\n", modules::chart(&all));
+    *text += "| Module | Files | Symbols | Cohesion | Main files |\n|-|-:|-:|-:|-|\n";
+    for module in all.iter().take(3 * SHOWN) {
+        let main: Vec<String> = module.files.iter().take(3).map(|file| link(view, file.path().rsplit('/').next().unwrap_or_default(), file, None)).collect();
+        let cohesion = module.cohesion.unwrap_or_default();
+        let _ = writeln!(text, "| {} | {} | {} | {cohesion:.2} | {} |", escape(&module.name), module.files.len(), module.symbols(), main.join(", "));
+    }
+    note_rest(text, all.len(), 3 * SHOWN);
+}
+
+fn describe_entries(view: View, text: &mut String) {
+    if !view.routes().is_empty() {
+        *text += "\n## HTTP routes\n\n| Route | Declared in | Handler |\n|-|-|-|\n";
+    }
+    for (route, file) in view.routes().iter().take(2 * SHOWN).filter_map(|route| Some((route, view.index.file(route.within.file)?))) {
+        let handler = route.handler.and_then(|handler| view.index.symbol(handler)).map(|(file, symbol)| link(view, &symbol.path(), file, Some(symbol.name_line)));
+        let _ = writeln!(text, "| {} | {} | {} |", escape(&route.label()), link(view, file.path(), file, Some(route.line)), handler.unwrap_or_default());
+    }
+    note_rest(text, view.routes().len(), 2 * SHOWN);
+    if !view.flows().all.is_empty() {
+        *text += "\n## Execution flows\n\nChains of proven calls from the likeliest entry points.\n\n";
+    }
+    for flow in view.flows().all.iter().take(SHOWN) {
+        let steps = flow.steps.iter().map(|&step| view.index.node(step)).map(|node| link(view, &node.label(), node.file, Some(node.lines().0)));
+        let _ = writeln!(text, "- {}", steps.collect::<Vec<_>>().join(" → "));
+    }
+    note_rest(text, view.flows().all.len(), SHOWN);
+}
+
+fn note_rest(text: &mut String, total: usize, shown: usize) {
+    if total > shown {
+        let _ = writeln!(text, "\nThere are {} more.", total - shown);
+    }
 }

@@ -78,7 +78,7 @@ pub fn answer(view: View, Arguments { query, snippet_chars, mode, path_glob }: A
     let (mut ranked, mut terms) = (Vec::new(), None);
     if !is_exact {
         let wanted = view.page.offset + view.page.limit.unwrap_or(view.workspace.engine.options.snippet_limit);
-        let ranking = view.rank(&query, wanted, &accepts, &mut answer)?;
+        let ranking = view.rank(&query, wanted, &accepts, mode == Mode::Ranked, &mut answer)?;
         if ranking.hits.is_empty() && mode == Mode::Ranked {
             lines = exact()?;
         }

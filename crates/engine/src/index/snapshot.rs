@@ -8,7 +8,8 @@ use naksh_store::Version;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Content, Record};
+use super::{Content, Record, SymbolGraph};
+use crate::architecture::Architecture;
 use crate::source::Skip;
 
 pub struct File {
@@ -17,6 +18,8 @@ pub struct File {
     pub links: Links,
     /// The other files that its links lead to, each with their number. Sorted.
     pub dependencies: Vec<(FileId, u32)>,
+    /// What its path and names mean, in the embedder's terms. Made when a search first needs it.
+    pub meaning: OnceLock<Box<[i8]>>,
 }
 
 /// Changes by file id. `None` removes.
@@ -42,6 +45,9 @@ pub struct Derived {
     file_ranks: OnceLock<Vec<f64>>,
     unread: OnceLock<Vec<FileId>>,
     dependents: OnceLock<Vec<Vec<FileId>>>,
+    stems: OnceLock<FxHashMap<Name, Vec<FileId>>>,
+    graph: OnceLock<SymbolGraph>,
+    pub architecture: Architecture,
 }
 
 impl Snapshot {
@@ -80,11 +86,20 @@ impl Snapshot {
             let definers = self.definers.entry(Name::of(&symbol.name).key()).or_default();
             definers.extend((definers.last() != Some(&id)).then_some(id));
         }
-        self.files[index] = Some(File { id, record, links, dependencies });
+        self.files[index] = Some(File { id, record, links, dependencies, meaning: OnceLock::new() });
     }
 
     pub fn file(&self, id: FileId) -> Option<&File> {
         self.files.get(id.0 as usize)?.as_ref()
+    }
+
+    /// No file has an id from this one on.
+    pub fn capacity(&self) -> usize {
+        self.files.len()
+    }
+
+    pub fn graph(&self) -> &SymbolGraph {
+        self.derived.graph.get_or_init(|| SymbolGraph::new(self))
     }
 
     pub fn file_at(&self, path: &str) -> Option<&File> {
@@ -100,6 +115,16 @@ impl Snapshot {
     pub fn files_under<'s>(&'s self, path: &str) -> impl Iterator<Item = &'s File> + use<'s> {
         let range = self.by_path.range(Arc::from(format!("{path}/"))..Arc::from(format!("{path}0")));
         self.file_at(path).into_iter().chain(range.filter_map(|(_, &id)| self.file(id)))
+    }
+
+    /// The files that have this name, less their extension.
+    pub fn files_with_stem(&self, stem: &str) -> impl Iterator<Item = &File> {
+        let stems = self.derived.stems.get_or_init(|| {
+            let mut stems: FxHashMap<Name, Vec<FileId>> = FxHashMap::default();
+            self.files().filter(|file| file.record.is_indexed()).for_each(|file| stems.entry(Name::of(file.stem())).or_default().push(file.id));
+            stems
+        });
+        stems.get(&Name::of(stem)).into_iter().flatten().filter_map(|&id| self.file(id))
     }
 
     /// The files whose code, if they have any, could not be read.
@@ -154,6 +179,15 @@ impl Snapshot {
 impl File {
     pub fn path(&self) -> &str {
         &self.record.path
+    }
+
+    pub fn folder(&self) -> &str {
+        self.path().rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+
+    pub fn stem(&self) -> &str {
+        let name = self.path().rsplit('/').next().unwrap_or_default();
+        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
     }
 
     pub fn symbols(&self) -> &[Symbol] {

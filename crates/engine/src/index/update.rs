@@ -4,20 +4,19 @@
 //! parts, marked unfinished, so that it can be asked early and resumed after a kill.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use naksh_model::{Doubt, Facts, FileId, Key, Links, Undecided};
-use naksh_resolve::{Library, Manifests, Published, Resolution, World};
+use naksh_resolve::{Published, Resolution};
 use naksh_search::Writer;
-use naksh_store::{Lock, Part, Store, StoreError, Version, decode, encode};
-use naksh_syntax::Catalog;
+use naksh_store::{Lock, Part, Store, Version, encode};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::linker::{Linker, StoredFacts, manifest_texts, read_manifests};
 use super::snapshot::Changes;
 use super::{Record, Searchable, Snapshot};
 use crate::source::{self, Skip};
@@ -29,40 +28,13 @@ const COMMIT_INTERVAL: Duration = Duration::from_secs(4);
 /// The facts of this much source stay in memory between parsing and resolving. The rest are read back.
 const KEPT_SOURCE_BYTES: u64 = 96 << 20;
 /// After resolving more files than this, the facts that it loaded are freed.
-const LARGE_UPDATE: usize = 200;
+pub(super) const LARGE_UPDATE: usize = 200;
 
 /// What only a process that writes needs.
 #[derive(Default)]
 pub struct Updater {
-    store: Option<Mutex<Store>>,
-    linker: Option<Linker>,
-}
-
-struct Linker {
-    world: World,
-    lookups: Vec<Vec<Key>>,
-    /// The generation that it has read.
-    generation: i64,
-}
-
-struct StoredFacts<'a> {
-    store: &'a Mutex<Store>,
-    catalog: &'a Catalog,
-    failure: Mutex<Option<StoreError>>,
-}
-
-impl Library for StoredFacts<'_> {
-    fn facts(&self, file: FileId) -> Facts {
-        let bytes = self.store.lock().get(Part::Facts, file.0);
-        bytes.and_then(|bytes| decode(&bytes)).unwrap_or_else(|error| {
-            *self.failure.lock() = Some(error);
-            Facts::default()
-        })
-    }
-
-    fn prelude(&self, language: usize) -> Facts {
-        self.catalog.languages()[language].prelude().unwrap_or_default()
-    }
+    pub(super) store: Option<Mutex<Store>>,
+    pub(super) linker: Option<Linker>,
 }
 
 enum Read {
@@ -215,14 +187,6 @@ impl Updater {
     }
 }
 
-fn manifest_texts(snapshot: &Snapshot) -> BTreeMap<String, String> {
-    snapshot.files().filter_map(|file| file.record.manifest.clone().map(|text| (file.path().to_owned(), text))).collect()
-}
-
-fn read_manifests(texts: &BTreeMap<String, String>) -> Manifests {
-    Manifests::new(&texts.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect())
-}
-
 fn assign_ids<'e>(snapshot: &Snapshot, entries: Vec<&'e Entry>) -> Vec<(&'e Entry, FileId)> {
     let mut free = (0..).map(FileId).filter(|&id| snapshot.file(id).is_none());
     entries.into_iter().filter_map(|entry| Some((entry, snapshot.file_at(&entry.path).map(|file| file.id).or_else(|| free.next())?))).collect()
@@ -237,11 +201,11 @@ fn read(workspace: &Workspace, entry: &Entry, id: FileId, search: Option<&Writer
     };
     let text = text.and_then(|text| if source::is_minified(path, &text) { Err(Skip::Minified) } else { Ok(text) });
     let (record, facts) = match text {
-        Ok(text) => {
+        Ok(mut text) => {
             if let Some(known) = workspace.snapshot.read().file(id).filter(|known| known.record.hash == Record::hash_of(&text)) {
                 return Ok(Read::Same(known.record.clone()));
             }
-            let (record, facts) = Record::read(catalog, path, &text);
+            let (record, facts) = Record::read(catalog, path, &mut text);
             search.into_iter().try_for_each(|writer| Searchable::add(writer, id, &record, &text))?;
             (record, facts)
         }
@@ -254,44 +218,6 @@ fn read(workspace: &Workspace, entry: &Entry, id: FileId, search: Option<&Writer
 }
 
 impl Linker {
-    /// `earlier`, or a new one, with all that the store has committed.
-    fn load(earlier: Option<Linker>, workspace: &Workspace, store: &Store) -> Result<Linker> {
-        let dialects = || workspace.engine.catalog.languages().iter().map(|language| language.dialect().clone()).collect();
-        let mut linker = earlier.unwrap_or_else(|| Linker { world: World::new(dialects()), lookups: Vec::new(), generation: 0 });
-        let snapshot = workspace.snapshot.read();
-        if linker.generation == snapshot.version.generation {
-            return Ok(linker);
-        }
-        let ignored = &mut FxHashSet::default();
-        for (id, published) in store.since(Part::Published, linker.generation)? {
-            match snapshot.file(FileId(id)).zip(published) {
-                Some((file, published)) => linker.world.put(file.id, file.record.path.clone(), file.record.language(), published, None, ignored),
-                None => linker.world.remove(FileId(id), ignored),
-            }
-            ignored.clear();
-        }
-        for (id, lookups) in store.since(Part::Lookups, linker.generation)? {
-            linker.set_lookups(FileId(id), lookups.unwrap_or_default());
-        }
-        linker.world.manifests = read_manifests(&manifest_texts(&snapshot));
-        linker.generation = snapshot.version.generation;
-        Ok(linker)
-    }
-
-    fn set_lookups(&mut self, id: FileId, lookups: Vec<Key>) {
-        self.lookups.resize(self.lookups.len().max(id.0 as usize + 1), Vec::new());
-        self.lookups[id.0 as usize] = lookups;
-    }
-
-    fn looked_up_any(&self, id: FileId, keys: &FxHashSet<Key>) -> bool {
-        let lookups = self.lookups.get(id.0 as usize).map_or(&[][..], Vec::as_slice);
-        if keys.len() * 8 < lookups.len() {
-            keys.iter().any(|key| lookups.binary_search(key).is_ok())
-        } else {
-            lookups.iter().any(|key| keys.contains(key))
-        }
-    }
-
     fn resolve(&mut self, files: &[FileId], transaction: &mut Transaction) -> Result<()> {
         let (workspace, world) = (transaction.workspace, &self.world);
         let library = StoredFacts { store: transaction.store, catalog: &workspace.engine.catalog, failure: Mutex::new(None) };

@@ -6,7 +6,7 @@ use super::Target;
 use crate::paths;
 use crate::publish::{self, Table};
 use crate::resolver::scopes::{Place, prefer};
-use crate::resolver::types::{Group, Hit, Module, Type};
+use crate::resolver::types::{DefRef, Group, Hit, Module, Type};
 use crate::resolver::{Meaning, Resolver, Sense, doubt};
 
 impl Resolver<'_> {
@@ -47,6 +47,37 @@ impl Resolver<'_> {
             return self.module_meaning(Module::Shared(qualified));
         }
         found
+    }
+
+    /// Whether the file being resolved can call an extension function: through its own package, or an import.
+    pub fn is_in_scope_at_home(&mut self, extension: DefRef, name: Name) -> bool {
+        let (home, facts, declaring) = (self.home, self.facts(self.home), self.facts(extension.file));
+        let is_member = self.container(extension).is_some_and(|holder| self.def(holder).kind.has_members());
+        let is_dotnet = self.dialect(home).modules == ModuleSystem::Dotnet;
+        if extension.file == home || self.world.is_prelude(extension.file) || is_member && !is_dotnet {
+            return true;
+        }
+        let mut around = declaring.scope_chain(self.def(extension).scope);
+        let Some(namespace) = around.find_map(|scope| self.namespace_of(extension.file, scope)) else { return true };
+        let tops = (0..facts.scopes.len() as u32).map(ScopeId).filter(|&scope| facts.is_top(scope));
+        let tops: Vec<ScopeId> = tops.collect();
+        // Only C# sees the namespaces around its own.
+        let own = if is_dotnet { &tops[..] } else { &tops[tops.len() - 1..] };
+        if own.iter().any(|&scope| self.namespace_of(home, scope) == Some(namespace)) {
+            return true;
+        }
+        for id in tops.iter().flat_map(|&scope| facts.defs_named(scope, name)).filter(|&id| facts[id].kind == DefKind::Alias) {
+            let imported = self.settle(Group::from_elem(Hit::plain(DefRef { file: home, id }), 1), Space::Any, Place::Scope);
+            if matches!(imported.first(), Some(Sense::Defs(group)) if group.iter().any(|hit| hit.def == extension)) {
+                return true;
+            }
+        }
+        let shared = self.publishers(Table::Globs.entry(Name::tag(0))).iter().copied().filter(|_| is_dotnet);
+        let wanted = self.types.intern(Type::Module(Module::Shared(namespace)));
+        std::iter::once(home).chain(shared).any(|file| {
+            let mut globs = self.facts(file).globs.iter().filter(|glob| file == home || glob.flags.contains(Flags::EXPORTED));
+            globs.any(|glob| self.value(file, glob.module) == wanted)
+        })
     }
 
     /// Functions written as `space::name`, outside their namespace.

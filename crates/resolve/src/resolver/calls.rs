@@ -33,6 +33,7 @@ pub struct Callees {
     /// The types that it names to construct them.
     pub named_types: SmallVec<[DefRef; 1]>,
     pub doubt: Option<Doubt>,
+    pub is_misfit: bool,
     outcomes: SmallVec<[Outcome; 1]>,
 }
 
@@ -99,12 +100,14 @@ if !functions.is_empty() && !names_class {
             callees.targets.extend(through.targets);
             callees.doubt = callees.doubt.or(through.doubt);
         }
+        callees.is_misfit |= through.is_misfit;
         callees.outcomes.extend(through.outcomes);
     }
 
     fn call_functions(&mut self, call: Call, functions: Group, type_args: &[Ty], callees: &mut Callees) {
         let functions = self.apply_to_group(functions, type_args);
         let choice = self.choose(call, functions);
+        callees.is_misfit |= choice.is_misfit;
         callees.targets.extend(choice.targets);
         callees.doubt = callees.doubt.or(choice.doubt);
         for hit in choice.hits {
@@ -190,6 +193,7 @@ if !functions.is_empty() && !names_class {
             callees.targets.push(class);
         }
         let choice = self.choose(call, constructors);
+        callees.is_misfit |= choice.is_misfit;
         if choice.hits.first().is_some_and(|first| first.level == 0) {
             callees.targets.extend(choice.targets);
             callees.doubt = callees.doubt.or(choice.doubt);

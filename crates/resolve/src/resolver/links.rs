@@ -10,7 +10,7 @@ use super::scopes::prefer;
 use super::types::{DefRef, Module, Type};
 use super::{Meaning, Resolver, Sense};
 
-type Targets = SmallVec<[(SymbolRef, LinkKind); 2]>;
+pub(super) type Targets = SmallVec<[(SymbolRef, LinkKind); 2]>;
 
 impl Resolver<'_> {
     pub(super) fn link_file(&mut self) -> Links {
@@ -41,7 +41,7 @@ let name = facts.names.name(mention.name);
         Some(SymbolRef { file: def.file, key })
     }
 
-    fn decide(&mut self, mention: &Use, targets: &mut Targets) -> Option<Doubt> {
+    pub(super) fn decide(&mut self, mention: &Use, targets: &mut Targets) -> Option<Doubt> {
         let expr = self.facts(self.home)[mention.expr];
         if mention.expr == ExprId::UNKNOWN {
             return Some(Doubt::Unparsed);
@@ -57,7 +57,7 @@ let name = facts.names.name(mention.name);
         self.collect(meaning, mention.kind, matches!(expr, Expr::Module { .. }), targets)
     }
 
-    fn collect(&mut self, meaning: Meaning, kind: LinkKind, is_specifier: bool, targets: &mut Targets) -> Option<Doubt> {
+    pub(super) fn collect(&mut self, meaning: Meaning, kind: LinkKind, is_specifier: bool, targets: &mut Targets) -> Option<Doubt> {
         let mut doubt = meaning.is_empty().then_some(Doubt::UnresolvedImport);
         for sense in meaning {
             match sense {

@@ -305,6 +305,7 @@ Outside::Holder(_) if matches!(dialect.modules, ModuleSystem::Cargo | ModuleSyst
             match self.fit(pattern, receiver) {
                 Fit::No => {}
                 Fit::Maybe => is_possible = true,
+                Fit::Yes(_) if holder == def && !self.is_in_scope_at_home(def, name) => is_possible = true,
                 Fit::Yes(distance) => {
                     let (free, mut bindings) = (self.generics(holder), Bindings::from_slice(&[(holder, receiver)]));
                     self.unify(pattern, receiver, &free, &mut bindings);

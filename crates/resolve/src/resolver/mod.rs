@@ -8,6 +8,7 @@ mod links;
 mod members;
 mod overloads;
 pub(crate) mod scopes;
+mod trace;
 pub(crate) mod types;
 mod values;
 
@@ -20,6 +21,7 @@ use smallvec::{SmallVec, smallvec};
 use crate::{Library, World};
 use calls::Callees;
 use lineage::Lineage;
+pub use trace::{Outcome, Trace, Traced, trace};
 use types::{DefRef, Env, Group, Module, Ty, Types};
 
 /// A question that rests on more questions than this is unknown.
@@ -32,8 +34,7 @@ pub struct Resolution {
 }
 
 pub fn resolve(world: &World, library: &dyn Library, file: FileId) -> Resolution {
-    let (lookups, memo) = Default::default();
-    let mut resolver = Resolver { world, library, home: file, types: Types::new(), lookups, memo, depth: 0 };
+    let mut resolver = Resolver::new(world, library, file);
     let links = resolver.link_file();
     let mut lookups: Vec<Key> = resolver.lookups.into_iter().collect();
     lookups.sort_unstable();
@@ -87,6 +88,7 @@ pub(crate) struct Resolver<'w> {
     lookups: FxHashSet<Key>,
     pub memo: Memo,
     depth: u32,
+    checks_arguments: bool,
 }
 
 /// Answers from `self.memo.$table`, or works the answer out. A question that meets itself gets `$meanwhile`.
@@ -109,6 +111,11 @@ macro_rules! remember {
 pub(crate) use remember;
 
 impl<'w> Resolver<'w> {
+    fn new(world: &'w World, library: &'w dyn Library, home: FileId) -> Self {
+        let (lookups, memo) = Default::default();
+        Resolver { world, library, home, types: Types::new(), lookups, memo, depth: 0, checks_arguments: false }
+    }
+
     pub fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
         if self.depth >= MAX_DEPTH {
             return None;

@@ -26,6 +26,8 @@ pub struct Choice {
     pub hits: Group,
     pub targets: SmallVec<[DefRef; 2]>,
     pub doubt: Option<Doubt>,
+    /// No function of the group takes these arguments. Known only in a trace.
+    pub is_misfit: bool,
 }
 
 type Params = SmallVec<[Option<DefRef>; 4]>;
@@ -40,6 +42,22 @@ struct Candidate {
 
 impl Resolver<'_> {
     pub(super) fn choose(&mut self, call: Call, group: Group) -> Choice {
+        let is_misfit = self.checks_arguments && self.is_misfit(call, group.clone());
+        Choice { is_misfit, ..self.choose_function(call, group) }
+    }
+
+    fn is_misfit(&mut self, call: Call, mut group: Group) -> bool {
+        let Some(dialect) = group.first().map(|hit| self.dialect(hit.def.file)) else { return false };
+        if dialect.overloads == Overloads::Merged {
+            prefer(&mut group, |hit| self.def(hit.def).flags.contains(Flags::SIGNATURE));
+        }
+        // Where types choose the overload and nothing converts unasked, a wrong type is as sure as a wrong count.
+        let checks_types = dialect.modules == ModuleSystem::Jvm;
+        let is_ours = group.iter().any(|hit| !self.world.is_prelude(hit.def.file));
+        is_ours && group.into_iter().all(|hit| if checks_types { self.candidate(call, hit).is_none() } else { self.match_arguments(call, hit).is_none() })
+    }
+
+    fn choose_function(&mut self, call: Call, group: Group) -> Choice {
         let Some(first) = group.first() else { return Choice::default() };
         if self.dialect(first.def.file).overloads == Overloads::Merged {
             return self.choose_signature(call, group);
@@ -48,7 +66,7 @@ impl Resolver<'_> {
         viable.retain(|hit| self.match_arguments(call, *hit).is_some());
         let hits = match viable[..] {
             // Something of the same name that the workspace does not declare takes these arguments.
-            [] if group.len() > 1 || !self.is_lone_target(*first) => {
+            [] if !self.is_lone_target(*first) || self.common_definition(&group, &group).is_none() => {
                 let doubt = group.iter().any(|hit| !self.world.is_prelude(hit.def.file)).then_some(Doubt::NoSuchMember);
                 return Choice { doubt, ..Choice::default() };
             }
@@ -56,11 +74,11 @@ impl Resolver<'_> {
             [_] => viable,
             _ => self.most_specific(call, viable),
         };
-        match hits[..] {
-            [only] => Choice { targets: smallvec![self.definition(only, &group)], hits, doubt: None },
-            _ => {
+        match self.common_definition(&hits, &group) {
+            Some(only) => Choice { targets: smallvec![only], hits: smallvec![hits[0]], ..Choice::default() },
+            None => {
                 let doubt = hits.iter().any(|hit| !self.world.is_prelude(hit.def.file)).then_some(Doubt::Ambiguous);
-                Choice { hits, targets: SmallVec::new(), doubt }
+                Choice { hits, doubt, ..Choice::default() }
             }
         }
     }
@@ -79,7 +97,7 @@ impl Resolver<'_> {
             let fitting = viable.iter().find(|hit| viable.len() == 1 || self.candidate(call, **hit).is_some());
             group = smallvec![*fitting.or(viable.first()).unwrap_or(&group[0])];
         }
-        Choice { hits: group, targets, doubt: None }
+        Choice { hits: group, targets, ..Choice::default() }
     }
 
     fn most_specific(&mut self, call: Call, viable: Group) -> Group {
@@ -141,6 +159,12 @@ impl Resolver<'_> {
             (Type::Outside(Outside::Holder(a) | Outside::Value(a)), Type::Outside(Outside::Holder(b) | Outside::Value(b))) => a == b,
             _ => one == other,
         }
+    }
+
+    /// The one function that all of `hits` declare or define, if there is one.
+    fn common_definition(&mut self, hits: &Group, group: &Group) -> Option<DefRef> {
+        let first = self.definition(*hits.first()?, group);
+        hits[1..].iter().all(|&hit| self.definition(hit, group) == first).then_some(first)
     }
 
     /// For a prototype, the function with the body.

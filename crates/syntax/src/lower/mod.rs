@@ -109,6 +109,8 @@ pub fn lower(
         out_of_time: false,
     };
     drop(syntax);
+    let nodes = (0..lowerer.tree.len() as NodeId).map(|id| &lowerer.tree[id]);
+    lowerer.draft.forks = nodes.filter(|node| rules.forks.get(node.kind as usize) == Some(&true)).map(|node| node.start).collect();
     lowerer.visit(root);
     lowerer.merge_assignments();
     lowerer.name_extensions();

@@ -17,6 +17,8 @@ pub struct Rules {
     pub rules: Vec<Rule>,
     /// For each node kind and role, its rules in order of precedence.
     pub by_kind: Vec<[Vec<u16>; 4]>,
+    /// For each node kind, whether control flow forks there.
+    pub forks: Vec<bool>,
     /// Kinds and fields that the rules name and the grammar lacks. Rules are shared by related grammars, so these
     /// match nothing and are no error.
     pub unknown_names: Vec<String>,

@@ -11,9 +11,24 @@ use super::{Action, Condition, Role, Rule, Rules, Selector, Term, Test, Verb};
 
 type Parsed<T> = Result<T, String>;
 
+fn forks(grammar: &Language) -> Vec<bool> {
+    const TOKENS: [&str; 18] = [
+        "if", "elif", "elsif", "elseif", "unless", "guard", "for", "foreach", "while", "until", "case", "catch", "except", "rescue", "&&",
+        "||", "and", "or",
+    ];
+    // Python writes its conditional expression with an `if`, which is counted already.
+    let has_ternary = grammar.id_for_node_kind("?", false) != 0;
+    let is_fork = |kind: u16| match (grammar.node_kind_for_id(kind).unwrap_or_default(), grammar.node_kind_is_named(kind)) {
+        (token, false) => TOKENS.contains(&token),
+        ("conditional_expression" | "ternary_expression", _) => has_ternary,
+        (name, _) => ["match_arm", "when_entry"].contains(&name),
+    };
+    (0..grammar.node_kind_count() as u16).map(is_fork).collect()
+}
+
 /// Compiles rule files, given as (name, text). Rules of earlier files take precedence.
 pub fn compile(grammar: &Language, files: &[(&str, &str)]) -> Parsed<Rules> {
-    let mut rules = Rules { by_kind: vec![Default::default(); grammar.node_kind_count()], ..Rules::default() };
+    let mut rules = Rules { by_kind: vec![Default::default(); grammar.node_kind_count()], forks: forks(grammar), ..Rules::default() };
     for (file, text) in files {
         let mut snippets: Vec<(String, String)> = Vec::new();
         for (line, entry) in entries(text) {

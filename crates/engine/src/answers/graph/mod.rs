@@ -1,0 +1,12 @@
+//! Questions about how the code hangs together.
+
+pub mod context;
+pub mod dead_code;
+pub mod inspect;
+pub mod map;
+pub mod mermaid;
+pub mod modules;
+mod paths;
+pub mod query;
+pub mod resources;
+pub mod tables;

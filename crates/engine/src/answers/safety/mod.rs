@@ -1,0 +1,12 @@
+//! What a change will break, what it did break, and how to make one safely.
+
+pub mod before_edit;
+mod breaks;
+pub mod changes;
+mod comparison;
+pub mod impact;
+mod reach;
+pub mod rename;
+pub mod secrets;
+mod test_command;
+mod tests_reached;

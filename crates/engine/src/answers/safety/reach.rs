@@ -1,0 +1,93 @@
+//! Walks the graph outwards from some symbols, through overrides and interfaces.
+
+use naksh_model::{LinkKind, SymbolKind};
+use rustc_hash::FxHashSet;
+
+use crate::answers::View;
+use crate::index::{Arrow, Node, NodeId, is_override};
+
+/// For a use of a base method, which may run the override.
+pub const DISPATCHED: f64 = 0.8;
+pub const UNDECIDED: f64 = 0.3;
+
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub arrow: Arrow,
+    /// The node at the arrow's near end.
+    pub from: NodeId,
+    pub depth: u32,
+    pub confidence: f64,
+    /// The base method or interface method that it goes through.
+    pub via: Option<NodeId>,
+}
+
+impl Step {
+    fn new(from: NodeId, arrow: Arrow, confidence: f64, via: Option<NodeId>) -> Step {
+        Step { arrow, from, depth: 1, confidence, via }
+    }
+}
+
+impl View<'_> {
+    /// A symbol or file with all that it declares.
+    pub(in crate::answers) fn with_members(self, node: Node) -> Vec<NodeId> {
+        let Some(symbol) = node.symbol else {
+            let first = self.index.graph().id(node.reference());
+            return first.map_or(Vec::new(), |first| (first..=first + node.file.symbols().len() as u32).collect());
+        };
+        let mut keys = FxHashSet::from_iter([symbol.key]);
+        // Go and Rust declare methods apart from their type.
+        let is_type = !symbol.kind.is_callable() && !symbol.kind.is_data();
+        for member in node.file.symbols() {
+            keys.extend((keys.contains(&member.parent) || is_type && member.container == node.label()).then_some(member.key));
+        }
+        let mut ids: Vec<NodeId> = keys.into_iter().filter_map(|key| self.node_id(node.file, key)).collect();
+        ids.sort_unstable();
+        ids
+    }
+
+    pub(super) fn users(self, node: NodeId) -> Vec<Step> {
+        let graph = self.index.graph();
+        let mut users: Vec<Step> = graph.incoming(node).iter().map(|&arrow| Step::new(node, arrow, 1.0, None)).collect();
+        for base in graph.overridden(node) {
+            let uses = graph.incoming(base).iter().filter(|arrow| !is_override(arrow.kind) && arrow.kind != LinkKind::Import);
+            users.extend(uses.map(|&arrow| Step::new(node, arrow, DISPATCHED, Some(base))));
+        }
+        // A call says more than the import that allows it.
+        users.sort_by_key(|step| (step.via.is_some(), step.arrow.kind));
+        users
+    }
+
+    pub(super) fn possible_users(self, id: NodeId) -> Vec<Step> {
+        let node = self.index.node(id);
+        let Some(symbol) = node.symbol else { return Vec::new() };
+        let arrows = self.index.graph().undecided(&symbol.name).iter().filter(|arrow| self.system(self.index.node(arrow.other).file) == self.system(node.file));
+        arrows.filter(|_| symbol.kind != SymbolKind::Constructor).map(|&arrow| Step::new(id, arrow, UNDECIDED, None)).collect()
+    }
+
+    pub(super) fn dependencies(self, node: NodeId) -> Vec<Step> {
+        let graph = self.index.graph();
+        let mut used: Vec<Step> = graph.outgoing(node).iter().map(|&arrow| Step::new(node, arrow, 1.0, None)).collect();
+        for call in graph.outgoing(node).iter().filter(|arrow| arrow.kind == LinkKind::Call) {
+            let overrides = graph.incoming(call.other).iter().filter(|arrow| is_override(arrow.kind));
+            used.extend(overrides.map(|arrow| Step::new(node, Arrow { other: arrow.other, ..*call }, DISPATCHED, Some(call.other))));
+        }
+        used.sort_by_key(|step| (step.via.is_some(), step.arrow.kind));
+        used
+    }
+
+    /// Every node that `next` leads to from `seeds`, once, by depth.
+    pub(super) fn reach(self, seeds: &[NodeId], max_depth: u32, next: impl Fn(NodeId) -> Vec<Step>) -> Vec<Step> {
+        let (mut seen, mut steps): (FxHashSet<NodeId>, Vec<Step>) = (seeds.iter().copied().collect(), Vec::new());
+        let mut frontier: Vec<(NodeId, f64)> = seeds.iter().map(|&seed| (seed, 1.0)).collect();
+        for depth in 1..=max_depth {
+            let first = steps.len();
+            for (node, confidence) in frontier {
+                let fresh = next(node).into_iter().filter(|step| seen.insert(step.arrow.other));
+                steps.extend(fresh.map(|step| Step { depth, confidence: step.confidence.min(confidence), ..step }));
+            }
+            // A file that only imports a symbol passes nothing on to its own importers.
+            frontier = steps[first..].iter().filter(|step| step.arrow.kind != LinkKind::Import).map(|step| (step.arrow.other, step.confidence)).collect();
+        }
+        steps
+    }
+}

@@ -1,0 +1,136 @@
+//! Renames a symbol, or refuses.
+//!
+//! Invariant: no plan is shown or applied unless the workspace, resolved with its edits, gives every use the target
+//! that it had before.
+
+mod check;
+mod family;
+mod plan;
+mod rewrite;
+
+use naksh_model::SymbolKind;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::answers::locate::Wanted;
+use crate::answers::{Answer, View, show_symbol_in_full};
+use crate::index::{File, Node, Sandbox};
+use crate::journal::Journal;
+use crate::{Error, Result};
+use plan::{Confidence, FilePlan, Plan};
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Possible {
+    Include,
+    Skip,
+}
+
+#[derive(Deserialize)]
+pub struct Arguments {
+    #[serde(flatten)]
+    wanted: Wanted,
+    new_name: String,
+    dry_run: Option<bool>,
+    possible: Option<Possible>,
+    #[serde(default)]
+    include_text: bool,
+    plan_id: Option<String>,
+}
+
+/// A place that stands in the way.
+struct Obstacle<'a> {
+    file: &'a File,
+    line: u32,
+    why: String,
+}
+
+struct Refusal<'a> {
+    reason: String,
+    obstacles: Vec<Obstacle<'a>>,
+}
+
+fn refuse<'a, T>(reason: String) -> std::result::Result<T, Refusal<'a>> {
+    Err(Refusal { reason, obstacles: Vec::new() })
+}
+
+pub fn answer(view: View, sandbox: &mut Sandbox, arguments: Arguments) -> Result<Answer> {
+    let mut target = match view.locate_node(&arguments.wanted)? {
+        Ok(target) => target,
+        Err(answer) => return Ok(answer),
+    };
+    target = target.parent().filter(|class| target.kind() == SymbolKind::Constructor && class.name() == target.name()).unwrap_or(target);
+    let mut answer = Answer::of(json!({"status": "refused", "applied": false, "symbol": target.symbol.map(|symbol| show_symbol_in_full(target.file, symbol))}));
+    let mut lines = crate::answers::LineReader::new(view);
+    let mut show = |obstacle: &Obstacle| json!({"file": obstacle.file.path(), "line": obstacle.line, "text": lines.around(obstacle.file, obstacle.line, target.name()), "why": obstacle.why});
+    let plan = match checked_plan(view, sandbox, target, &arguments) {
+        Ok(plan) => plan,
+        Err(Refusal { reason, obstacles }) => {
+            answer.set("reason", reason);
+            if !obstacles.is_empty() {
+                answer.list("conflicts", &obstacles, view.page, 10, show);
+            }
+            return Ok(answer);
+        }
+    };
+    let rewrites = plan.files.iter().map(|file| rewrite::bytes(view, file, plan.old)).collect::<Result<Vec<_>>>()?;
+    let plan_id = format!("{:016x}", rewrites.iter().flat_map(|rewrite| [&rewrite.before, &rewrite.after]).fold(0, |seed, bytes| xxhash_rust::xxh3::xxh3_64_with_seed(bytes, seed)));
+    if !plan.doubts.is_empty() && arguments.possible.is_none() {
+        answer.set("reason", format!("{} place(s) could not be decided. Read them, then set possible to include or skip.", plan.doubts.len()));
+    } else if arguments.dry_run.unwrap_or(true) {
+        answer.set("status", "planned");
+        answer.set("plan_id", plan_id);
+    } else if arguments.plan_id.as_ref().is_some_and(|planned| *planned != plan_id) {
+        return Err(Error::new("The files have changed since that plan, so no file was changed.", "Plan the rename again."));
+    } else {
+        Journal::of(view.workspace).apply(&rewrites, sandbox.lock)?;
+        answer.set("status", "applied");
+        answer.set("applied", true);
+    }
+    if !plan.doubts.is_empty() {
+        answer.list("possible", &plan.doubts, view.page, 20, &mut show);
+    }
+    let count = |confidence| plan.files.iter().flat_map(|file| &file.edits).filter(|edit| edit.confidence == confidence).count();
+    let (proven, searched) = (count(Confidence::Graph), count(Confidence::TextSearch));
+    answer.set("files_affected", plan.files.len());
+    answer.set("total_edits", proven + searched);
+    answer.set("graph_edits", proven);
+    answer.set("text_search_edits", searched);
+    if plan.mentions_left > 0 {
+        answer.set("text_mentions_left", plan.mentions_left);
+    }
+    answer.list("changes", &plan.files, view.page, 100, |file| show_file(file, plan.old));
+    Ok(answer)
+}
+
+fn checked_plan<'a>(view: View<'a>, sandbox: &mut Sandbox, target: Node<'a>, arguments: &'a Arguments) -> std::result::Result<Plan<'a>, Refusal<'a>> {
+    let (Some(symbol), Some(language)) = (target.symbol, view.language(target.file)) else { return refuse("That is a file. Only symbols can be renamed.".into()) };
+    let (new, conventions) = (arguments.new_name.as_str(), language.conventions());
+    if !conventions.is_identifier(new) {
+        return refuse(format!("{new} is not a valid name in {}.", language.name));
+    } else if conventions.is_keyword(new) {
+        return refuse(format!("{new} is a keyword in {}.", language.name));
+    } else if new == symbol.name {
+        return refuse("That is its name already.".into());
+    } else if symbol.kind == SymbolKind::Constructor || !conventions.is_identifier(&symbol.name) || symbol.name == "default" {
+        return refuse(format!("The language gives {} its name. Rename what holds it instead.", symbol.name));
+    } else if view.warn_of_unread(&symbol.name, &mut Answer::default()) && arguments.possible.is_none() {
+        return refuse("A file that may hold the name could not be parsed; server_status lists it. Set possible to skip to go on without it.".into());
+    }
+    let family = family::find(view, sandbox, target);
+    let mut plan = Plan::new(view, &family, &symbol.name, arguments)?;
+    check::verify(view, sandbox, &family, &mut plan)?;
+    Ok(plan)
+}
+
+fn show_file(plan: &FilePlan, old: &str) -> Value {
+    let (lines, edited) = (naksh_syntax::Lines::new(&plan.text), plan.edited(&plan.text, old));
+    let (before, after): (Vec<&str>, Vec<&str>) = (plan.text.lines().collect(), edited.lines().collect());
+    let show = |edit: &plan::Edit| {
+        let line = lines.line_of(edit.at as u32);
+        let cut = |text: &str, name: &str| naksh_search::window(text, text.find(name).unwrap_or(0), 120);
+        json!({"line": line, "old_text": cut(before[line as usize - 1], old), "new_text": cut(after[line as usize - 1], &edit.text), "confidence": edit.confidence})
+    };
+    let shown = json!({"file": plan.file.path(), "file_path": plan.file.path(), "edits": plan.edits.iter().map(show).collect::<Vec<_>>()});
+    crate::answers::with(shown, json!({"moved_to": plan.moved_to}))
+}

@@ -1,0 +1,67 @@
+use naksh_secrets::Severity;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::answers::search::path_filter;
+use crate::answers::{Answer, View};
+use crate::index::{Content, File};
+use crate::source::{self, Secret, Skip};
+use crate::Result;
+
+#[derive(Deserialize)]
+pub struct Arguments {
+    severity: Option<Severity>,
+    path: Option<String>,
+    #[serde(default)]
+    exclude: Vec<String>,
+    recursive: Option<bool>,
+}
+
+pub fn answer(view: View, Arguments { severity, path, exclude, recursive }: Arguments) -> Result<Answer> {
+    let written = path.unwrap_or(".".into());
+    let Some(top) = view.confine(&written)? else { return Ok(view.no_such_file(&written)) };
+    let excluded = exclude.iter().filter(|glob| !glob.is_empty()).map(|glob| path_filter(Some(glob))).collect::<Result<Vec<_>>>()?;
+    let mut files: Vec<&File> = if top.is_empty() { view.index.files().collect() } else { view.index.files_under(&top).collect() };
+    files.retain(|file| !excluded.iter().any(|matches| matches(file)) && (recursive != Some(false) || [file.folder(), file.path()].contains(&top.as_str())));
+    let (mut findings, mut unread) = (Vec::new(), Vec::new());
+    for &file in &files {
+        match &file.record.content {
+            Content::Skipped(Skip::TooLarge | Skip::Unreadable(_)) => unread.push(file.path()),
+            Content::Skipped(Skip::Secret | Skip::Minified) => findings.extend(scan(view, file)),
+            _ if !file.record.secrets.is_empty() => findings.extend(scan(view, file)),
+            _ => {}
+        }
+    }
+    findings.retain(|(_, secret, _)| severity.is_none_or(|least| secret.severity >= least));
+    findings.sort_by_key(|(_, secret, _)| std::cmp::Reverse(secret.severity));
+    let count = |severity| findings.iter().filter(|(_, secret, _)| secret.severity == severity).count();
+    let by_severity = json!({"critical": count(Severity::Critical), "high": count(Severity::High), "medium": count(Severity::Medium)});
+    let mut answer = Answer::of(json!({"files_scanned": files.len() - unread.len(), "by_severity": by_severity}));
+    answer.list("findings", &findings, view.page, 100, |(file, secret, preview)| {
+        json!({"file": file, "line": secret.line, "type": secret.kind, "severity": secret.severity, "preview": preview})
+    });
+    if let Some(first) = unread.first() {
+        answer.warn(&format!("{} file(s) could not be read, such as {first}.", unread.len()));
+    }
+    Ok(answer)
+}
+
+fn scan<'f>(view: View, file: &'f File) -> Vec<(&'f str, Secret, String)> {
+    let is_key_file = source::is_secret_file(file.path());
+    let mut text = match source::read_text(&view.workspace.root.join(file.path())) {
+        Ok(text) => text,
+        Err(Skip::Binary) if is_key_file => return vec![(file.path(), Secret { line: 1, kind: "key-file".into(), severity: Severity::High }, naksh_secrets::MARK.into())],
+        Err(_) => return Vec::new(),
+    };
+    let is_code = view.workspace.engine.catalog.detect(file.path(), &text).is_some();
+    let secrets = source::mask(&mut text, is_code);
+    let lines: Vec<&str> = text.lines().collect();
+    let preview = |secret: &Secret| {
+        let line = lines.get(secret.line as usize - 1).copied().unwrap_or_default();
+        // What follows a secret, or stands beside it in a key file, may be another that no rule knows.
+        let lead = line.find(naksh_secrets::MARK).or(line.find("***")).map_or("", |at| line[..at].trim_start());
+        let lead = if is_key_file { lead.split_inclusive(['=', ':']).next().unwrap_or_default() } else { &lead[lead.ceil_char_boundary(lead.len().saturating_sub(60))..] };
+        format!("{lead}{}", naksh_secrets::MARK)
+    };
+    secrets.into_iter().map(|secret| (file.path(), secret.clone(), preview(&secret))).collect()
+}

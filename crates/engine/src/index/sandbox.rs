@@ -1,0 +1,149 @@
+//! Resolves the workspace as it would be if some files had other text, without touching the files or the index.
+
+use naksh_model::{Facts, FileId, Outline, Symbol, SymbolRef};
+use naksh_resolve::{Published, Trace, World};
+use naksh_store::Lock;
+use parking_lot::Mutex;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::linker::{Linker, StoredFacts, manifest_texts, read_manifests};
+use super::update::LARGE_UPDATE;
+use super::{Record, Snapshot};
+use crate::{Error, Result, Workspace, source};
+
+pub struct Sandbox<'a> {
+    workspace: &'a Workspace,
+    index: &'a Snapshot,
+    linker: &'a mut Linker,
+    library: StoredFacts<'a>,
+    /// Ids for the files that the index lacks.
+    added: FxHashMap<String, FileId>,
+    traced: usize,
+    pub lock: &'a Lock,
+}
+
+/// One state of the workspace.
+pub struct Supposed<'a> {
+    index: &'a Snapshot,
+    world: &'a World,
+    library: &'a StoredFacts<'a>,
+    /// The files that may resolve otherwise than in the index.
+    pub affected: Vec<FileId>,
+    pub drafts: Drafts,
+}
+
+/// The files that differ from the index, each with its masked text. `None` for one that is absent.
+#[derive(Default)]
+pub struct Drafts(pub FxHashMap<FileId, Option<(Record, String)>>);
+
+impl Workspace {
+    /// Nothing changes the index while `work` runs.
+    pub(crate) fn in_sandbox<T>(&self, work: impl FnOnce(&Snapshot, &mut Sandbox) -> Result<T>) -> Result<T> {
+        let busy = || Error::new("The index is being updated.", "Ask again when server_status says that it is ready.");
+        let mut updater = self.updater.try_lock_for(std::time::Duration::from_secs(5)).ok_or_else(busy)?;
+        let lock = Lock::acquire(&self.index_folder)?;
+        updater.catch_up(self, &lock)?;
+        if self.snapshot.read().version.generation == 0 {
+            drop((updater, lock));
+            self.refresh(None)?;
+            return self.in_sandbox(work);
+        }
+        let (earlier, store) = (updater.linker.take(), updater.store.as_ref().ok_or_else(busy)?);
+        let mut linker = Linker::load(earlier, self, &store.lock())?;
+        let (index, library) = (&*self.snapshot.read(), StoredFacts { store, catalog: &self.engine.catalog, failure: Mutex::new(None) });
+        let mut sandbox = Sandbox { workspace: self, index, linker: &mut linker, library, added: FxHashMap::default(), traced: 0, lock: &lock };
+        let outcome = work(index, &mut sandbox);
+        sandbox.library.failure.lock().take().map_or(Ok(()), Err)?;
+        if sandbox.traced > LARGE_UPDATE {
+            linker.world.forget_facts();
+        }
+        updater.linker = Some(linker);
+        outcome
+    }
+}
+
+impl Sandbox<'_> {
+    pub fn id_of(&mut self, path: &str) -> FileId {
+        let next = FileId((self.index.capacity() + self.added.len()) as u32);
+        self.index.file_at(path).map_or_else(|| *self.added.entry(path.to_owned()).or_insert(next), |file| file.id)
+    }
+
+    /// `texts` gives some paths another text, or none.
+    pub fn suppose<T>(&mut self, texts: Vec<(String, Option<String>)>, work: impl FnOnce(&Supposed) -> T) -> (T, Drafts) {
+        let catalog = &self.workspace.engine.catalog;
+        let read = |(path, text): (String, Option<String>)| -> (String, Option<(Record, String, Option<Facts>, Published)>) {
+            let read = text.filter(|text| !source::is_minified(&path, text) && !source::is_secret_file(&path)).map(|mut text| {
+                let (record, facts) = Record::read(catalog, &path, &mut text);
+                let dialect = record.language().map(|language| catalog.languages()[language].dialect());
+                let published = naksh_resolve::publish(&path, facts.as_ref().zip(dialect));
+                (record, text, facts, published)
+            });
+            (path, read)
+        };
+        let (mut changed, mut displaced, mut drafts) = (FxHashSet::default(), Vec::new(), Drafts::default());
+        let known_manifests = manifest_texts(self.index);
+        let mut manifests = known_manifests.clone();
+        for (path, read) in texts.into_par_iter().map(read).collect::<Vec<_>>() {
+            let (id, mut draft) = (self.id_of(&path), None);
+            manifests.remove(&path);
+            displaced.push(match read {
+                Some((record, text, facts, published)) => {
+                    manifests.extend(record.manifest.clone().map(|text| (path, text)));
+                    let (record, _) = draft.insert((record, text));
+                    self.linker.world.put(id, record.path.clone(), record.language(), published, facts, &mut changed)
+                }
+                None => self.linker.world.remove(id, &mut changed),
+            });
+            drafts.0.insert(id, draft);
+        }
+        let kept_manifests = (manifests != known_manifests).then(|| std::mem::replace(&mut self.linker.world.manifests, read_manifests(&manifests)));
+        let is_affected = |id: &FileId| kept_manifests.is_some() || drafts.0.contains_key(id) || self.linker.looked_up_any(*id, &changed);
+        let affected: Vec<FileId> = self.linker.world.source_files().filter(is_affected).collect();
+        self.traced += affected.len();
+        let supposed = Supposed { index: self.index, world: &self.linker.world, library: &self.library, affected, drafts };
+        let (outcome, drafts) = (work(&supposed), supposed.drafts);
+        displaced.into_iter().rev().for_each(|unit| self.linker.world.restore(unit));
+        kept_manifests.into_iter().for_each(|manifests| self.linker.world.manifests = manifests);
+        (outcome, drafts)
+    }
+
+    /// The files as they are.
+    pub fn trace(&mut self, files: &[FileId]) -> FxHashMap<FileId, Trace> {
+        self.traced += files.len();
+        self.suppose(Vec::new(), |now| now.trace(files)).0
+    }
+}
+
+impl Supposed<'_> {
+    /// Those of `files` that hold code in this state.
+    pub fn trace(&self, files: &[FileId]) -> FxHashMap<FileId, Trace> {
+        let code = files.par_iter().filter(|&&id| self.drafts.record(self.index, id).is_some_and(|record| record.language().is_some()));
+        code.map(|&id| (id, naksh_resolve::trace(self.world, self.library, id))).collect()
+    }
+}
+
+impl Drafts {
+    pub fn record<'s>(&'s self, index: &'s Snapshot, id: FileId) -> Option<&'s Record> {
+        match self.0.get(&id) {
+            Some(draft) => draft.as_ref().map(|(record, _)| record),
+            None => index.file(id).map(|file| &file.record),
+        }
+    }
+
+    pub fn outline<'s>(&'s self, index: &'s Snapshot, id: FileId) -> Option<&'s Outline> {
+        self.record(index, id).map(|record| &record.outline)
+    }
+
+    pub fn symbol<'s>(&'s self, index: &'s Snapshot, target: SymbolRef) -> Option<&'s Symbol> {
+        self.outline(index, target.file)?.get(target.key)
+    }
+
+    pub fn text(&self, workspace: &Workspace, index: &Snapshot, id: FileId) -> String {
+        match self.0.get(&id) {
+            Some(draft) => draft.as_ref().map(|(_, text)| text.clone()),
+            None => index.file(id).map(|file| workspace.text(file)),
+        }
+        .unwrap_or_default()
+    }
+}

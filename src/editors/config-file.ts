@@ -1,0 +1,79 @@
+// Adds our entry to an editor's config, or takes it out, and leaves all else in the file as it is.
+import { constants, copyFileSync, existsSync, readFileSync, statSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import toml from "toml";
+import { writeAtomically } from "../config/home.ts";
+import { addon } from "../native.ts";
+import { realPath } from "../workspaces/registry.ts";
+import type { Editor, Launch } from "./table.ts";
+
+type Table = Record<string, unknown>;
+
+export interface Edit {
+  path: string;
+  before: string;
+  after: string;
+}
+
+const NAME = "nakshastramcp";
+/** Keys that would make an editor take the entry for a remote server. */
+const REMOTE_KEYS = ["type", "url", "serverUrl", "httpUrl", "headers"];
+
+function asTable(value: unknown, what: string): Table {
+  if (value === undefined) return {};
+  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value as Table;
+  throw new Error(`${what} is not an object`);
+}
+
+function read(path: string, text: string): Table {
+  if (text.includes("\uFFFD")) throw new Error("it is not valid UTF-8");
+  if (path.endsWith(".toml")) return JSON.parse(JSON.stringify(toml.parse(text)));
+  const errors: ParseError[] = [];
+  const config = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [error] = errors;
+  if (error) throw new Error(`${printParseErrorCode(error.error)} at line ${text.slice(0, error.offset).split("\n").length}`);
+  return asTable(config, "its content");
+}
+
+/** Without `launch`, the entry is removed. Throws if the file cannot be understood. */
+export function planEdit(editor: Editor, path: string, launch: Launch | undefined, isBlank = !existsSync(path)): Edit {
+  const before = isBlank ? "" : addon().readText(path);
+  const config = read(path, before);
+  const keys = editor.keys?.(config) ?? ["mcpServers"];
+  const present = keys.reduce((table, key) => asTable(table[key], key), config)[NAME];
+  // What the user has added to the entry, such as variables or a timeout, stays.
+  const kept = Object.fromEntries(Object.entries(asTable(present, NAME)).filter(([key]) => !REMOTE_KEYS.includes(key)));
+  const env = launch?.env && { ...asTable(kept.env ?? kept.environment, "env"), ...launch.env };
+  const own = launch && { command: launch.command, args: launch.args, ...(env && { env: env as Record<string, string> }) };
+  const entry = own && { ...kept, ...(editor.entry?.(own) ?? own) };
+  if (isDeepStrictEqual(JSON.parse(JSON.stringify(present ?? null)), entry ?? null)) return { path, before, after: before };
+  if (path.endsWith(".toml")) return { path, before, after: addon().editToml(before, [...keys, NAME], entry && JSON.stringify(entry)) };
+  const indent = /^[ \t]+(?=")/m.exec(before)?.[0] ?? "  ";
+  const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length, eol: "\n" };
+  const start = parse(before) === undefined ? `${before.trimEnd()}\n{}\n`.trimStart() : before;
+  const after = applyEdits(start, modify(start, [...keys, NAME], entry, { formattingOptions }));
+  read(path, after);
+  return { path, before, after };
+}
+
+/** Gives the path of the backup, if there was a file. */
+export function applyEdit({ path, after }: Edit): string | undefined {
+  const target = realPath(path);
+  if (!existsSync(target)) return void writeAtomically(target, after, 0o644);
+  const [bytes, { mode }] = [readFileSync(target), statSync(target)];
+  let backup = `${path}.bak`;
+  for (let number = 2; existsSync(backup) && !readFileSync(backup).equals(bytes); number++) backup = `${path}.bak${number}`;
+  if (!existsSync(backup)) copyFileSync(target, backup, constants.COPYFILE_EXCL);
+  const mark = bytes.toString("utf8", 0, 3) === "\uFEFF" ? "\uFEFF" : "";
+  writeAtomically(target, mark + (bytes.includes("\r\n") ? after.replaceAll("\n", "\r\n") : after), mode);
+  return backup;
+}
+
+/** The lines that differ, as a diff shows them. */
+export function describeEdit({ before, after }: Edit): string[] {
+  const [old, now] = [before, after].map((text) => (text ? text.trimEnd().split("\n") : [])) as [string[], string[]];
+  while (old.length > 0 && old[0] === now[0]) for (const lines of [old, now]) lines.shift();
+  while (old.length > 0 && old.at(-1) === now.at(-1)) for (const lines of [old, now]) lines.pop();
+  return [...old.map((line) => `- ${line}`), ...now.map((line) => `+ ${line}`)];
+}

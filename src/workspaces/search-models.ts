@@ -1,0 +1,67 @@
+// Keeps the engine supplied with whichever models are on disk. No answer waits for a download.
+import { join } from "node:path";
+import { ownFolder } from "../config/home.ts";
+import type { Log } from "../config/log.ts";
+import { download, type Model, wantedModels } from "../config/models.ts";
+import type { Settings } from "../config/settings.ts";
+import { Failure } from "../failure.ts";
+import { addon, type NativeEngine } from "../native.ts";
+
+const LOOK_AGAIN_MS = 1000;
+
+export class SearchModels {
+  private known: Model[] = [];
+  private lookedAt = Number.NEGATIVE_INFINITY;
+  private isFetching = false;
+
+  constructor(
+    private readonly engine: NativeEngine,
+    private readonly settings: Settings,
+  ) {}
+
+  /** Changes when a model arrives, which makes earlier answers stale. */
+  refresh(force = false): string {
+    const isWaiting = this.known.some(({ folder }) => !folder) || !Number.isFinite(this.lookedAt);
+    if (force || (isWaiting && performance.now() - this.lookedAt > LOOK_AGAIN_MS)) {
+      const before = this.folders();
+      [this.known, this.lookedAt] = [wantedModels(this.settings), performance.now()];
+      if (force || this.folders() !== before) this.engine.useModels(this.folders());
+    }
+    return this.folders();
+  }
+
+  private folders(): string {
+    return JSON.stringify(Object.fromEntries(this.known.map(({ role, folder }) => [role, folder])));
+  }
+
+  missing(): Model[] {
+    this.refresh();
+    return this.known.filter(({ folder }) => !folder);
+  }
+
+  /** Each model with `ready`, `missing`, or what is wrong with it. This loads them. */
+  async states(): Promise<(Model & { state: string })[]> {
+    this.refresh();
+    const faults: Record<string, string> = JSON.parse(await this.engine.checkModels());
+    const absent = this.isFetching ? "downloading" : "missing";
+    return this.known.map((model) => ({ ...model, state: faults[model.role] ? `damaged: ${faults[model.role]}` : model.folder ? "ready" : absent }));
+  }
+
+  downloadable(): string[] {
+    const isAllowed = this.settings.download_models && !/^(1|true|on|yes)$/i.test(process.env.HF_HUB_OFFLINE ?? "");
+    return isAllowed ? this.missing().flatMap(({ repository }) => repository ?? []) : [];
+  }
+
+  /** Downloads what is missing, unless another process is at it. */
+  async fetchMissing(log: Log): Promise<void> {
+    if (this.downloadable().length === 0) return;
+    const lock = new (addon().FileLock)(join(ownFolder("run"), "models.lock"));
+    this.isFetching = lock.tryAcquire();
+    for (const repository of this.isFetching ? this.downloadable() : []) {
+      log.write("info", `Downloading the search model ${repository}`);
+      await download(repository).catch((thrown) => log.write("warn", Failure.from(thrown).message));
+    }
+    this.isFetching = false;
+    lock.release();
+  }
+}
