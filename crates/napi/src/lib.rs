@@ -1,6 +1,6 @@
 //! The engine as a Node addon. Values cross as JSON, and all slow work runs off the event loop.
 
-mod toml_entry;
+pub mod toml_entry;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;

@@ -1,11 +1,16 @@
 //! A question or bug report as weighted terms.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::terms::for_each_term;
+use crate::terms::{for_each_term, terms_of, words};
 
 /// A report's first line is its title.
 const TITLE_WEIGHT: f32 = 3.0;
+/// A stack trace is mostly the way to the fault, and an example mostly the reporter's own code.
+const TRACE_COUNT: f32 = 0.2;
+const CODE_COUNT: f32 = 0.5;
+/// A report's long names are rare, and their parts count too, so at full weight they would drown its other words.
+const WHOLE_NAME_SHARE: f32 = 0.5;
 
 #[derive(Clone, Debug)]
 pub struct Query {
@@ -18,9 +23,25 @@ impl Query {
         let (title, body) = text.trim().split_once('\n').unwrap_or((text, ""));
         let mut counts: FxHashMap<String, (bool, f32)> = FxHashMap::default();
         for_each_term(title, |term| counts.entry(term.to_owned()).or_default().0 = true);
-        for_each_term(body, |term| counts.entry(term.to_owned()).or_default().1 += 1.0);
-        let weight = |in_title: bool, repeats: f32| f32::from(in_title) * TITLE_WEIGHT + repeats * 2.5 / (repeats + 1.5);
-        let mut terms: Vec<_> = counts.into_iter().map(|(term, (in_title, repeats))| (term, weight(in_title, repeats))).collect();
+        let mut follows_frame = false;
+        for line in body.lines() {
+            let start = line.trim_start();
+            let is_frame = start.starts_with("File \"") || start.starts_with("at ") && line.contains(':');
+            let is_in_trace = std::mem::replace(&mut follows_frame, is_frame) && start.len() < line.len() || is_frame;
+            let is_code = line.contains(['=', ';', '{', '}']) && line.split_whitespace().nth(14).is_none();
+            let count = if is_in_trace { TRACE_COUNT } else if is_code { CODE_COUNT } else { 1.0 };
+            for_each_term(line, |term| counts.entry(term.to_owned()).or_default().1 += count);
+        }
+        let mut wholes = FxHashSet::default();
+        for terms in words(text).map(terms_of).filter(|_| !body.is_empty()) {
+            wholes.extend(terms.split(' ').skip(2).last().map(String::from));
+        }
+        let weigh = |(term, (in_title, repeats)): (String, (bool, f32))| {
+            let weight = f32::from(in_title) * TITLE_WEIGHT + repeats * 2.5 / (repeats + 1.5);
+            let share = if wholes.contains(&term) { WHOLE_NAME_SHARE } else { 1.0 };
+            (term, weight * share)
+        };
+        let mut terms: Vec<_> = counts.into_iter().map(weigh).collect();
         terms.sort_by(|a, b| a.0.cmp(&b.0));
         Query { terms }
     }

@@ -8,10 +8,11 @@ use tantivy::schema::{Field, IndexRecordOption};
 use crate::index::Place;
 use crate::{Query, SearchError, SearchIndex};
 
-const SATURATION: f32 = 1.2;
-const LENGTH_EFFECT: f32 = 0.75;
+/// BM25's k1 and b. A file goes on gaining from repeats, and loses less for its length, than a chunk does.
+const FOR_CHUNKS: (f32, f32) = (1.2, 0.75);
+const FOR_FILES: (f32, f32) = (3.0, 0.5);
 /// What a term counts for in a defined name and in the path, beside its count in the text.
-const NAME_WEIGHT: f32 = 0.6;
+const NAME_WEIGHT: f32 = 0.5;
 const PATH_WEIGHT: f32 = 1.0;
 /// The share of a file's score that its best chunk gives.
 const CHUNK_SHARE: f32 = 0.5;
@@ -28,13 +29,12 @@ pub struct Passage {
 pub struct FileHit {
     pub file: u32,
     pub score: f32,
-    pub parts: [f32; 3],
     /// The best first.
     pub passages: Vec<Passage>,
 }
 
-fn saturate(count: f32, relative_length: f32) -> f32 {
-    count * (SATURATION + 1.0) / (count + SATURATION * (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * relative_length))
+fn saturate((saturation, length_effect): (f32, f32), count: f32, relative_length: f32) -> f32 {
+    count * (saturation + 1.0) / (count + saturation * (1.0 - length_effect + length_effect * relative_length))
 }
 
 fn rarity(holders: usize, all: f32) -> f32 {
@@ -71,14 +71,14 @@ impl SearchIndex {
             self.read(self.fields.body, term, &mut found, &mut slots)?;
             let (in_chunks, in_files) = (*weight * rarity(found.chunks.len(), chunks), *weight * rarity(found.files.len(), files));
             for &(doc, place, count) in &found.chunks {
-                chunk_scores[doc as usize] += in_chunks * saturate(count, place.length as f32 * chunks / length);
+                chunk_scores[doc as usize] += in_chunks * saturate(FOR_CHUNKS, count, place.length as f32 * chunks / length);
             }
             for &(file, count) in &found.files {
-                file_scores[file as usize] += in_files * saturate(count, self.file_sizes[file as usize].0 as f32 * files / length);
+                file_scores[file as usize] += in_files * saturate(FOR_FILES, count, self.file_sizes[file as usize].0 as f32 * files / length);
             }
             self.read(self.fields.names, term, &mut found, &mut slots)?;
             found.chunks.iter().for_each(|&(doc, ..)| chunk_scores[doc as usize] += in_chunks * NAME_WEIGHT);
-            found.files.iter().for_each(|&(file, count)| file_scores[file as usize] += in_files * NAME_WEIGHT * saturate(count, 1.0));
+            found.files.iter().for_each(|&(file, count)| file_scores[file as usize] += in_files * NAME_WEIGHT * saturate(FOR_CHUNKS, count, 1.0));
             self.read(self.fields.path, term, &mut found, &mut slots)?;
             let in_paths = *weight * rarity(found.files.len(), files) * PATH_WEIGHT;
             found.files.iter().for_each(|&(file, _)| path_scores[file as usize] += in_paths);
@@ -93,7 +93,7 @@ impl SearchIndex {
         let mut hits: Vec<FileHit> = (0..self.file_sizes.len())
             .map(|file| (file as u32, CHUNK_SHARE * best_chunks[file] + (1.0 - CHUNK_SHARE) * file_scores[file] + path_scores[file]))
             .filter(|(_, score)| *score > 0.0)
-            .map(|(file, score)| FileHit { file, score: score * prior(file), parts: [best_chunks[file as usize], file_scores[file as usize], path_scores[file as usize]], passages: Vec::new() })
+            .map(|(file, score)| FileHit { file, score: score * prior(file), passages: Vec::new() })
             .filter(|hit| hit.score > 0.0)
             .collect();
         let best_first = |a: &FileHit, b: &FileHit| b.score.total_cmp(&a.score).then(a.file.cmp(&b.file));

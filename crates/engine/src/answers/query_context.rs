@@ -105,7 +105,8 @@ fn gather<'a>(view: View<'a>, arguments: &Arguments, focus: &[&'a File], answer:
             pieces.push(Piece { node: Node { file: hit.file, symbol }, lines: (passage.start_line, passage.end_line), score });
         }
     }
-    for &file in focus.iter().take(3).filter(|file| hits.iter().all(|hit| hit.file.id != file.id || hit.passages.is_empty())) {
+    let unread = hits.iter().take(3).map(|hit| hit.file).chain(focus.iter().copied().take(3));
+    for file in unread.filter(|file| hits.iter().all(|hit| hit.file.id != file.id || hit.passages.is_empty())) {
         let functions = file.symbols().iter().filter(|symbol| symbol.kind.is_callable());
         pieces.extend(functions.take(20).map(|symbol| Piece { node: Node { file, symbol: Some(symbol) }, lines: (symbol.start_line, symbol.end_line), score: 0.5 }));
     }

@@ -49,14 +49,15 @@ impl Clusters {
         groups.sort_by_key(|files| Reverse(symbols(files)));
 
         let (mut clusters, root) = (Clusters::default(), main_folder(&files, "", 0.9));
+        let all = files;
         for (place, mut files) in groups.into_iter().enumerate() {
             files.sort_by_cached_key(|file| Reverse((index.dependents(file.id).count() + 1) * (file.symbols().len() + 1).ilog2() as usize));
             clusters.places.extend(files.iter().map(|file| (file.id, place)));
-            let name = names(&files, root).find(|name| clusters.all.iter().all(|other| other.name != *name)).unwrap_or_default();
+            let name = names(&files, &all, root).find(|name| clusters.all.iter().all(|other| other.name != *name)).unwrap_or_default();
             let (symbols, files) = (symbols(&files), files.iter().map(|file| file.id).collect());
             clusters.all.push(Cluster { name, files, symbols, cohesion: 1.0, dependencies: Vec::new() });
         }
-        clusters.measure(index, &files);
+        clusters.measure(index, &all);
         clusters
     }
 
@@ -121,6 +122,7 @@ fn communities(index: &Snapshot, files: &[&File]) -> Vec<u32> {
     let is_large = files.iter().map(|file| file.symbols().len()).sum::<usize>() > LARGE_SYMBOLS;
     let mut communities = naksh_graph::communities(files.len() + folders.len(), &edges, if is_large { 2.0 } else { 1.0 });
     communities.truncate(files.len());
+    absorb_strays(files, &mut communities);
     communities
 }
 
@@ -146,23 +148,41 @@ fn main_folder<'f>(files: &[&'f File], from: &'f str, share: f64) -> &'f str {
 }
 
 /// Names for a cluster, the best first. `root` is the folder that holds nearly all the source, which goes unsaid.
-fn names<'f>(files: &'f [&File], root: &'f str) -> impl Iterator<Item = String> {
-    let short = move |folder: &'f str| folder.strip_prefix(root).and_then(|rest| rest.strip_prefix('/')).unwrap_or(folder);
-    let folder = main_folder(files, "", NAMING_SHARE);
-    let is_root = folder.len() <= root.len() && root.starts_with(folder);
-    let parts: Vec<&str> = subfolders(files, folder).into_iter().filter(|&(_, count)| count * 5 >= files.len()).take(3).map(|(part, _)| part).collect();
-    let own = files.iter().filter(|file| file.folder() == folder).count();
-    let own_name = if is_root { folder.rsplit('/').next().unwrap_or_default() } else { short(folder) };
-    let stems = files.iter().map(|file| file.stem()).filter(|stem| !["index", "mod", "lib", "__init__"].contains(stem));
-    let stems = stems.take(2).collect::<Vec<_>>().join(", ");
-    let by_files = match (own_name, stems.is_empty()) {
-        ("", true) => "root".to_owned(),
-        ("", false) => stems,
-        (_, true) => own_name.to_owned(),
-        _ => format!("{own_name} ({stems})"),
+fn names(files: &[&File], all: &[&File], root: &str) -> impl Iterator<Item = String> + use<> {
+    let short = |folder: &str| match folder.strip_prefix(root).and_then(|rest| rest.strip_prefix('/')) {
+        Some(rest) => rest.to_owned(),
+        None => folder.rsplit('/').next().filter(|_| folder == root).unwrap_or(folder).to_owned(),
     };
-    let by_parts = (own * 2 < files.len() && !parts.is_empty()).then(|| parts.iter().map(|part| short(part)).collect::<Vec<_>>().join(" + "));
-    let plain = (!is_root).then(|| own_name.to_owned());
+    let short = |folder: &str| Some(short(folder)).filter(|name| !name.is_empty()).unwrap_or("root".into());
+    let folder = main_folder(files, "", NAMING_SHARE);
+    let under = |files: &[&File], folder: &str| files.iter().filter(|file| folder.is_empty() || file.path().strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))).count();
+    let mut parts = subfolders(files, folder);
+    parts.iter_mut().for_each(|(part, count)| *part = main_folder(files, part, NAMING_SHARE * *count as f64 / files.len() as f64));
+    parts.push((folder, files.iter().filter(|file| file.folder() == folder).count()));
+    parts.sort_by_key(|&(_, count)| Reverse(count));
+    let main = parts.iter().enumerate().filter(|(place, (_, count))| *place == 0 || count * 5 >= files.len()).take(3);
+    let by_parts = main.map(|(_, (part, _))| short(part)).collect::<Vec<_>>().join(" + ");
+    // A folder that other clusters share would mislead.
+    let name = if under(files, folder) * 2 > under(all, folder) && folder.len() > root.len() { short(folder) } else { by_parts };
+    let stems: Vec<&str> = files.iter().map(|file| file.stem()).filter(|stem| !["index", "mod", "lib", "__init__"].contains(stem)).take(2).collect();
+    let by_files = if stems.is_empty() { name.clone() } else { format!("{name} ({})", stems.join(", ")) };
     let numbered = (1..).map(move |number| if number == 1 { by_files.clone() } else { format!("{by_files} {number}") });
-    plain.into_iter().chain(by_parts).chain(numbered)
+    std::iter::once(name).chain(numbered)
+}
+
+/// Among many clusters, each of one file joins the one that has most files near it.
+fn absorb_strays(files: &[&File], groups: &mut [u32]) {
+    const FEW: usize = 12;
+    let mut sizes: BTreeMap<u32, usize> = BTreeMap::new();
+    groups.iter().for_each(|&group| *sizes.entry(group).or_default() += 1);
+    for stray in (0..files.len()).filter(|_| sizes.len() > FEW) {
+        let around = std::iter::successors(Some(files[stray].folder()), |folder| (!folder.is_empty()).then(|| parent(folder)));
+        let host = around.take_while(|folder| !folder.is_empty() && sizes[&groups[stray]] == 1).find_map(|folder| {
+            let (prefix, mut counts) = (format!("{folder}/"), BTreeMap::<u32, usize>::new());
+            let near = (files.partition_point(|file| file.path() < prefix.as_str())..files.len()).take_while(|&other| files[other].path().starts_with(&prefix));
+            near.filter(|&other| sizes[&groups[other]] > 1).for_each(|other| *counts.entry(groups[other]).or_default() += 1);
+            counts.into_iter().max_by_key(|&(_, count)| count)
+        });
+        groups[stray] = host.map_or(groups[stray], |(group, _)| group);
+    }
 }

@@ -1,6 +1,6 @@
 //! Verbs that change how the nodes below are read.
 
-use naksh_model::ExprId;
+use naksh_model::{Expr, ExprId};
 use smallvec::smallvec;
 
 use super::{Lowerer, Values, Visit};
@@ -73,7 +73,7 @@ impl<'a> Lowerer<'a> {
         let (start, end) = (self.tree[inner].start, self.tree[inner].end);
         let root = self.tree.append(syntax.root_node(), i64::from(start) - prefix.len() as i64, Some(inner));
         self.visits.resize(self.tree.len(), Visit::Pending);
-        let (mut values, mut pending) = (Values::new(), vec![root]);
+        let (mut values, mut pending, first_expr) = (Values::new(), vec![root], self.draft.facts.exprs.len());
         while let Some(part) = pending.pop() {
             let found = self.tree[part];
             if found.start < start || found.end > end || part == root {
@@ -82,6 +82,12 @@ impl<'a> Lowerer<'a> {
                 pending[from..].reverse();
             } else if found.is_code() && found.start < found.end {
                 values.extend(self.visit(part));
+            }
+        }
+        // A type in quotes may name what a later line defines.
+        for expr in self.draft.facts.exprs[first_expr..].iter_mut().filter(|_| self.here.in_type && self.dialect.rebinding) {
+            if let Expr::Name { at, .. } = expr {
+                *at = u32::MAX - 1;
             }
         }
         values

@@ -21,7 +21,6 @@ pub struct Clue {
     pub path: f32,
     pub names: f32,
     pub message: f32,
-    pub message_line: Option<u32>,
 }
 
 pub type Clues = FxHashMap<FileId, Clue>;
@@ -110,10 +109,8 @@ fn note_messages(view: View, text: &str, clues: &mut Clues) {
         }
         let mut lines = view.matching_lines(&pattern, &is_code);
         lines.dedup_by_key(|(file, ..)| file.id);
-        for &(file, line, _) in lines.iter().filter(|_| lines.len() <= MAX_SHARERS) {
-            let clue = clues.entry(file.id).or_default();
-            either(&mut clue.message, 0.8 / lines.len() as f32);
-            clue.message_line.get_or_insert(line);
+        for (file, ..) in lines.iter().filter(|_| lines.len() <= MAX_SHARERS) {
+            either(&mut clues.entry(file.id).or_default().message, 0.8 / lines.len() as f32);
         }
     }
 }

@@ -45,6 +45,13 @@ pub fn nearest<'a>(view: View<'a>, embedder: &Embedder, text: &str, query: &Quer
     scored
 }
 
+/// The few of `nearest` that are near enough to be hits though they share no word with the query.
+pub fn outstanding<'a>(nearest: &[(&'a File, f32)]) -> impl Iterator<Item = &'a File> {
+    const MARGIN: f32 = 0.2;
+    let usual = nearest.get(nearest.len() / 2).map_or(0.0, |(_, likeness)| *likeness);
+    nearest.iter().take(3).filter(move |(_, likeness)| *likeness > usual + MARGIN).map(|(file, _)| *file)
+}
+
 /// The reranker's opinion of each hit's best passage. `None` if the deadline passes first.
 pub fn judge(view: View, reranker: &Reranker, text: &str, hits: &[Ranked], deadline: Instant) -> Option<Vec<f32>> {
     let question = plain_words(text.trim_start().lines().next().unwrap_or_default());

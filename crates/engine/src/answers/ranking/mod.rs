@@ -7,11 +7,21 @@ use std::time::{Duration, Instant};
 
 use naksh_model::{FileId, Symbol};
 use naksh_search::{Passage, Query};
+use rustc_hash::FxHashMap;
 
 use super::{Answer, View};
 use crate::Result;
 use crate::index::File;
 use crate::roles::Role;
+
+const CANDIDATES: usize = 50;
+const RERANKED: usize = 8;
+/// What each kind of evidence can add to a score from words, of which the best is 1.
+const CLUE_WEIGHT: f32 = 0.18;
+const FILE_NAME_WEIGHT: f32 = 0.4;
+const USE_WEIGHT: f32 = 0.1;
+const MEANING_WEIGHT: f32 = 0.08;
+const RERANK_WEIGHT: f32 = 0.1;
 
 pub struct Ranked<'a> {
     pub file: &'a File,
@@ -37,46 +47,92 @@ fn prior(role: Role, asks_for_tests: bool) -> f32 {
     }
 }
 
+fn reciprocal(place: usize) -> f32 {
+    5.0 / (5.0 + place as f32)
+}
+
+fn best_first(hits: &mut [Ranked]) {
+    hits.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| a.file.path().cmp(b.file.path())));
+}
+
+fn add_missing<'a>(hits: &mut Vec<Ranked<'a>>, files: impl IntoIterator<Item = &'a File>) {
+    for file in files {
+        hits.extend(hits.iter().all(|hit| hit.file.id != file.id).then_some(Ranked { file, score: 0.0, passages: Vec::new() }));
+    }
+}
+
+/// The file that talks of a thing is often a user of the one that does it.
+fn used_by_the_best(hits: &[Ranked]) -> FxHashMap<FileId, f32> {
+    let mut used = FxHashMap::default();
+    for hit in hits.iter().take(RERANKED) {
+        for (target, _) in &hit.file.dependencies {
+            used.entry(*target).or_insert(hit.score.powi(4));
+        }
+    }
+    used
+}
+
 impl<'a> View<'a> {
-    /// Tries the query's terms, then terms that begin like them.
+    /// The best `limit` files: by their words, then by what the query names, the graph, meaning, and the reranker.
     pub(super) fn rank(self, text: &str, limit: usize, accepts: &dyn Fn(&File) -> bool, reranks: bool, answer: &mut Answer) -> Result<Ranking<'a>> {
         let mut query = Query::new(text);
+        let asks_for_tests = query.terms.len() <= 12 && query.terms.iter().any(|(term, _)| term == "test");
+        let weigh = |file: &File| if accepts(file) { prior(file.record.role, asks_for_tests) } else { 0.0 };
+        let mut hits = self.match_words(&mut query, limit.max(CANDIDATES), &weigh, answer)?;
+        let used = used_by_the_best(&hits);
+        let (clues, all_weight) = (clues::find(self, text), query.terms.iter().map(|(_, weight)| weight).sum::<f32>().max(f32::MIN_POSITIVE));
+        let mut pointed_at: Vec<&File> = clues.keys().filter_map(|&id| self.index.file(id)).filter(|file| accepts(file)).collect();
+        pointed_at.sort_by_key(|file| file.path());
+        add_missing(&mut hits, pointed_at);
+        for hit in &mut hits {
+            let clue = clues.get(&hit.file.id).copied().unwrap_or_default();
+            let named = query.overlap(hit.file.stem()) / all_weight / naksh_search::plain_words(hit.file.stem()).len().max(1) as f32;
+            let evidence = CLUE_WEIGHT * (clue.path + clue.names + clue.message / 2.0) + FILE_NAME_WEIGHT * named;
+            hit.score += weigh(hit.file) * (evidence + USE_WEIGHT * used.get(&hit.file.id).unwrap_or(&0.0));
+        }
+        let models = self.workspace.engine.models.current();
+        if let Some(embedder) = models.embedder() {
+            let nearest = meaning::nearest(self, embedder, text, &query, accepts);
+            add_missing(&mut hits, meaning::outstanding(&nearest));
+            let places: FxHashMap<FileId, usize> = nearest.iter().take(2 * CANDIDATES).map(|(file, _)| file.id).zip(0..).collect();
+            hits.iter_mut().for_each(|hit| hit.score += places.get(&hit.file.id).map_or(0.0, |&place| MEANING_WEIGHT * weigh(hit.file) * reciprocal(place)));
+        }
+        best_first(&mut hits);
+        let reranker = (reranks && !hits.is_empty()).then(|| models.reranker()).flatten();
+        let deadline = Instant::now() + Duration::from_millis(self.workspace.engine.options.rerank_timeout_ms);
+        let opinions = reranker.and_then(|reranker| meaning::judge(self, reranker, text, &hits[..hits.len().min(RERANKED)], deadline));
+        for (hit, opinion) in hits.iter_mut().zip(opinions.iter().flatten()) {
+            hit.score += RERANK_WEIGHT * reciprocal(opinions.iter().flatten().filter(|other| *other > opinion).count());
+        }
+        best_first(&mut hits);
+        hits.truncate(limit);
+        let best = hits.first().map_or(1.0, |hit| hit.score);
+        hits.iter_mut().for_each(|hit| hit.score /= best);
+        if let Some((role, _)) = models.faults().first() {
+            answer.set("note", format!("The {role} model is damaged, and was not used; `nakshastramcp models pull` renews it."));
+        }
+        Ok(Ranking { hits, query, is_reranked: opinions.is_some() })
+    }
+
+    /// Tries the query's terms, then terms that begin like them. The best has a score of 1.
+    fn match_words(self, query: &mut Query, limit: usize, weigh: &dyn Fn(&File) -> f32, answer: &mut Answer) -> Result<Vec<Ranked<'a>>> {
         let searchable = self.workspace.searchable.try_read_for(Duration::from_secs(1));
         let Some(index) = searchable.as_ref().and_then(|searchable| searchable.index.as_ref()) else {
             answer.warn("The search index is being updated; ask again in a moment.");
-            return Ok(Ranking { hits: Vec::new(), query, is_reranked: false });
+            return Ok(Vec::new());
         };
-        let asks_for_tests = query.terms.len() <= 12 && query.terms.iter().any(|(term, _)| term == "test");
-        let weigh = |id| self.index.file(FileId(id)).filter(|file| accepts(file)).map_or(0.0, |file| prior(file.record.role, asks_for_tests));
-        let timeout = self.workspace.engine.options.search_timeout_ms;
+        let (weigh, timeout) = (|id| self.index.file(FileId(id)).map_or(0.0, weigh), self.workspace.engine.options.search_timeout_ms);
         let deadline = Instant::now() + Duration::from_millis(timeout);
-        let limit = limit.max(60);
-        let (mut hits, mut is_cut) = index.rank(&mut query, &weigh, limit, deadline)?;
-        if hits.is_empty() && !is_cut {
-            query = index.relax(&query)?;
-            (hits, is_cut) = index.rank(&mut query, &weigh, limit, deadline)?;
+        let (mut hits, mut is_cut) = index.rank(query, &weigh, limit, deadline)?;
+        if hits.is_empty() && !is_cut && let Some(relaxed) = Some(index.relax(query)?).filter(|relaxed| !relaxed.terms.is_empty()) {
+            *query = relaxed;
+            (hits, is_cut) = index.rank(query, &weigh, limit, deadline)?;
         }
         if is_cut {
             answer.warn(&format!("The search stopped at search_timeout_ms ({timeout}) before it had used every word."));
         }
         let best = hits.first().map_or(1.0, |hit| hit.score);
-        let parts: Vec<_> = hits.iter().map(|hit| hit.parts).collect();
-        let hits = hits.into_iter().filter_map(|hit| Some(Ranked { file: self.index.file(FileId(hit.file))?, score: hit.score / best, passages: hit.passages }));
-        let hits: Vec<Ranked> = hits.collect();
-        if let Ok(path) = std::env::var("DUMP") {
-            let clues = clues::find(self, text);
-            let models = self.workspace.engine.models.current();
-            let near = meaning::nearest(self, models.embedder().unwrap(), text, &query, accepts);
-            let judged = meaning::judge(self, models.reranker().unwrap(), text, &hits[..hits.len().min(12)], Instant::now() + Duration::from_secs(99)).unwrap();
-            let rows: Vec<_> = hits.iter().zip(parts).enumerate().map(|(i, (hit, parts))| {
-                let clue = clues.get(&hit.file.id).copied().unwrap_or_default();
-                let n = near.iter().position(|(f, _)| f.id == hit.file.id);
-                serde_json::json!({"file": hit.file.path(), "role": hit.file.record.role, "parts": parts, "p": hit.passages.iter().take(3).map(|p| p.score).collect::<Vec<_>>(), "path": clue.path, "names": clue.names, "msg": clue.message, "er": n, "ec": n.map(|n| near[n].1), "rr": judged.get(i), "pr": self.index.file_ranks()[hit.file.id.0 as usize], "lines": hit.file.record.lines, "syms": hit.file.symbols().iter().filter(|s| s.kind.is_callable()).count(), "deps": hit.file.dependencies.iter().filter_map(|(d, _)| hits.iter().position(|h| h.file.id == *d)).collect::<Vec<_>>(), "indeg": self.index.dependents(hit.file.id).count(), "stem": query.overlap(hit.file.stem()), "nstem": naksh_search::plain_words(hit.file.stem()).len(), "qw": query.terms.iter().map(|t| t.1).sum::<f32>()})
-            }).collect();
-            use std::io::Write;
-            writeln!(std::fs::File::options().append(true).create(true).open(path).unwrap(), "{}", serde_json::json!({"q": text, "rows": rows})).unwrap();
-        }
-        Ok(Ranking { hits, query, is_reranked: reranks })
+        Ok(hits.into_iter().filter_map(|hit| Some(Ranked { file: self.index.file(FileId(hit.file))?, score: hit.score / best, passages: hit.passages })).collect())
     }
 
     /// The symbols of the best passages, the best first, each with a score up to 1.

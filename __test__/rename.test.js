@@ -1,0 +1,107 @@
+import { once } from "node:events";
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { setImmediate as tick } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { git, isLinux, places, project, read, SHOP, write } from "./harness.js";
+
+/** In `files`, OLD is renamed and SAME keeps the old name. `<a|b>` is a before and b after. */
+async function check(files, symbol_name, more = {}) {
+  const spell = (name, side) => Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text.replaceAll("OLD", name).replaceAll("SAME", "old").replace(/<([^<>|]*)\|([^<>|]*)>/g, side)]));
+  const { dir, call } = await project(spell("old", "$1"));
+  expect(await call("rename", { symbol_name, new_name: "fresh", ...more })).toMatchObject({ status: "planned", applied: false });
+  expect(git(dir, "status", "--porcelain")).toBe("");
+  expect(await call("rename", { symbol_name, new_name: "fresh", dry_run: false, ...more })).toMatchObject({ status: "applied", applied: true });
+  expect(Object.fromEntries(Object.keys(files).map((path) => [path, read(dir, path)]))).toEqual(spell("fresh", "$2"));
+}
+
+test("imports, aliases, re-exports and shorthand properties", () =>
+  check({
+    "a.ts": '// SAME stays\nexport function OLD() { return "SAME"; }\nexport const api = { <old|old: fresh> };\napi.SAME();',
+    "b.ts": 'export { OLD, OLD as other } from "./a";',
+    "c.ts": 'import { OLD, OLD as alias, other } from "./b";\nimport * as a from "./a";\nOLD(); alias(); other(); a.OLD();\nfunction f(SAME) { SAME(); }\n{ const { <old|fresh: old> } = a; SAME(); }',
+  }, "a.ts:old"));
+
+test("CommonJS exports", () => check({ "a.js": "function OLD() {}\nmodule.exports = { OLD };", "b.js": 'const { OLD } = require("./a");\nOLD();\nrequire("./a").OLD();' }, "a.js:old"));
+
+test("overrides and interfaces, but not namesakes", () =>
+  check({
+    "A.java": "interface I { void OLD(); }\nclass A implements I { @Override public void OLD() {} void SAME(int n) {} }\nclass B extends A { public void OLD() { super.OLD(); SAME(1); } }\nclass C { void SAME() {} void f(I i) { i.OLD(); SAME(); } }",
+  }, "B.old"));
+
+test("Go's implicit interfaces", () => check({ "a.go": "package a\ntype I interface{ OLD() }\ntype T struct{}\nfunc (T) OLD() {}\nfunc f(i I) { i.OLD() }" }, "T.old"));
+
+test("Python's __all__, and text on request", () =>
+  check({ "a.py": '__all__ = [\n    "OLD",\n]\ndef OLD(): ...  # OLD, not older\n', "b.py": "from a import OLD\nOLD()\n", "README.md": "Call `OLD`." }, "old", { include_text: true }));
+
+test("a Rust field in shorthand", () => check({ "a.rs": "struct S { OLD: u8 }\nfn f(SAME: u8) -> u8 { let s = S { <old|fresh: old> }; s.OLD }" }, "S.old"));
+
+test("a C prototype", () => check({ "a.h": "int OLD(int n);", "a.c": '#include "a.h"\nint OLD(int n) { return n; }', "b.c": '#include "a.h"\nint g() { return OLD(1); }' }, "a.c:old"));
+
+test("a Java class takes its constructors and its file along", async () => {
+  const { dir, call } = await project({ "p/Old.java": "package p;\npublic class Old { public Old() {} }", "B.java": "import p.Old;\nclass B { Old o = new Old(); }" });
+  expect((await call("rename", { symbol_name: "Old", new_name: "Fresh", dry_run: false })).status).toBe("applied");
+  expect([read(dir, "p/Fresh.java"), read(dir, "B.java"), existsSync(join(dir, "p/Old.java"))]).toEqual(["package p;\npublic class Fresh { public Fresh() {} }", "import p.Fresh;\nclass B { Fresh o = new Fresh(); }", false]);
+});
+
+test("encodings, line ends and modes stay", async () => {
+  const files = (name) => ({
+    "a.py": Buffer.from(`\uFEFF# é\r\ndef ${name}(): ...\r\n`),
+    "b.py": Buffer.from(`\uFEFFfrom a import ${name}\r\n${name}()`, "utf16le"),
+    "c.py": Buffer.from(`# caf\xe9\nimport a; a.${name}()\n`, "latin1"),
+  });
+  const { dir, call } = await project(files("old"));
+  chmodSync(join(dir, "a.py"), 0o755);
+  const { mode } = statSync(join(dir, "a.py"));
+  await call("rename", { symbol_name: "old", new_name: "fresher", dry_run: false });
+  for (const [path, bytes] of Object.entries(files("fresher"))) expect(readFileSync(join(dir, path))).toEqual(bytes);
+  expect(statSync(join(dir, "a.py")).mode).toBe(mode);
+});
+
+test("undecided uses must be decided by the caller", async () => {
+  for (const [possible, line] of [["skip", "anything.total()"], ["include", "anything.sum()"]]) {
+    const { dir, call } = await project(SHOP);
+    const args = { symbol_name: "Cart.total", new_name: "sum", dry_run: false };
+    const refused = await call("rename", args);
+    expect([refused.status, places(refused.possible), git(dir, "status", "--porcelain")]).toEqual(["refused", ["src/cart/checkout.ts:7"], ""]);
+    expect(await call("rename", { ...args, possible })).toMatchObject({ status: "applied", graph_edits: 3, text_search_edits: Number(possible === "include") });
+    expect(read(dir, "src/cart/checkout.ts")).toContain(line);
+  }
+});
+
+test.each([
+  ["old", "class", /keyword/],
+  ["old", "a b", /not a valid name/],
+  ["old", "taken", /collide/],
+  ["old", "local", /no longer mean/],
+  ["old", "print", /no longer mean/],
+  ["B.two", "one", /no longer mean/],
+  ["A.__len__", "size", /from the language/],
+])("%s cannot become %s", async (symbol_name, new_name, reason) => {
+  const { dir, call } = await project({ "a.py": "def old(): ...\ndef taken(local):\n    print(old())\nclass A:\n    def one(self): ...\n    def __len__(self): ...\nclass B(A):\n    def two(self): ...\n" });
+  expect(await call("rename", { symbol_name, new_name, dry_run: false })).toMatchObject({ status: "refused", reason: expect.stringMatching(reason) });
+  expect(git(dir, "status", "--porcelain")).toBe("");
+});
+
+test("a read-only file, or one changed since the plan, changes no file", async () => {
+  const { dir, call } = await project(SHOP);
+  const args = { symbol_name: "roundPrice", new_name: "round" };
+  const { plan_id } = await call("rename", args);
+  write(dir, { "src/cart/cart.ts": `${SHOP["src/cart/cart.ts"]}\n` });
+  expect((await call("rename", { ...args, plan_id, dry_run: false })).error).toContain("changed since");
+  chmodSync(join(dir, "src/money/price.ts"), 0o444);
+  expect((await call("rename", { ...args, dry_run: false })).error).toContain("read-only");
+  expect(read(dir, "src/cart/cart.ts")).toContain("roundPrice");
+});
+
+test.runIf(isLinux)("a rename that is killed midway is undone at the next start", async () => {
+  const users = Array.from({ length: 1500 }, (_, n) => [`u${n}.py`, "from a import old\n"]);
+  const { dir, user } = await project({ "a.py": "def old(): ...\n", ...Object.fromEntries(users) });
+  const child = user.spawn("call", "rename", '{"symbol_name": "old", "new_name": "fresh", "dry_run": false}');
+  while (!read(dir, "a.py").includes("fresh") && child.exitCode === null) await tick();
+  child.kill("SIGKILL");
+  await once(child, "exit");
+  expect(readdirSync(join(user.home, "journals"))).toHaveLength(1);
+  user.json("analyze", dir);
+  expect([git(dir, "status", "--porcelain"), readdirSync(join(user.home, "journals"))]).toEqual(["", []]);
+});

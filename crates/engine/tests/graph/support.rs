@@ -1,0 +1,52 @@
+//! A project on disk, with its workspace.
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
+
+use naksh_engine::{Engine, Options, Workspace};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+static ENGINE: LazyLock<Arc<Engine>> = LazyLock::new(|| Engine::new(Options::default()).unwrap());
+
+pub struct Project {
+    pub root: PathBuf,
+    pub workspace: Workspace,
+    folder: TempDir,
+}
+
+/// The files of a project that is written as `=== path`, each followed by its text.
+pub fn files(fixture: &str) -> impl Iterator<Item = (&str, &str)> {
+    fixture.split("\n=== ").skip(1).map(|file| file.split_once('\n').unwrap_or((file, "")))
+}
+
+impl Project {
+    pub fn new(fixture: &str) -> Project {
+        let folder = TempDir::new().unwrap();
+        let root = dunce::canonicalize(folder.path()).unwrap().join("project");
+        fs::create_dir(&root).unwrap();
+        let project = Project { workspace: Workspace::new(ENGINE.clone(), &root, &folder.path().join("index")), root, folder };
+        files(fixture).for_each(|(path, text)| project.write(path, &format!("{text}\n")));
+        project.workspace.refresh(None).unwrap();
+        project
+    }
+
+    pub fn write(&self, path: &str, text: &str) {
+        fs::create_dir_all(self.root.join(path).parent().unwrap()).unwrap();
+        fs::write(self.root.join(path), text).unwrap();
+    }
+
+    /// `graph.json` as `workspace` has it.
+    pub fn graph_of(&self, workspace: &Workspace) -> Value {
+        workspace.ask("generate_report", json!({"out": self.folder.path()})).unwrap();
+        serde_json::from_slice(&fs::read(self.folder.path().join("graph.json")).unwrap()).unwrap()
+    }
+
+    /// Another workspace on the same files, with the index in the folder of this name.
+    pub fn reopened(&self, index: &str) -> Workspace {
+        let workspace = Workspace::new(ENGINE.clone(), &self.root, &self.folder.path().join(index));
+        workspace.refresh(None).unwrap();
+        workspace
+    }
+}
