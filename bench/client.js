@@ -1,6 +1,7 @@
 // Starts the built command and talks to it through the official client, as an editor would.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -68,4 +69,26 @@ export function shuffled(items, seed = 1) {
  */
 export function percentile(values, share) {
   return values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
+}
+
+/** @returns {Promise<string>} */
+export function freePort() {
+  const server = createServer();
+  return new Promise((done) =>
+    server.listen(0, "127.0.0.1", () => {
+      const { port } = server.address();
+      server.close(() => done(String(port)));
+    }),
+  );
+}
+
+/**
+ * Of a process and all that it has started. Linux only.
+ * @param {number} pid
+ * @returns {number}
+ */
+export function residentMb(pid) {
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
+  const own = Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) / 1024;
+  return children.reduce((sum, child) => sum + residentMb(Number(child)), own);
 }

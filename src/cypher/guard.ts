@@ -25,5 +25,15 @@ export function readOnly(statement: string): string {
   if (forbidden) refuse(`${forbidden} is refused`);
   if (tokens.includes(";")) refuse("only one statement is run at a time");
   if (!OPENERS.includes(tokens[0] ?? "")) refuse(`line 1, offset 0: a statement cannot begin with ${tokens[0]?.slice(0, 30) ?? "nothing"}`);
-  return pieces.join("");
+  return withRangesFirst(pieces).join("");
+}
+
+/** GitNexus documents `[:R {…}*1..3]`, and the engine wants the range before the properties. */
+function withRangesFirst(pieces: string[]): string[] {
+  for (let close = pieces.indexOf("]"); close >= 0; close = pieces.indexOf("]", close + 1)) {
+    const [open, end] = [pieces.lastIndexOf("{", close), pieces.lastIndexOf("}", close)];
+    const isRange = open >= 0 && open < end && /^\s*\*[\s\d.]*$/.test(pieces.slice(end + 1, close).join(""));
+    if (isRange) pieces.splice(open, 0, ...pieces.splice(end + 1, close - end - 1));
+  }
+  return pieces;
 }

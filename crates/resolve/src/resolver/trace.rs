@@ -87,7 +87,7 @@ impl Resolver<'_> {
         let mut targets: SmallVec<[SymbolRef; 2]> = targets.into_iter().map(|(target, _)| target).collect();
         targets.dedup();
         let Use { kind, at, line, within, .. } = *mention;
-        let is_member = matches!(facts[head], Expr::Member { .. });
+        let is_member = matches!(facts[head], Expr::Member { .. } | Expr::Payload { .. });
         let is_local = self.meaning(self.home, head, Space::Any).iter().any(|sense| {
             matches!(sense, Sense::Defs(group) if group.iter().all(|hit| self.def(hit.def).symbol.is_none() && !self.world.is_prelude(hit.def.file)))
         });

@@ -1,0 +1,31 @@
+// Renames random functions and methods, and asks the compiler whether anything broke.
+// Usage: node bench/rename.js [PROJECT...]; SEED picks another sample.
+import { connect, graphOf, shuffled } from "./client.js";
+import { JUDGED, judge } from "./compilers/index.js";
+import { checkout, git } from "./corpora.js";
+
+const COUNT = 50;
+
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : JUDGED) {
+  const folder = checkout(name);
+  const newErrors = await judge(name, folder);
+  const functions = graphOf(folder).nodes.filter(({ kind, file }) => ["function", "method"].includes(kind) && !file.endsWith("_test.go"));
+  const server = await connect(folder);
+  let [applied, harmful] = [0, 0];
+  for (const symbol of shuffled(functions, Number(process.env.SEED ?? 1)).slice(0, COUNT)) {
+    const new_name = `${symbol.name}Renamed`;
+    const answer = await server.call("rename", { symbol_uid: symbol.id, new_name, dry_run: false });
+    if (answer.status !== "applied") {
+      const [place] = answer.conflicts ?? answer.possible ?? [];
+      console.log(`  refused ${symbol.id}: ${place ? `${place.file}:${place.line} ${place.why}` : answer.reason}`);
+      continue;
+    }
+    const errors = await newErrors((message) => message.replaceAll(new_name, symbol.name));
+    if (errors.length > 0) console.log(`  HARMED ${symbol.id}: ${errors[0].file}:${errors[0].line} ${errors[0].message.slice(0, 200)}`);
+    [applied, harmful] = [applied + 1, harmful + Number(errors.length > 0)];
+    git(folder, "checkout", "-q", ".");
+  }
+  console.log(`${name}: ${applied} of ${COUNT} applied, ${harmful} added an error`);
+  await server.close();
+}
+process.exit();
