@@ -11,9 +11,9 @@ export const root = fileURLToPath(new URL("..", import.meta.url));
  * @param {string} command
  * @param {string[]} args
  */
-export function run(command, args) {
+export function run(command, args, cwd = root) {
   const shell = process.platform === "win32" && command === "npm";
-  const { status } = spawnSync(command, args, { cwd: root, stdio: ["ignore", 2, 2], shell });
+  const { status } = spawnSync(command, shell ? args.map((arg) => `"${arg}"`) : args, { cwd, stdio: ["ignore", 2, 2], shell });
   if (status !== 0) process.exit(status ?? 1);
 }
 
@@ -35,6 +35,10 @@ export function requireRust() {
   if (spawnSync("cargo", ["--version"]).status === 0) return;
   console.error("Rust is needed to build NakshAstraMCP, and `cargo` was not found. Install it from https://rustup.rs and try again.");
   process.exit(1);
+}
+
+export function hostTarget() {
+  return /host: (\S+)/.exec(spawnSync("rustc", ["-vV"], { encoding: "utf8" }).stdout)?.[1] ?? "";
 }
 
 export function install() {
@@ -90,4 +94,12 @@ export async function build(profile) {
   install();
   buildAddon(profile);
   await bundle();
+}
+
+/** The page is tested in a real browser. Where Debian's can be installed unattended, it is. */
+export function installBrowser() {
+  const has = (/** @type {string} */ name) => existsSync(`/usr/bin/${name}`);
+  if (process.env.CHROMIUM || has("chromium") || has("google-chrome") || !has("apt-get") || process.getuid?.() !== 0) return;
+  run("apt-get", ["update", "-qq"]);
+  run("apt-get", ["install", "-qq", "--no-install-recommends", "chromium"]);
 }

@@ -3,9 +3,10 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { build, root } from "./steps.js";
+import { build, hostTarget, installBrowser, root } from "./steps.js";
 
 await build("debug");
+installBrowser();
 const totals = { passed: 0, failed: 0 };
 
 /**
@@ -20,8 +21,7 @@ function count(status, passed, failed) {
 }
 
 // napi builds for an explicit target. The same one here lets both share what is compiled.
-const target = /host: (\S+)/.exec(spawnSync("rustc", ["-vV"], { encoding: "utf8" }).stdout)?.[1] ?? "";
-const cargoArgs = ["test", "--workspace", "--lib", "--tests", "--locked", "--no-fail-fast", "--target", target];
+const cargoArgs = ["test", "--workspace", "--lib", "--tests", "--locked", "--no-fail-fast", "--target", hostTarget()];
 const cargo = spawnSync("cargo", cargoArgs, { cwd: root, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"], maxBuffer: 2 ** 28 });
 console.log(cargo.stdout);
 const results = [...cargo.stdout.matchAll(/^test result: \w+\. (\d+) passed; (\d+) failed/gm)];

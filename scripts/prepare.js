@@ -1,0 +1,8 @@
+// npm runs this after installing a checkout or a git URL. Only the second needs a build here and now.
+import { build, root } from "./steps.js";
+import { writeLicences } from "./licences.js";
+
+if (/[\\/]git-clone[^\\/]*[\\/]?$/.test(root) || process.env._PACOTE_NO_PREPARE_) {
+  await build("release");
+  writeLicences(`${root}/dist`);
+}
