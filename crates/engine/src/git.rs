@@ -8,8 +8,23 @@ use crate::{Error, Result};
 
 fn run(root: &Path, args: &[&str], input: &str) -> Result<Vec<u8>> {
     let mut command = Command::new("git");
-    command.args(["-c", "core.fsmonitor=false", "-c", "core.quotepath=false", "-c", "log.showsignature=false", "--no-optional-locks", "--no-pager"]);
-    command.args(args).current_dir(root).env("LC_ALL", "C").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.args([
+        "-c",
+        "core.fsmonitor=false",
+        "-c",
+        "core.quotepath=false",
+        "-c",
+        "log.showsignature=false",
+        "--no-optional-locks",
+        "--no-pager",
+    ]);
+    command
+        .args(args)
+        .current_dir(root)
+        .env("LC_ALL", "C")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     let output = command.spawn().and_then(|mut child| {
         let pipe = child.stdin.take();
         std::thread::scope(|threads| {
@@ -17,13 +32,19 @@ fn run(root: &Path, args: &[&str], input: &str) -> Result<Vec<u8>> {
             child.wait_with_output()
         })
     });
-    let output = output.map_err(|error| Error::new(format!("git could not be run: {error}."), "Install git and put it on the PATH."))?;
+    let output = output.map_err(|error| {
+        Error::new(format!("git could not be run: {error}."), "Install git and put it on the PATH.")
+    })?;
     if output.status.success() {
         return Ok(output.stdout);
     }
     let complaint = String::from_utf8_lossy(&output.stderr);
     let cause = complaint.lines().next().unwrap_or("it failed").trim_start_matches("fatal: ");
-    let cure = if cause.contains("not a git repository") { "Run `git init` and make a first commit." } else { "Check the repository with `git status`." };
+    let cure = if cause.contains("not a git repository") {
+        "Run `git init` and make a first commit."
+    } else {
+        "Check the repository with `git status`."
+    };
     Err(Error::new(format!("git says: {cause}."), cure))
 }
 
@@ -38,7 +59,17 @@ pub fn paths(root: &Path, args: &[&str]) -> Result<Vec<String>> {
 
 /// The paths at which the work tree may differ from a commit, or with `""` from what is staged. Sorted.
 pub fn differing(root: &Path, revision: &str) -> Result<Vec<String>> {
-    let diff = ["diff", "-z", "--name-only", "--relative", "--no-renames", "--no-ext-diff", "--ignore-submodules", revision, "--"];
+    let diff = [
+        "diff",
+        "-z",
+        "--name-only",
+        "--relative",
+        "--no-renames",
+        "--no-ext-diff",
+        "--ignore-submodules",
+        revision,
+        "--",
+    ];
     let mut found = paths(root, &diff.into_iter().filter(|arg| !arg.is_empty()).collect::<Vec<_>>())?;
     found.extend(paths(root, &["ls-files", "-z", "--others", "--exclude-standard"])?);
     found.retain(|path| !path.contains('\n'));
@@ -49,7 +80,11 @@ pub fn differing(root: &Path, revision: &str) -> Result<Vec<String>> {
 
 /// Each path's bytes in a commit, or with `""` as staged. `None` where it has no such file.
 pub fn contents(root: &Path, revision: &str, paths: &[String]) -> Result<Vec<Option<Vec<u8>>>> {
-    let output = run(root, &["cat-file", "--batch"], &paths.iter().map(|path| format!("{revision}:./{path}\n")).collect::<String>())?;
+    let output = run(
+        root,
+        &["cat-file", "--batch"],
+        &paths.iter().map(|path| format!("{revision}:./{path}\n")).collect::<String>(),
+    )?;
     let mut rest = &output[..];
     let next = |_| {
         let (header, after) = rest.split_at_checked(memchr::memchr(b'\n', rest)? + 1)?;

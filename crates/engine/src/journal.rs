@@ -41,19 +41,36 @@ impl<'w> Journal<'w> {
         for rewrite in rewrites {
             let path = self.root.join(&rewrite.path);
             if fs::metadata(&path).is_ok_and(|file| file.permissions().readonly()) {
-                return Err(Error::new(format!("{} is read-only, so no file was changed.", rewrite.path), "Make it writable and try again."));
+                return Err(Error::new(
+                    format!("{} is read-only, so no file was changed.", rewrite.path),
+                    "Make it writable and try again.",
+                ));
             }
             self.expect(&rewrite.path, &rewrite.before)?;
         }
-        let failed = |path: &Path, error| Error::new(format!("{} could not be written ({error}), so no file was changed.", path.display()), "Check its folder's permissions and the free disk space.");
-        write_whole(&self.path, |file| file.write_all(&encode(&rewrites))).map_err(|error| failed(&self.path, error))?;
+        let failed = |path: &Path, error| {
+            Error::new(
+                format!("{} could not be written ({error}), so no file was changed.", path.display()),
+                "Check its folder's permissions and the free disk space.",
+            )
+        };
+        write_whole(&self.path, |file| file.write_all(&encode(&rewrites)))
+            .map_err(|error| failed(&self.path, error))?;
         let written = rewrites.iter().try_for_each(|rewrite| {
             self.expect(&rewrite.path, &rewrite.before)?;
             let path = self.root.join(&rewrite.path);
             write_whole(&path, |file| file.write_all(&rewrite.after)).map_err(|error| failed(&path, error))?;
-            rewrite.moved_to.iter().try_for_each(|new| fs::rename(&path, self.root.join(new))).map_err(|error| failed(&path, error))
+            rewrite
+                .moved_to
+                .iter()
+                .try_for_each(|new| fs::rename(&path, self.root.join(new)))
+                .map_err(|error| failed(&path, error))
         });
-        let verified = written.and_then(|()| rewrites.iter().try_for_each(|rewrite| self.expect(rewrite.moved_to.as_ref().unwrap_or(&rewrite.path), &rewrite.after)));
+        let verified = written.and_then(|()| {
+            rewrites
+                .iter()
+                .try_for_each(|rewrite| self.expect(rewrite.moved_to.as_ref().unwrap_or(&rewrite.path), &rewrite.after))
+        });
         match verified {
             Ok(()) => fs::remove_file(&self.path).map_err(|error| failed(&self.path, error)),
             Err(error) => self.undo(lock).and(Err(error)),
@@ -64,7 +81,10 @@ impl<'w> Journal<'w> {
         if fs::read(self.root.join(path)).is_ok_and(|found| found == bytes) {
             return Ok(());
         }
-        Err(Error::new(format!("{path} has changed since the rename was planned, so no file was changed."), "Ask for the rename again."))
+        Err(Error::new(
+            format!("{path} has changed since the rename was planned, so no file was changed."),
+            "Ask for the rename again.",
+        ))
     }
 
     /// Restores each file that is as the journal would leave it. One that has been edited since keeps that edit.
@@ -72,16 +92,27 @@ impl<'w> Journal<'w> {
         let Ok(bytes) = fs::read(&self.path) else { return Ok(()) };
         let restore = |rewrite: &Rewrite| -> std::io::Result<()> {
             let path = self.root.join(&rewrite.path);
-            if let Some(moved) = rewrite.moved_to.as_ref().map(|new| self.root.join(new)).filter(|moved| moved.exists() && !path.exists()) {
+            if let Some(moved) = rewrite
+                .moved_to
+                .as_ref()
+                .map(|new| self.root.join(new))
+                .filter(|moved| moved.exists() && !path.exists())
+            {
                 fs::rename(moved, &path)?;
             }
             if fs::read(&path).is_ok_and(|found| found == rewrite.after) {
                 write_whole(&path, |file| file.write_all(&rewrite.before))?;
             }
             let beside = fs::read_dir(path.parent().unwrap_or(self.root)).into_iter().flatten().flatten();
-            beside.filter(|entry| entry.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX)).try_for_each(|entry| fs::remove_file(entry.path()))
+            beside
+                .filter(|entry| entry.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX))
+                .try_for_each(|entry| fs::remove_file(entry.path()))
         };
-        let undone = decode::<Vec<Rewrite>>(&bytes).unwrap_or_default().iter().try_for_each(restore).and_then(|()| fs::remove_file(&self.path));
+        let undone = decode::<Vec<Rewrite>>(&bytes)
+            .unwrap_or_default()
+            .iter()
+            .try_for_each(restore)
+            .and_then(|()| fs::remove_file(&self.path));
         let cure = format!("Make the files writable, or restore them with git and delete {}.", self.path.display());
         undone.map_err(|error| Error::new(format!("An unfinished rename could not be undone: {error}."), cure))
     }

@@ -34,7 +34,11 @@ impl Models {
     }
 }
 
-fn load<'m, T>(slot: &'m OnceLock<naksh_neural::Result<T>>, folder: Option<&Path>, load: fn(&Path) -> naksh_neural::Result<T>) -> Option<&'m T> {
+fn load<'m, T>(
+    slot: &'m OnceLock<naksh_neural::Result<T>>,
+    folder: Option<&Path>,
+    load: fn(&Path) -> naksh_neural::Result<T>,
+) -> Option<&'m T> {
     folder.and_then(|folder| slot.get_or_init(|| load(folder)).as_ref().ok())
 }
 
@@ -51,6 +55,9 @@ impl Loaded {
     pub fn faults(&self) -> Vec<(&'static str, &str)> {
         let embedder = self.embedder.get().and_then(|loaded| loaded.as_ref().err());
         let reranker = self.reranker.get().and_then(|loaded| loaded.as_ref().err());
-        [("embedder", embedder), ("reranker", reranker)].into_iter().filter_map(|(role, fault)| Some((role, fault?.as_str()))).collect()
+        [("embedder", embedder), ("reranker", reranker)]
+            .into_iter()
+            .filter_map(|(role, fault)| Some((role, fault?.as_str())))
+            .collect()
     }
 }

@@ -10,11 +10,37 @@ pub enum Role {
     Text,
 }
 
-const TEST_FOLDERS: [&str; 12] =
-    ["test", "tests", "__test__", "__tests__", "spec", "specs", "testdata", "fixtures", "__fixtures__", "__mocks__", "e2e", "dtslint"];
+const TEST_FOLDERS: [&str; 12] = [
+    "test",
+    "tests",
+    "__test__",
+    "__tests__",
+    "spec",
+    "specs",
+    "testdata",
+    "fixtures",
+    "__fixtures__",
+    "__mocks__",
+    "e2e",
+    "dtslint",
+];
 const ASIDE_FOLDERS: [&str; 16] = [
-    "example", "examples", "_examples", "sample", "samples", "demo", "demos", "doc", "docs", "bench", "benches", "benchmark",
-    "benchmarks", "vendor", "third_party", "generated",
+    "example",
+    "examples",
+    "_examples",
+    "sample",
+    "samples",
+    "demo",
+    "demos",
+    "doc",
+    "docs",
+    "bench",
+    "benches",
+    "benchmark",
+    "benchmarks",
+    "vendor",
+    "third_party",
+    "generated",
 ];
 
 impl Role {
@@ -23,8 +49,12 @@ impl Role {
         let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
         let is_named_as_test = stem.starts_with("test_")
             || ["tests", "test", "conftest"].contains(&stem)
-            || ["_test", "_tests", "_spec", ".test", ".spec", "-spec", "-test", "Test", "Tests"].iter().any(|ending| stem.ends_with(ending));
-        let is_test_folder = |part: &str| TEST_FOLDERS.contains(&part.to_lowercase().as_str()) || part.ends_with("Tests") || part.ends_with("-tests");
+            || ["_test", "_tests", "_spec", ".test", ".spec", "-spec", "-test", "Test", "Tests"]
+                .iter()
+                .any(|ending| stem.ends_with(ending));
+        let is_test_folder = |part: &str| {
+            TEST_FOLDERS.contains(&part.to_lowercase().as_str()) || part.ends_with("Tests") || part.ends_with("-tests")
+        };
         // Below `src/main`, folders are package names.
         let folder = folder.split_once("src/main/").map_or(folder, |(above, _)| above);
         if is_code && is_named_as_test || folder.split('/').any(is_test_folder) {

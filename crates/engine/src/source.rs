@@ -43,8 +43,12 @@ impl From<std::io::Error> for Skip {
 pub fn is_secret_file(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
     let is_template = [".example", ".sample", ".template", ".dist"].iter().any(|ending| name.ends_with(ending));
-    let is_key = [".pem", ".key", ".p12", ".pfx", ".jks", ".keystore", ".ppk", ".env"].iter().any(|ending| name.ends_with(ending));
-    is_key || name.starts_with(".env.") && !is_template || ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".netrc", ".pgpass"].contains(&name.as_str())
+    let is_key = [".pem", ".key", ".p12", ".pfx", ".jks", ".keystore", ".ppk", ".env"]
+        .iter()
+        .any(|ending| name.ends_with(ending));
+    is_key
+        || name.starts_with(".env.") && !is_template
+        || ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".netrc", ".pgpass"].contains(&name.as_str())
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Skip> {
@@ -95,11 +99,21 @@ pub fn mask(text: &mut String, is_code: bool) -> Vec<Secret> {
     }
     naksh_secrets::mask(text, &findings);
     let lines = naksh_syntax::Lines::new(text);
-    findings.iter().map(|found| Secret { line: lines.line_of(found.bytes.start as u32), kind: found.kind.to_owned(), severity: found.severity }).collect()
+    findings
+        .iter()
+        .map(|found| Secret {
+            line: lines.line_of(found.bytes.start as u32),
+            kind: found.kind.to_owned(),
+            severity: found.severity,
+        })
+        .collect()
 }
 
 /// Leaves the old contents or the new, whatever happens. A file that is replaced keeps its mode.
-pub fn write_whole(path: &Path, fill: impl FnOnce(&mut BufWriter<&fs::File>) -> std::io::Result<()>) -> std::io::Result<()> {
+pub fn write_whole(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<&fs::File>) -> std::io::Result<()>,
+) -> std::io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     let file = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, |path| fs::File::create_new(path))?;

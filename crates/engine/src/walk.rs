@@ -61,8 +61,11 @@ impl Walker {
         let in_repository = self.root.ancestors().any(|folder| folder.join(".git").exists());
         let mut listing = std::thread::scope(|threads| {
             let root = &self.root;
-            let ask_git = || git::paths(root, &["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]).unwrap_or_default();
-            let forced = scope.is_none().then(|| threads.spawn(move || if in_repository { ask_git() } else { Vec::new() }));
+            let ask_git = || {
+                git::paths(root, &["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]).unwrap_or_default()
+            };
+            let forced =
+                scope.is_none().then(|| threads.spawn(move || if in_repository { ask_git() } else { Vec::new() }));
             let listing = walk(root, in_repository, scope);
             if let Some(forced) = forced {
                 self.forced = forced.join().unwrap_or_default();
@@ -71,7 +74,9 @@ impl Walker {
         });
         for path in self.forced.iter().filter(|path| scope.is_none_or(|scope| is_within(scope, path))) {
             let is_allowed = self.allows(path);
-            if let Some(metadata) = fs::symlink_metadata(self.root.join(path)).ok().filter(|found| is_allowed && !found.is_dir()) {
+            if let Some(metadata) =
+                fs::symlink_metadata(self.root.join(path)).ok().filter(|found| is_allowed && !found.is_dir())
+            {
                 listing.entries.push(describe(&self.root, path.clone(), &metadata));
                 listing.folders.extend(path.match_indices('/').map(|(end, _)| path[..end].to_owned()));
             }
@@ -100,7 +105,12 @@ impl Walker {
 fn walk(root: &Path, in_repository: bool, scope: Option<&Scope>) -> Listing {
     let listing = Mutex::new(Listing::default());
     let mut builder = WalkBuilder::new(root);
-    builder.hidden(false).ignore(false).require_git(in_repository).parents(in_repository).add_custom_ignore_filename(".mcpignore");
+    builder
+        .hidden(false)
+        .ignore(false)
+        .require_git(in_repository)
+        .parents(in_repository)
+        .add_custom_ignore_filename(".mcpignore");
     builder.current_dir(root);
     let (base, wanted) = (root.to_owned(), scope.cloned());
     builder.filter_entry(move |entry| {
@@ -135,7 +145,8 @@ fn walk(root: &Path, in_repository: bool, scope: Option<&Scope>) -> Listing {
         let mut skipped: Option<PathBuf> = None;
         for found in &mut walk {
             let path = found.as_ref().ok().map(|entry| entry.path().to_owned());
-            let is_below_skipped = path.as_ref().zip(skipped.as_ref()).is_some_and(|(path, skipped)| path.starts_with(skipped));
+            let is_below_skipped =
+                path.as_ref().zip(skipped.as_ref()).is_some_and(|(path, skipped)| path.starts_with(skipped));
             if !is_below_skipped && visit(found) == WalkState::Skip {
                 skipped = path;
             }

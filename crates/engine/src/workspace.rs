@@ -36,7 +36,15 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Options {
         let (custom_languages, provisioned, journal_folder) = Default::default();
-        Options { custom_languages, provisioned, journal_folder, search_timeout_ms: 500, rerank_timeout_ms: 150, snippet_limit: 10, scoring_alpha: 0.7 }
+        Options {
+            custom_languages,
+            provisioned,
+            journal_folder,
+            search_timeout_ms: 500,
+            rerank_timeout_ms: 150,
+            snippet_limit: 10,
+            scoring_alpha: 0.7,
+        }
     }
 }
 
@@ -49,7 +57,8 @@ pub struct Engine {
 impl Engine {
     pub fn new(options: Options) -> Result<Arc<Engine>> {
         let catalog = Catalog::new(&options.provisioned, &options.custom_languages).map_err(|problem| {
-            let cure = "Correct [custom_languages] or --config-lang, or add the language with `nakshastramcp provision`.";
+            let cure =
+                "Correct [custom_languages] or --config-lang, or add the language with `nakshastramcp provision`.";
             Error::new(format!("{problem}."), cure)
         })?;
         Ok(Arc::new(Engine { catalog, options, models: Models::default() }))
@@ -57,14 +66,18 @@ impl Engine {
 
     /// Names the format and the language set-up, so that two of them never share an index.
     pub fn index_name(&self) -> String {
-        let setup = format!("{} {:?} {:?}", Catalog::fingerprint(), self.options.custom_languages, self.options.provisioned);
+        let setup =
+            format!("{} {:?} {:?}", Catalog::fingerprint(), self.options.custom_languages, self.options.provisioned);
         format!("v{FORMAT}-{:08x}", xxhash_rust::xxh3::xxh3_64(setup.as_bytes()) as u32)
     }
 
     /// Loads each grammar, or one, and says where its symbols come from or what is wrong with it.
     pub fn check_languages(&self, only: Option<&str>) -> Vec<serde_json::Value> {
         let chosen = self.catalog.languages().iter().filter(|language| only.is_none_or(|name| name == language.name));
-        let check = |language: &Arc<naksh_syntax::Language>| match language.parse("a(b) { c = 1; }\n").and_then(|_| language.symbol_source()) {
+        let check = |language: &Arc<naksh_syntax::Language>| match language
+            .parse("a(b) { c = 1; }\n")
+            .and_then(|_| language.symbol_source())
+        {
             Ok(source) => serde_json::json!({"name": language.name, "source": source}),
             Err(error) => serde_json::json!({"name": language.name, "error": error.to_string()}),
         };
@@ -142,8 +155,12 @@ impl Workspace {
     /// Brings the index up to date: with all files, or with `paths` if the caller knows that nothing else changed.
     pub fn refresh(&self, paths: Option<Vec<String>>) -> Result<Refreshed> {
         let mut updater = self.updater.lock();
-        let changes_rules = |path: &String| [".gitignore", ".mcpignore", ".gitmodules", ".git"].contains(&path.rsplit('/').next().unwrap_or(path));
-        let mut scope: Option<Scope> = paths.filter(|paths| !paths.iter().any(|path| path.is_empty() || changes_rules(path))).map(Scope::from_iter);
+        let changes_rules = |path: &String| {
+            [".gitignore", ".mcpignore", ".gitmodules", ".git"].contains(&path.rsplit('/').next().unwrap_or(path))
+        };
+        let mut scope: Option<Scope> = paths
+            .filter(|paths| !paths.iter().any(|path| path.is_empty() || changes_rules(path)))
+            .map(Scope::from_iter);
         let mut refreshed = self.refresh_scope(&mut updater, &mut scope);
         if refreshed.as_ref().is_err_and(|error| error.is_damage) {
             refreshed = self.erase_with(&mut updater).and_then(|()| self.refresh_scope(&mut updater, &mut None));
@@ -209,7 +226,8 @@ impl Workspace {
                 listing = Some(self.walker.lock().list(scope.as_ref()));
             }
             refreshed.milliseconds.insert("list", started.elapsed().as_millis());
-            let (stale, removed) = listing.as_ref().map(|listing| self.differences(listing, scope.as_ref())).unwrap_or_default();
+            let (stale, removed) =
+                listing.as_ref().map(|listing| self.differences(listing, scope.as_ref())).unwrap_or_default();
             if !stale.is_empty() || !removed.is_empty() || current.is_unfinished || current.generation == 0 {
                 (refreshed.changed_files, refreshed.resolved_files) = updater.update(self, stale, removed, &lock)?;
             }
@@ -220,18 +238,29 @@ impl Workspace {
         }
         let version = self.snapshot.read().version;
         refreshed.milliseconds.insert("total", started.elapsed().as_millis());
-        Ok(Refreshed { version: format!("{}.{}", version.epoch, version.generation), folders: listing.folders, warning: self.emptiness(), ..refreshed })
+        Ok(Refreshed {
+            version: format!("{}.{}", version.epoch, version.generation),
+            folders: listing.folders,
+            warning: self.emptiness(),
+            ..refreshed
+        })
     }
 
     /// The listed files that may have changed, and the known ones that are no longer listed.
     fn differences<'l>(&self, listing: &'l Listing, scope: Option<&Scope>) -> (Vec<&'l Entry>, Vec<FileId>) {
         let snapshot = self.snapshot.read();
-        let is_stale = |entry: &&Entry| entry.stamp == UNSETTLED || snapshot.file_at(&entry.path).is_none_or(|file| file.record.stamp != entry.stamp);
-        let is_gone = |file: &&File| listing.entries.binary_search_by(|entry| entry.path.as_str().cmp(file.path())).is_err();
+        let is_stale = |entry: &&Entry| {
+            entry.stamp == UNSETTLED
+                || snapshot.file_at(&entry.path).is_none_or(|file| file.record.stamp != entry.stamp)
+        };
+        let is_gone =
+            |file: &&File| listing.entries.binary_search_by(|entry| entry.path.as_str().cmp(file.path())).is_err();
         let removed = match scope {
             None => snapshot.files().filter(is_gone).map(|file| file.id).collect(),
             Some(scope) => {
-                let outermost = scope.iter().filter(|path| !path.rsplit_once('/').is_some_and(|(folder, _)| walk::is_within(scope, folder)));
+                let outermost = scope
+                    .iter()
+                    .filter(|path| !path.rsplit_once('/').is_some_and(|(folder, _)| walk::is_within(scope, folder)));
                 outermost.flat_map(|path| snapshot.files_under(path)).filter(is_gone).map(|file| file.id).collect()
             }
         };
@@ -245,12 +274,15 @@ impl Workspace {
             return None;
         }
         let names = std::fs::read_dir(&self.root).into_iter().flatten().flatten().map(|entry| entry.file_name());
-        let mut names: Vec<String> = names.filter_map(|name| name.into_string().ok()).filter(|name| name != ".git").collect();
+        let mut names: Vec<String> =
+            names.filter_map(|name| name.into_string().ok()).filter(|name| name != ".git").collect();
         names.sort_by_key(|name| (name.starts_with('.'), name.clone()));
         let rule = names.iter().find_map(|name| self.walker.lock().rule_against(name, &[".mcpignore", ".gitignore"]));
         Some(match rule {
             Some(rule) => format!("Nothing is indexed: the rule {rule} leaves everything out."),
-            None if snapshot.files().next().is_some() => "Nothing is indexed: every file was skipped. `nakshastramcp status --skipped` says why.".into(),
+            None if snapshot.files().next().is_some() => {
+                "Nothing is indexed: every file was skipped. `nakshastramcp status --skipped` says why.".into()
+            }
             None => "Nothing is indexed: the folder has no files, apart from what git ignores and node_modules.".into(),
         })
     }

@@ -15,7 +15,8 @@ pub fn pagerank(graph: &Graph) -> Vec<f64> {
     }
     let mut ranks = vec![1.0 / count as f64; count];
     for _ in 0..MAX_ROUNDS {
-        let stranded: f64 = ranks.iter().zip(&outflow).filter(|(_, outflow)| **outflow == 0.0).map(|(rank, _)| rank).sum();
+        let stranded: f64 =
+            ranks.iter().zip(&outflow).filter(|(_, outflow)| **outflow == 0.0).map(|(rank, _)| rank).sum();
         let mut next = vec![(1.0 - DAMPING + DAMPING * stranded) / count as f64; count];
         for edge in graph.raw_edges() {
             let source = edge.source().index();

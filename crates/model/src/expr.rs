@@ -37,13 +37,33 @@ pub enum Expr {
     /// `null`, `None`, `void`: adds nothing to a union.
     Nothing,
     /// A name as seen from byte `at` of `scope`.
-    Name { name: NameId, scope: ScopeId, at: u32, space: Space },
-    Member { object: ExprId, name: NameId, space: Space },
-    Call { callee: ExprId, args: ExprList, constructs: bool },
+    Name {
+        name: NameId,
+        scope: ScopeId,
+        at: u32,
+        space: Space,
+    },
+    Member {
+        object: ExprId,
+        name: NameId,
+        space: Space,
+    },
+    Call {
+        callee: ExprId,
+        args: ExprList,
+        constructs: bool,
+    },
     /// A generic type or function with its type arguments.
-    Apply { base: ExprId, args: ExprList },
+    Apply {
+        base: ExprId,
+        args: ExprList,
+    },
     /// `a[b]`: a generic type where `a` is a type, else the element that `fallback` gives.
-    Index { base: ExprId, args: ExprList, fallback: ExprId },
+    Index {
+        base: ExprId,
+        args: ExprList,
+        fallback: ExprId,
+    },
     This(ScopeId),
     Super(ScopeId),
     /// A definition of the language's prelude, whatever the file calls by that name.
@@ -56,22 +76,38 @@ pub enum Expr {
     ClassOf(ExprId),
     /// A definition written in place: a lambda, an object literal, a function type.
     Def(DefId),
-    Module { specifier: NameId, scope: ScopeId },
+    Module {
+        specifier: NameId,
+        scope: ScopeId,
+    },
     /// The namespace that holds all top-level namespaces.
     Root,
     Tuple(ExprList),
-    Nth { tuple: ExprId, index: u32 },
+    Nth {
+        tuple: ExprId,
+        index: u32,
+    },
     Union(ExprList),
     Intersection(ExprList),
     /// The first of these that is known.
     First(ExprList),
     Await(ExprId),
     /// The field `name` of `subject`, once a pattern has matched it as `variant`.
-    Payload { variant: ExprId, subject: ExprId, name: NameId },
+    Payload {
+        variant: ExprId,
+        subject: ExprId,
+        name: NameId,
+    },
     /// A value of the type that `call` takes as its argument number `index`. If `call` is a function's
     /// definition, a value of the type that it should return.
-    Expected { call: ExprId, index: u32 },
-    Labelled { label: NameId, value: ExprId },
+    Expected {
+        call: ExprId,
+        index: u32,
+    },
+    Labelled {
+        label: NameId,
+        value: ExprId,
+    },
     /// An argument that stands for any number of them.
     Spread,
 }

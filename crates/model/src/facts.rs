@@ -229,9 +229,8 @@ impl Facts {
     pub fn build_tables(&mut self) {
         self.names.restore_hashes();
         self.narrowings.sort_by_key(|narrowing| (narrowing.name, narrowing.bytes.start));
-        let mut members: Vec<(ScopeId, Name, DefId)> = (self.def_ids())
-            .filter_map(|id| Some((self[id].scope, self.names.name(self[id].name?), id)))
-            .collect();
+        let mut members: Vec<(ScopeId, Name, DefId)> =
+            (self.def_ids()).filter_map(|id| Some((self[id].scope, self.names.name(self[id].name?), id))).collect();
         members.sort_unstable();
         self.member_starts = vec![0; self.scopes.len() + 1];
         for (scope, ..) in &members {

@@ -21,16 +21,21 @@ fn thrown(error: engine::Error) -> napi::Error {
 }
 
 fn parse<T: serde::de::DeserializeOwned>(json: &str) -> engine::Result<T> {
-    serde_json::from_str(json).map_err(|error| engine::Error::new(format!("The request is not valid: {error}."), "Send well-formed text."))
+    serde_json::from_str(json)
+        .map_err(|error| engine::Error::new(format!("The request is not valid: {error}."), "Send well-formed text."))
 }
 
 /// On a thread of its own rather than Node's pool, which a long index would fill, and which is waited for at exit.
-fn in_background<T: Serialize>(env: &Env, work: impl FnOnce() -> engine::Result<T> + Send + 'static) -> napi::Result<Object<'_>> {
+fn in_background<T: Serialize>(
+    env: &Env,
+    work: impl FnOnce() -> engine::Result<T> + Send + 'static,
+) -> napi::Result<Object<'_>> {
     let (deferred, promise) = env.create_deferred()?;
     std::thread::spawn(move || {
         let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
             let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            let cure = "Try again, or rebuild the index with `nakshastramcp analyze --force`. Please report it if it stays.";
+            let cure =
+                "Try again, or rebuild the index with `nakshastramcp analyze --force`. Please report it if it stays.";
             Err(engine::Error::new(format!("The engine failed: {}.", cause.unwrap_or("no reason given")), cure))
         });
         match outcome.map(|value| serde_json::to_string(&value).unwrap_or_default()) {
@@ -105,7 +110,11 @@ impl Engine {
         let models = self.0.models.current();
         in_background(env, move || {
             let _ = (models.embedder(), models.reranker());
-            Ok(models.faults().into_iter().map(|(role, fault)| (role, fault.to_owned())).collect::<std::collections::BTreeMap<_, _>>())
+            Ok(models
+                .faults()
+                .into_iter()
+                .map(|(role, fault)| (role, fault.to_owned()))
+                .collect::<std::collections::BTreeMap<_, _>>())
         })
     }
 

@@ -15,13 +15,22 @@ fn edit(text: &str, path: &[String], table: Option<&str>) -> Result<String, Box<
     for key in parents {
         let mut unwritten = Table::new();
         unwritten.set_implicit(true);
-        holder = holder.entry(key).or_insert(Item::Table(unwritten)).as_table_like_mut().ok_or("its servers are not a table")?;
+        holder = holder
+            .entry(key)
+            .or_insert(Item::Table(unwritten))
+            .as_table_like_mut()
+            .ok_or("its servers are not a table")?;
     }
     match table {
         Some(json) => {
             let new = toml_edit::ser::to_document(&serde_json::from_str::<serde_json::Value>(json)?)?;
-            let entry = holder.entry(name).or_insert(toml_edit::table()).as_table_like_mut().ok_or("its entry is not a table")?;
-            let dropped: Vec<String> = entry.iter().map(|(key, _)| key.to_owned()).filter(|key| !new.contains_key(key)).collect();
+            let entry = holder
+                .entry(name)
+                .or_insert(toml_edit::table())
+                .as_table_like_mut()
+                .ok_or("its entry is not a table")?;
+            let dropped: Vec<String> =
+                entry.iter().map(|(key, _)| key.to_owned()).filter(|key| !new.contains_key(key)).collect();
             dropped.iter().for_each(|key| _ = entry.remove(key));
             new.iter().for_each(|(key, item)| *entry.entry(key).or_insert(Item::None) = item.clone());
         }

@@ -29,7 +29,9 @@ impl Embedder {
             // A rare word counts once, however many pieces spell it.
             let weight = weight / (ids.len() as f32).sqrt();
             for &id in &ids {
-                sum.iter_mut().zip(self.weights.row(self.table, id as usize)).for_each(|(total, value)| *total += weight * value);
+                sum.iter_mut()
+                    .zip(self.weights.row(self.table, id as usize))
+                    .for_each(|(total, value)| *total += weight * value);
             }
         }
         let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);

@@ -58,13 +58,22 @@ impl Reranker {
         let table = |name: &str| weights.tensor(&format!("embeddings.{name}_embeddings.weight"));
         let tables = [table("word")?, table("position")?, table("token_type")?];
         let (width, inner) = (tables[0].columns, config.intermediate_size);
-        if tables[1].rows < PAIR_TOKENS || tables[2].rows < 2 || width.checked_rem(config.num_attention_heads) != Some(0) {
+        if tables[1].rows < PAIR_TOKENS
+            || tables[2].rows < 2
+            || width.checked_rem(config.num_attention_heads) != Some(0)
+        {
             return Err("its config.json does not belong to its weights".into());
         }
         let affine = |name: &str, rows, columns, outputs| -> Result<Affine> {
-            Ok(Affine { weight: weights.shaped(&format!("{name}.weight"), rows, columns)?, bias: weights.shaped(&format!("{name}.bias"), 1, outputs)? })
+            Ok(Affine {
+                weight: weights.shaped(&format!("{name}.weight"), rows, columns)?,
+                bias: weights.shaped(&format!("{name}.bias"), 1, outputs)?,
+            })
         };
-        let (linear, norm) = (|name: &str, outputs, inputs| affine(name, outputs, inputs, outputs), |name: &str| affine(name, 1, width, width));
+        let (linear, norm) = (
+            |name: &str, outputs, inputs| affine(name, outputs, inputs, outputs),
+            |name: &str| affine(name, 1, width, width),
+        );
         let layer = |index: usize| {
             let name = |part: &str| format!("encoder.layer.{index}.{part}");
             Ok(Layer {
@@ -79,7 +88,8 @@ impl Reranker {
             })
         };
         let layers = (0..config.num_hidden_layers).map(layer).collect::<Result<_>>()?;
-        let (input_norm, pooler, classifier) = (norm("embeddings.LayerNorm")?, linear("pooler.dense", width, width)?, linear("classifier", 1, width)?);
+        let (input_norm, pooler, classifier) =
+            (norm("embeddings.LayerNorm")?, linear("pooler.dense", width, width)?, linear("classifier", 1, width)?);
         let vocabulary = Vocabulary::load(folder, tables[0].rows)?;
         let marks = vocabulary.id("[CLS]").zip(vocabulary.id("[SEP]")).ok_or("its tokenizer lacks [CLS] or [SEP]")?;
         Ok(Reranker { config, vocabulary, weights, tables, marks, input_norm, layers, pooler, classifier })
@@ -98,7 +108,8 @@ impl Reranker {
         add(passage, PAIR_TOKENS);
         let mut states = Array2::zeros((ids.len(), self.tables[0].columns));
         for (position, (mut state, id)) in states.rows_mut().into_iter().zip(ids).enumerate() {
-            for (table, row) in self.tables.into_iter().zip([id as usize, position, usize::from(position >= query_end)]) {
+            for (table, row) in self.tables.into_iter().zip([id as usize, position, usize::from(position >= query_end)])
+            {
                 state.iter_mut().zip(self.weights.row(table, row)).for_each(|(sum, value)| *sum += value);
             }
         }
@@ -115,7 +126,11 @@ impl Reranker {
     /// The next states of the first `wanted` tokens.
     fn encode(&self, layer: &Layer, states: &Array2<f32>, wanted: usize) -> Array2<f32> {
         let own = states.slice(s![..wanted, ..]);
-        let (queries, keys, values) = (self.project(own, &layer.query), self.project(states.view(), &layer.key), self.project(states.view(), &layer.value));
+        let (queries, keys, values) = (
+            self.project(own, &layer.query),
+            self.project(states.view(), &layer.key),
+            self.project(states.view(), &layer.value),
+        );
         let (width, mut attended) = (states.ncols() / self.config.num_attention_heads, Array2::zeros(own.raw_dim()));
         for start in (0..states.ncols()).step_by(width) {
             let head = s![.., start..start + width];
@@ -147,7 +162,8 @@ impl Reranker {
 
 /// With the polynomial for the error function of Abramowitz and Stegun, 7.1.28, which the compiler can vectorise.
 fn gelu(x: f32) -> f32 {
-    const TERMS: [f32; 6] = [0.000_043_063_8, 0.000_276_567_2, 0.000_152_014_3, 0.009_270_527, 0.042_282_01, 0.070_523_08];
+    const TERMS: [f32; 6] =
+        [0.000_043_063_8, 0.000_276_567_2, 0.000_152_014_3, 0.009_270_527, 0.042_282_01, 0.070_523_08];
     let z = (x.abs() * std::f32::consts::FRAC_1_SQRT_2).min(6.0);
     let power = (0..4).fold(TERMS.iter().fold(0.0, |sum, term| (sum + term) * z) + 1.0, |power: f32, _| power * power);
     0.5 * (x + x.abs() * (1.0 - 1.0 / power))

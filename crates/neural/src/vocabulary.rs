@@ -44,7 +44,9 @@ impl Vocabulary {
             piece.extend([if rest.len() < word.len() { "##" } else { "" }, rest]);
             let mark = piece.len() - rest.len();
             let mut ends = (mark + 1..=piece.len()).rev().filter(|&end| piece.is_char_boundary(end));
-            let Some((end, id)) = ends.find_map(|end| Some((end, self.id(&piece[..end])?))) else { return ids.truncate(before) };
+            let Some((end, id)) = ends.find_map(|end| Some((end, self.id(&piece[..end])?))) else {
+                return ids.truncate(before);
+            };
             ids.push(id);
             rest = &rest[end - mark..];
         }

@@ -29,7 +29,8 @@ impl Weights {
         // SAFETY: a model's files are put in place by renaming, and never written after.
         let bytes = std::fs::File::open(&path).and_then(|file| unsafe { Mmap::map(&file) });
         let bytes = bytes.map_err(|error| format!("{}: {error}", path.display()))?;
-        let (header, metadata) = SafeTensors::read_metadata(&bytes).map_err(|error| format!("{}: {error}", path.display()))?;
+        let (header, metadata) =
+            SafeTensors::read_metadata(&bytes).map_err(|error| format!("{}: {error}", path.display()))?;
         Ok(Weights { bytes, data_start: header + size_of::<u64>(), metadata })
     }
 
@@ -45,7 +46,9 @@ impl Weights {
 
     pub fn shaped(&self, name: &str, rows: usize, columns: usize) -> Result<Tensor> {
         let tensor = self.tensor(name)?;
-        ((tensor.rows, tensor.columns) == (rows, columns)).then_some(tensor).ok_or_else(|| format!("its tensor {name} has the wrong shape"))
+        ((tensor.rows, tensor.columns) == (rows, columns))
+            .then_some(tensor)
+            .ok_or_else(|| format!("its tensor {name} has the wrong shape"))
     }
 
     fn floats(&self, tensor: Tensor) -> &[f32] {

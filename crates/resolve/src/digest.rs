@@ -148,9 +148,13 @@ impl<'a> Digester<'a> {
                 self.name(Some(specifier));
                 self.place(scope);
             }
-            Expr::Instance(inner) | Expr::TypeOf(inner) | Expr::ClassOf(inner) | Expr::Await(inner) => self.exprs(&[inner]),
+            Expr::Instance(inner) | Expr::TypeOf(inner) | Expr::ClassOf(inner) | Expr::Await(inner) => {
+                self.exprs(&[inner])
+            }
             Expr::Def(def) => self.pending.push(Part::Def(def)),
-            Expr::Tuple(list) | Expr::Union(list) | Expr::Intersection(list) | Expr::First(list) => self.exprs(&facts[list]),
+            Expr::Tuple(list) | Expr::Union(list) | Expr::Intersection(list) | Expr::First(list) => {
+                self.exprs(&facts[list])
+            }
             Expr::Nth { tuple: inner, index } | Expr::Expected { call: inner, index } => {
                 self.add(index);
                 self.exprs(&[inner]);
@@ -173,7 +177,10 @@ impl<'a> Digester<'a> {
             for def in facts.defs_named(scope, facts.names.name(name)) {
                 let is_top = facts.is_top(scope);
                 if !is_top || self.dialect.rebinding {
-                    self.add((distance, facts[def].reach.map(|reach| (at < reach.from, at < reach.until, at < reach.resumes))));
+                    self.add((
+                        distance,
+                        facts[def].reach.map(|reach| (at < reach.from, at < reach.until, at < reach.resumes)),
+                    ));
                 }
                 self.pending.extend((!is_top).then_some(Part::Def(def)));
             }

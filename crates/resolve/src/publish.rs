@@ -67,7 +67,9 @@ pub fn publish(path: &str, source: Option<(&Facts, &Dialect)>) -> Published {
         }
         keys.extend(entries(path, facts, dialect).into_iter().map(|(entry, def)| (entry, digester.def(def))));
         keys.push((Table::Globs.entry(id), digester.globs()));
-        if dialect.modules == ModuleSystem::Dotnet && facts.globs.iter().any(|glob| glob.flags.contains(Flags::EXPORTED)) {
+        if dialect.modules == ModuleSystem::Dotnet
+            && facts.globs.iter().any(|glob| glob.flags.contains(Flags::EXPORTED))
+        {
             keys.push((Table::Globs.entry(Name::tag(0)), digester.globs()));
         }
         if dialect.modules == ModuleSystem::Python {
@@ -109,11 +111,15 @@ pub(crate) fn entries(path: &str, facts: &Facts, dialect: &Dialect) -> Vec<(Name
             DefKind::Function if container == Some(DefKind::Interface) && dialect.structural_interfaces => {
                 add(Table::InterfaceMethod)
             }
-            DefKind::Function | DefKind::Variable if def.receiver().is_some() && dialect.implicit_this => add(Table::AddedMember),
+            DefKind::Function | DefKind::Variable if def.receiver().is_some() && dialect.implicit_this => {
+                add(Table::AddedMember)
+            }
             DefKind::Function if container == Some(DefKind::Extension) && !dialect.structural_interfaces => {
                 add(Table::AddedMember)
             }
-            _ if (is_script || dialect.modules == ModuleSystem::Dotnet) && facts.is_top(def.scope) => add(Table::Global),
+            _ if (is_script || dialect.modules == ModuleSystem::Dotnet) && facts.is_top(def.scope) => {
+                add(Table::Global)
+            }
             _ => {}
         }
         if facts.is_top(def.scope) || def.flags.contains(Flags::OPEN) {

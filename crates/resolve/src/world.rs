@@ -6,8 +6,8 @@ use naksh_model::{DefId, Dialect, Facts, FileId, Key, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::publish::{self, Published};
 use crate::Manifests;
+use crate::publish::{self, Published};
 
 /// Gives facts when they are first needed.
 pub trait Library: Sync {
@@ -153,7 +153,8 @@ impl World {
     /// The definitions that `file` publishes under `name`.
     pub(crate) fn entries(&self, file: FileId, name: Name, library: &dyn Library) -> impl Iterator<Item = DefId> {
         let unit = self.unit(file);
-        let entries = unit.entries.get_or_init(|| publish::entries(&unit.path, self.facts(file, library), self.dialect(file)));
+        let entries =
+            unit.entries.get_or_init(|| publish::entries(&unit.path, self.facts(file, library), self.dialect(file)));
         let first = entries.partition_point(|(entry, _)| *entry < name);
         entries[first..].iter().take_while(move |(entry, _)| *entry == name).map(|(_, def)| *def)
     }

@@ -77,7 +77,10 @@ pub struct Writer {
 
 impl SearchIndex {
     pub fn open(folder: &Path) -> Result<SearchIndex, SearchError> {
-        let indexing = TextFieldIndexing::default().set_tokenizer("code").set_index_option(IndexRecordOption::WithFreqs).set_fieldnorms(false);
+        let indexing = TextFieldIndexing::default()
+            .set_tokenizer("code")
+            .set_index_option(IndexRecordOption::WithFreqs)
+            .set_fieldnorms(false);
         let (mut schema, text) = (Schema::builder(), TextOptions::default().set_indexing_options(indexing));
         let fields = Fields {
             body: schema.add_text_field("body", text.clone()),
@@ -112,10 +115,12 @@ impl SearchIndex {
             let column = |name| segment.fast_fields().u64(name).map(|column| column.first_or_default_col(0));
             let (files, lines, lengths) = (column("file")?, column("lines")?, column("length")?);
             let read = |doc| {
-                let (file, lines, length) = (files.get_val(doc) as u32, lines.get_val(doc), lengths.get_val(doc) as u32);
+                let (file, lines, length) =
+                    (files.get_val(doc) as u32, lines.get_val(doc), lengths.get_val(doc) as u32);
                 Place { file, start_line: (lines >> 32) as u32, end_line: lines as u32, length }
             };
-            let places = known.get(&segment.segment_id()).cloned().unwrap_or_else(|| (0..segment.max_doc()).map(read).collect());
+            let places =
+                known.get(&segment.segment_id()).cloned().unwrap_or_else(|| (0..segment.max_doc()).map(read).collect());
             for Place { file, length, .. } in segment.doc_ids_alive().map(|doc| places[doc as usize]) {
                 self.file_sizes.resize(self.file_sizes.len().max(file as usize + 1), (0, 0));
                 let (total, chunks) = self.file_sizes[file as usize];
@@ -132,7 +137,10 @@ impl SearchIndex {
 
     pub fn writer(&self) -> Result<Writer, SearchError> {
         let threads = std::thread::available_parallelism().map_or(1, |cores| (cores.get() / 4).clamp(1, 4));
-        Ok(Writer { writer: self.index.writer_with_num_threads(threads, threads * WRITER_MEMORY)?, fields: self.fields })
+        Ok(Writer {
+            writer: self.index.writer_with_num_threads(threads, threads * WRITER_MEMORY)?,
+            fields: self.fields,
+        })
     }
 }
 

@@ -29,7 +29,13 @@ impl Query {
             let is_frame = start.starts_with("File \"") || start.starts_with("at ") && line.contains(':');
             let is_in_trace = std::mem::replace(&mut follows_frame, is_frame) && start.len() < line.len() || is_frame;
             let is_code = line.contains(['=', ';', '{', '}']) && line.split_whitespace().nth(14).is_none();
-            let count = if is_in_trace { TRACE_COUNT } else if is_code { CODE_COUNT } else { 1.0 };
+            let count = if is_in_trace {
+                TRACE_COUNT
+            } else if is_code {
+                CODE_COUNT
+            } else {
+                1.0
+            };
             for_each_term(line, |term| counts.entry(term.to_owned()).or_default().1 += count);
         }
         let mut wholes = FxHashSet::default();

@@ -53,9 +53,16 @@ impl SearchIndex {
     ///
     /// Each term's weight in `query` is scaled by its rarity, for choosing snippets. The flag says that time ran out
     /// before the lightest terms were read.
-    pub fn rank(&self, query: &mut Query, prior: &dyn Fn(u32) -> f32, limit: usize, deadline: Instant) -> Result<(Vec<FileHit>, bool), SearchError> {
+    pub fn rank(
+        &self,
+        query: &mut Query,
+        prior: &dyn Fn(u32) -> f32,
+        limit: usize,
+        deadline: Instant,
+    ) -> Result<(Vec<FileHit>, bool), SearchError> {
         let segments = self.searcher.segment_readers();
-        let (length, chunks) = self.file_sizes.iter().fold((0.0, 0.0), |sum, size| (sum.0 + size.0 as f32, sum.1 + size.1 as f32));
+        let (length, chunks) =
+            self.file_sizes.iter().fold((0.0, 0.0), |sum, size| (sum.0 + size.0 as f32, sum.1 + size.1 as f32));
         let files = self.files().count() as f32;
         let mut chunk_scores = vec![0.0; segments.iter().map(|segment| segment.max_doc() as usize).sum()];
         let (mut file_scores, mut path_scores) = (vec![0.0; self.file_sizes.len()], vec![0.0; self.file_sizes.len()]);
@@ -69,16 +76,21 @@ impl SearchIndex {
                 break;
             }
             self.read(self.fields.body, term, &mut found, &mut slots)?;
-            let (in_chunks, in_files) = (*weight * rarity(found.chunks.len(), chunks), *weight * rarity(found.files.len(), files));
+            let (in_chunks, in_files) =
+                (*weight * rarity(found.chunks.len(), chunks), *weight * rarity(found.files.len(), files));
             for &(doc, place, count) in &found.chunks {
-                chunk_scores[doc as usize] += in_chunks * saturate(FOR_CHUNKS, count, place.length as f32 * chunks / length);
+                chunk_scores[doc as usize] +=
+                    in_chunks * saturate(FOR_CHUNKS, count, place.length as f32 * chunks / length);
             }
             for &(file, count) in &found.files {
-                file_scores[file as usize] += in_files * saturate(FOR_FILES, count, self.file_sizes[file as usize].0 as f32 * files / length);
+                file_scores[file as usize] +=
+                    in_files * saturate(FOR_FILES, count, self.file_sizes[file as usize].0 as f32 * files / length);
             }
             self.read(self.fields.names, term, &mut found, &mut slots)?;
             found.chunks.iter().for_each(|&(doc, ..)| chunk_scores[doc as usize] += in_chunks * NAME_WEIGHT);
-            found.files.iter().for_each(|&(file, count)| file_scores[file as usize] += in_files * NAME_WEIGHT * saturate(FOR_CHUNKS, count, 1.0));
+            found.files.iter().for_each(|&(file, count)| {
+                file_scores[file as usize] += in_files * NAME_WEIGHT * saturate(FOR_CHUNKS, count, 1.0)
+            });
             self.read(self.fields.path, term, &mut found, &mut slots)?;
             let in_paths = *weight * rarity(found.files.len(), files) * PATH_WEIGHT;
             found.files.iter().for_each(|&(file, _)| path_scores[file as usize] += in_paths);
@@ -89,9 +101,15 @@ impl SearchIndex {
             places.zip(&chunk_scores).filter(|(_, score)| **score > 0.0)
         };
         let mut best_chunks = vec![0.0f32; self.file_sizes.len()];
-        scored().for_each(|(place, &score)| best_chunks[place.file as usize] = best_chunks[place.file as usize].max(score));
+        scored()
+            .for_each(|(place, &score)| best_chunks[place.file as usize] = best_chunks[place.file as usize].max(score));
         let mut hits: Vec<FileHit> = (0..self.file_sizes.len())
-            .map(|file| (file as u32, CHUNK_SHARE * best_chunks[file] + (1.0 - CHUNK_SHARE) * file_scores[file] + path_scores[file]))
+            .map(|file| {
+                (
+                    file as u32,
+                    CHUNK_SHARE * best_chunks[file] + (1.0 - CHUNK_SHARE) * file_scores[file] + path_scores[file],
+                )
+            })
             .filter(|(_, score)| *score > 0.0)
             .map(|(file, score)| FileHit { file, score: score * prior(file), passages: Vec::new() })
             .filter(|hit| hit.score > 0.0)
@@ -119,9 +137,13 @@ impl SearchIndex {
         let (term, mut first_doc) = (Term::from_field_text(field, term), 0);
         for segment in self.searcher.segment_readers() {
             let places = &self.places[&segment.segment_id()];
-            if let Some(mut block) = segment.inverted_index(field)?.read_block_postings(&term, IndexRecordOption::WithFreqs)? {
+            if let Some(mut block) =
+                segment.inverted_index(field)?.read_block_postings(&term, IndexRecordOption::WithFreqs)?
+            {
                 while !block.docs().is_empty() {
-                    for (&doc, &count) in block.docs().iter().zip(block.freqs()).filter(|(doc, _)| !segment.is_deleted(**doc)) {
+                    for (&doc, &count) in
+                        block.docs().iter().zip(block.freqs()).filter(|(doc, _)| !segment.is_deleted(**doc))
+                    {
                         let place = places[doc as usize];
                         let slot = &mut slots[place.file as usize];
                         if *slot == u32::MAX {

@@ -33,7 +33,9 @@ pub fn window(line: &str, focus: usize, limit: usize) -> String {
     let start = lead.char_indices().rev().nth(limit / 4).map_or(0, |(at, _)| at);
     let mut text = String::from(if start > 0 { "…" } else { "" });
     text.push_str(trimmed.get(start..).unwrap_or_default());
-    if let Some((end, _)) = text.char_indices().nth(limit.saturating_sub(1)).filter(|_| text.chars().nth(limit).is_some()) {
+    if let Some((end, _)) =
+        text.char_indices().nth(limit.saturating_sub(1)).filter(|_| text.chars().nth(limit).is_some())
+    {
         let at_word = text[..end].rfind([' ', ',', '(']).filter(|&at| at > end * 3 / 4);
         text.truncate(at_word.unwrap_or(end));
         text.push('…');

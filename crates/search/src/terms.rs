@@ -71,7 +71,8 @@ fn analyse(word: &str) -> String {
 }
 
 pub fn is_stop_word(word: &str) -> bool {
-    static WORDS: std::sync::LazyLock<rustc_hash::FxHashSet<&str>> = std::sync::LazyLock::new(|| STOP_WORDS.split(' ').collect());
+    static WORDS: std::sync::LazyLock<rustc_hash::FxHashSet<&str>> =
+        std::sync::LazyLock::new(|| STOP_WORDS.split(' ').collect());
     WORDS.contains(word)
 }
 

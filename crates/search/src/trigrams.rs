@@ -25,6 +25,7 @@ impl Trigrams {
     }
 
     pub(crate) fn may_hold(&self, hashes: &[u32]) -> bool {
-        !self.0.is_empty() && hashes.iter().all(|hash| self.0[(hash >> 3) as usize & (self.0.len() - 1)] & 1 << (hash & 7) != 0)
+        !self.0.is_empty()
+            && hashes.iter().all(|hash| self.0[(hash >> 3) as usize & (self.0.len() - 1)] & 1 << (hash & 7) != 0)
     }
 }

@@ -40,7 +40,8 @@ pub fn find(text: &str, is_code: bool) -> Vec<Finding> {
         let overlaps = later.bytes.start < kept.bytes.end;
         if overlaps {
             kept.bytes.end = kept.bytes.end.max(later.bytes.end);
-            (kept.kind, kept.severity) = if later.severity > kept.severity { (later.kind, later.severity) } else { (kept.kind, kept.severity) };
+            (kept.kind, kept.severity) =
+                if later.severity > kept.severity { (later.kind, later.severity) } else { (kept.kind, kept.severity) };
         }
         overlaps
     });
@@ -55,7 +56,11 @@ pub fn mask(text: &mut String, findings: &[Finding]) {
             for run in value.split_inclusive(|c: char| !c.is_ascii_alphanumeric() && !"+/=".contains(c)) {
                 let key = run.trim_end_matches(|c: char| !c.is_ascii_alphanumeric() && !"+/=".contains(c));
                 let escape = usize::from(masked.ends_with('\\')).min(key.len());
-                masked.extend([&key[..escape], &if key.len() > 3 { cover(key.len() - escape) } else { key[escape..].to_owned() }, &run[key.len()..]]);
+                masked.extend([
+                    &key[..escape],
+                    &if key.len() > 3 { cover(key.len() - escape) } else { key[escape..].to_owned() },
+                    &run[key.len()..],
+                ]);
             }
         } else {
             masked = cover(value.len());
@@ -72,5 +77,10 @@ fn cover(length: usize) -> String {
 fn entropy(value: &[u8]) -> f32 {
     let mut counts = [0u32; 256];
     value.iter().for_each(|&byte| counts[usize::from(byte)] += 1);
-    counts.iter().filter(|&&count| count > 0).map(|&count| count as f32 / value.len() as f32).map(|share| -share * share.log2()).sum()
+    counts
+        .iter()
+        .filter(|&&count| count > 0)
+        .map(|&count| count as f32 / value.len() as f32)
+        .map(|share| -share * share.log2())
+        .sum()
 }

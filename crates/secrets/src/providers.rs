@@ -42,17 +42,20 @@ struct Providers {
 }
 
 static PROVIDERS: LazyLock<Providers> = LazyLock::new(|| {
-    let mut rules = toml::from_str::<RuleSet>(include_str!("../data/gitleaks.toml")).expect("the rule set is valid").rules;
+    let mut rules =
+        toml::from_str::<RuleSet>(include_str!("../data/gitleaks.toml")).expect("the rule set is valid").rules;
     rules.retain(|rule| rule.path.is_none() && !REPLACED.contains(&rule.id.as_str()));
     let owners = rules.iter().enumerate().flat_map(|(index, rule)| rule.keywords.iter().map(move |_| index)).collect();
-    let keywords = AhoCorasick::builder().ascii_case_insensitive(true).build(rules.iter().flat_map(|rule| &rule.keywords));
+    let keywords =
+        AhoCorasick::builder().ascii_case_insensitive(true).build(rules.iter().flat_map(|rule| &rule.keywords));
     Providers { keywords: keywords.expect("the keywords are few"), owners, rules }
 });
 
 impl Rule {
     fn regex(&self) -> Option<&Regex> {
         // The optional lead-in cannot change what is captured, and is slow to compile.
-        let build = |pattern: &str| RegexBuilder::new(&pattern.replace(r"[\w.-]{0,50}?", "")).unicode(false).build().ok();
+        let build =
+            |pattern: &str| RegexBuilder::new(&pattern.replace(r"[\w.-]{0,50}?", "")).unicode(false).build().ok();
         self.compiled.get_or_init(|| build(self.regex.as_deref()?)).as_ref()
     }
 }
@@ -60,9 +63,16 @@ impl Rule {
 /// Runs of characters that could be a key: long, and unlike the names that people write.
 fn likely_keys(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let is_key_byte = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'+' | b'/');
-    let class = |byte: u8| u8::from(byte.is_ascii_digit()) | u8::from(byte.is_ascii_uppercase()) << 1 | u8::from(byte.is_ascii_lowercase()) << 2;
+    let class = |byte: u8| {
+        u8::from(byte.is_ascii_digit())
+            | u8::from(byte.is_ascii_uppercase()) << 1
+            | u8::from(byte.is_ascii_lowercase()) << 2
+    };
     let is_jumbled = move |run: &&[u8]| {
-        let changes = run.windows(2).filter(|pair| matches!((class(pair[0]), class(pair[1])), (1, 2 | 4) | (2 | 4, 1) | (4, 2))).count();
+        let changes = run
+            .windows(2)
+            .filter(|pair| matches!((class(pair[0]), class(pair[1])), (1, 2 | 4) | (2 | 4, 1) | (4, 2)))
+            .count();
         changes >= 3 && changes * 8 >= run.len().min(48) && (changes >= 7 || run.iter().any(u8::is_ascii_digit))
     };
     let runs = text.split(move |byte| !is_key_byte(byte)).filter(|run| run.len() >= 14).filter(is_jumbled);
@@ -83,16 +93,28 @@ pub fn find(text: &str, found: &mut Vec<Finding>) {
         let end = memchr::memchr(b'\n', &bytes[key.end..far]).map(|at| key.end + at);
         done = end.unwrap_or(key.end + CONTEXT_BYTES);
         let line = &bytes[start..end.unwrap_or(far)];
-        let mut owners: Vec<usize> = PROVIDERS.keywords.find_overlapping_iter(line).map(|hit| PROVIDERS.owners[hit.pattern()]).collect();
+        let mut owners: Vec<usize> =
+            PROVIDERS.keywords.find_overlapping_iter(line).map(|hit| PROVIDERS.owners[hit.pattern()]).collect();
         owners.sort_unstable();
         owners.dedup();
         for rule in owners.into_iter().map(|owner| &PROVIDERS.rules[owner]) {
             for groups in rule.regex().into_iter().flat_map(|regex| regex.captures_iter(line)) {
                 let whole = groups.get_match();
-                let value = groups.iter().skip(1).flatten().max_by_key(|group| group.len()).filter(|group| group.len() >= 8).unwrap_or(whole);
-                let is_name = value.as_bytes().iter().all(|byte| !byte.is_ascii_digit()) && likely_keys(value.as_bytes()).next().is_none();
+                let value = groups
+                    .iter()
+                    .skip(1)
+                    .flatten()
+                    .max_by_key(|group| group.len())
+                    .filter(|group| group.len() >= 8)
+                    .unwrap_or(whole);
+                let is_name = value.as_bytes().iter().all(|byte| !byte.is_ascii_digit())
+                    && likely_keys(value.as_bytes()).next().is_none();
                 if !is_name && entropy(value.as_bytes()) > rule.entropy {
-                    let severity = if CRITICAL.iter().any(|prefix| rule.id.starts_with(prefix)) { Severity::Critical } else { Severity::High };
+                    let severity = if CRITICAL.iter().any(|prefix| rule.id.starts_with(prefix)) {
+                        Severity::Critical
+                    } else {
+                        Severity::High
+                    };
                     found.push(Finding { bytes: start + value.start()..start + value.end(), kind: &rule.id, severity });
                 }
             }

@@ -7,8 +7,24 @@ use regex::bytes::{Regex, RegexBuilder};
 use crate::{Finding, Severity, entropy};
 
 const NAMES: &str = "(?i:pass(?:word|wd|phrase)|secret|token|api_?key|api-key|access_?key|private_?key|auth_?key)(?i:_?key)?(?i:_base)?";
-const PLACEHOLDERS: [&str; 16] =
-    ["${", "{{", "$(", "%(", "%s", "{0", "<", "***", "...", "xxxx", "your", "changeme", "placeholder", "process.env", "[masked]", "://"];
+const PLACEHOLDERS: [&str; 16] = [
+    "${",
+    "{{",
+    "$(",
+    "%(",
+    "%s",
+    "{0",
+    "<",
+    "***",
+    "...",
+    "xxxx",
+    "your",
+    "changeme",
+    "placeholder",
+    "process.env",
+    "[masked]",
+    "://",
+];
 
 struct Shape {
     kind: &'static str,
@@ -25,7 +41,8 @@ fn is_no_placeholder(value: &str) -> bool {
 }
 
 fn looks_random(value: &str) -> bool {
-    let has_letters_and_digits = value.contains(|c: char| c.is_ascii_digit()) && value.contains(|c: char| c.is_ascii_alphabetic());
+    let has_letters_and_digits =
+        value.contains(|c: char| c.is_ascii_digit()) && value.contains(|c: char| c.is_ascii_alphabetic());
     has_letters_and_digits && entropy(value.as_bytes()) >= 2.75 && is_no_placeholder(value)
 }
 
@@ -39,15 +56,40 @@ static SHAPES: LazyLock<Vec<Shape>> = LazyLock::new(|| {
         Shape { kind, severity, regex, is_for_code, accepts }
     };
     let is_varied: fn(&str) -> bool = |value| entropy(value.as_bytes()) > 2.5;
-    let has_key_text: fn(&str) -> bool = |value| value.split(|c: char| !c.is_ascii_alphanumeric() && !"+/=".contains(c)).any(|run| run.len() >= 24);
+    let has_key_text: fn(&str) -> bool =
+        |value| value.split(|c: char| !c.is_ascii_alphanumeric() && !"+/=".contains(c)).any(|run| run.len() >= 24);
     vec![
-        shape("private-key", Severity::Critical, true, has_key_text, r"-----BEGIN[ A-Z0-9]*PRIVATE KEY(?: BLOCK)?-----([^-]*(?:-[^-]+)*)-----END"),
+        shape(
+            "private-key",
+            Severity::Critical,
+            true,
+            has_key_text,
+            r"-----BEGIN[ A-Z0-9]*PRIVATE KEY(?: BLOCK)?-----([^-]*(?:-[^-]+)*)-----END",
+        ),
         shape("aws-access-token", Severity::Critical, true, is_varied, r"\b((?:AKIA|ASIA)[A-Z0-9]{16})\b"),
-        shape("github-token", Severity::Critical, true, is_varied, r"\b((?:gh[pousr]|github_pat)_[A-Za-z0-9]{20}\w{10,})"),
+        shape(
+            "github-token",
+            Severity::Critical,
+            true,
+            is_varied,
+            r"\b((?:gh[pousr]|github_pat)_[A-Za-z0-9]{20}\w{10,})",
+        ),
         shape("api-key", Severity::High, true, looks_random, r"\b(sk-(?:[a-z0-9]{2,8}-){0,2}[A-Za-z0-9_]{20}[\w-]*)"),
         shape("url-password", Severity::High, true, is_password, r#"://[\w.%+-]*:([^\s@/"'`]{6,})@[\w\[]"#),
-        shape("password", Severity::Medium, true, looks_random, &format!(r#"{NAMES}["'\]]*(?: *: *&?\w+)? *(?:=|:|:=|=>) *b?["'`]([^\s"'`]{{8,}})["'`]"#)),
-        shape("password", Severity::Medium, false, looks_random, &format!(r#"{NAMES} *[=:] *([^\s"'`,;()]{{8,}}) *(?:#.*)?$"#)),
+        shape(
+            "password",
+            Severity::Medium,
+            true,
+            looks_random,
+            &format!(r#"{NAMES}["'\]]*(?: *: *&?\w+)? *(?:=|:|:=|=>) *b?["'`]([^\s"'`]{{8,}})["'`]"#),
+        ),
+        shape(
+            "password",
+            Severity::Medium,
+            false,
+            looks_random,
+            &format!(r#"{NAMES} *[=:] *([^\s"'`,;()]{{8,}}) *(?:#.*)?$"#),
+        ),
     ]
 });
 

@@ -23,9 +23,9 @@ impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> StoreError {
         use ErrorCode::*;
         match error.sqlite_error_code() {
-            Some(DiskFull | CannotOpen | ReadOnly | PermissionDenied | OutOfMemory | DatabaseBusy | SystemIoFailure) => {
-                StoreError::Unusable(error.to_string())
-            }
+            Some(
+                DiskFull | CannotOpen | ReadOnly | PermissionDenied | OutOfMemory | DatabaseBusy | SystemIoFailure,
+            ) => StoreError::Unusable(error.to_string()),
             _ => StoreError::Damaged(error.to_string()),
         }
     }
@@ -93,7 +93,8 @@ impl Store {
         connection.execute_batch("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
         if !connection.table_exists(None, "version")? {
             let epoch = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_micros();
-            let tables = Part::ALL.map(|part| format!("CREATE TABLE {part:?} (id INTEGER PRIMARY KEY, generation, data);"));
+            let tables =
+                Part::ALL.map(|part| format!("CREATE TABLE {part:?} (id INTEGER PRIMARY KEY, generation, data);"));
             connection.execute_batch(&format!(
                 "BEGIN; {} CREATE TABLE version (epoch, generation, unfinished); INSERT INTO version VALUES ({epoch}, 0, 0); COMMIT",
                 tables.concat()
@@ -131,7 +132,9 @@ impl Store {
 
     pub fn version(&self) -> Result<Version> {
         let mut statement = self.connection.prepare_cached("SELECT epoch, generation, unfinished FROM version")?;
-        Ok(statement.query_row([], |row| Ok(Version { epoch: row.get(0)?, generation: row.get(1)?, is_unfinished: row.get(2)? }))?)
+        Ok(statement.query_row([], |row| {
+            Ok(Version { epoch: row.get(0)?, generation: row.get(1)?, is_unfinished: row.get(2)? })
+        })?)
     }
 
     pub fn get(&self, part: Part, id: u32) -> Result<Vec<u8>> {
@@ -154,14 +157,18 @@ impl Store {
     /// Writes or removes a blob. Nobody else sees it before the next [`Store::commit`].
     pub fn put(&self, part: Part, id: u32, generation: i64, data: Option<&[u8]>) -> Result<()> {
         self.begin()?;
-        let mut statement = self.connection.prepare_cached(&format!("INSERT OR REPLACE INTO {part:?} VALUES (?, ?, ?)"))?;
+        let mut statement =
+            self.connection.prepare_cached(&format!("INSERT OR REPLACE INTO {part:?} VALUES (?, ?, ?)"))?;
         statement.execute(params![id, generation, data])?;
         Ok(())
     }
 
     pub fn commit(&self, version: Version) -> Result<()> {
         self.begin()?;
-        self.connection.execute("UPDATE version SET generation = ?, unfinished = ?", params![version.generation, version.is_unfinished])?;
+        self.connection.execute(
+            "UPDATE version SET generation = ?, unfinished = ?",
+            params![version.generation, version.is_unfinished],
+        )?;
         Ok(self.connection.execute_batch("COMMIT")?)
     }
 

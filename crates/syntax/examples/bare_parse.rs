@@ -12,7 +12,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let work = || {
         while let Some(path) = paths.get(next.fetch_add(1, Ordering::Relaxed)) {
             let text = std::fs::read_to_string(path).unwrap_or_default();
-            std::hint::black_box(catalog.detect(path, &text).map(|language| catalog.languages()[language].grammar_accepts(&text)));
+            std::hint::black_box(
+                catalog.detect(path, &text).map(|language| catalog.languages()[language].grammar_accepts(&text)),
+            );
         }
     };
     std::thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(work)));

@@ -52,7 +52,8 @@ impl Conventions {
 
     /// `modifiers` is what stands before the name. The members of an interface need none.
     pub(crate) fn is_public(&self, name: &str, modifiers: &str, is_in_interface: bool) -> bool {
-        let is_hidden = self.private_prefixes.split_ascii_whitespace().any(|prefix| name.starts_with(prefix)) && !is_special(name);
+        let is_hidden =
+            self.private_prefixes.split_ascii_whitespace().any(|prefix| name.starts_with(prefix)) && !is_special(name);
         !is_hidden
             && !holds_any(modifiers, &self.private)
             && (!self.public_by_capital || name.starts_with(char::is_uppercase))

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use naksh_model::{
-    Def, DefId, DefKind, Expr, ExprId, Facts, Flags, LinkKind, Name, NameId, Outline, Scope, ScopeId, Shape,
-    SymbolKey, Use,
+    Def, DefId, DefKind, Expr, ExprId, Facts, Flags, LinkKind, Name, NameId, Outline, Scope, ScopeId, Shape, SymbolKey,
+    Use,
 };
 use rustc_hash::FxHashMap;
 

@@ -94,7 +94,9 @@ impl Language {
 
     /// Parses the text as it is, and does nothing more.
     pub fn grammar_accepts(&self, text: &str) -> Result<bool, ParseError> {
-        Ok(!tree::parse(&self.reader()?.grammar, text.as_bytes(), Instant::now() + PARSE_TIME_LIMIT)?.root_node().has_error())
+        Ok(!tree::parse(&self.reader()?.grammar, text.as_bytes(), Instant::now() + PARSE_TIME_LIMIT)?
+            .root_node()
+            .has_error())
     }
 
     /// The bytes of comments and strings, in order.

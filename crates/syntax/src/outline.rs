@@ -39,10 +39,13 @@ pub fn build(Draft { facts, sites, forks, .. }: &mut Draft, text: &str, spec: &S
                 && last_in_scope.get(&def.scope) == Some(&index);
             if continues_signature {
                 (earlier.end_line, span.end, earlier.flags) = (end_line, site.span.end, def.flags);
-                let within = forks.partition_point(|&fork| fork < span.end).saturating_sub(forks.partition_point(|&fork| fork < span.start));
+                let within = forks
+                    .partition_point(|&fork| fork < span.end)
+                    .saturating_sub(forks.partition_point(|&fork| fork < span.start));
                 earlier.complexity = (1 + within).min(u16::MAX.into()) as u16;
             }
-            if continues_signature || kind.is_data() && (earlier.kind.is_data() || def.flags.contains(Flags::ASSIGNED)) {
+            if continues_signature || kind.is_data() && (earlier.kind.is_data() || def.flags.contains(Flags::ASSIGNED))
+            {
                 facts[id].symbol = Some(earlier.key);
                 continue;
             }
@@ -55,17 +58,30 @@ pub fn build(Draft { facts, sites, forks, .. }: &mut Draft, text: &str, spec: &S
             key.0 = key.0.wrapping_add(1);
         }
         let holder = facts.container(id).map(|holder| facts[holder].kind);
-        let modifiers = text.get(site.span.start.max(site.name_at.saturating_sub(120)) as usize..site.name_at as usize).unwrap_or_default();
-        let needs_no_mark = matches!(holder, Some(DefKind::Interface | DefKind::Trait)) || kind == SymbolKind::Constant && holder == Some(DefKind::Enum);
+        let modifiers = text
+            .get(site.span.start.max(site.name_at.saturating_sub(120)) as usize..site.name_at as usize)
+            .unwrap_or_default();
+        let needs_no_mark = matches!(holder, Some(DefKind::Interface | DefKind::Trait))
+            || kind == SymbolKind::Constant && holder == Some(DefKind::Enum);
         let is_reachable = match holder {
-            _ if facts.is_top(def.scope) => !spec.conventions.public_by_export || def.flags.contains(Flags::EXPORTED) || exported.contains(&name),
+            _ if facts.is_top(def.scope) => {
+                !spec.conventions.public_by_export || def.flags.contains(Flags::EXPORTED) || exported.contains(&name)
+            }
             holder => holder.is_some_and(DefKind::has_members) || def.flags.contains(Flags::ASSIGNED),
         };
         let forks_before = |byte: u32| forks.partition_point(|&fork| fork < byte);
         let symbol = Symbol {
-            is_public: is_reachable && !def.flags.contains(Flags::PRIVATE) && spec.conventions.is_public(facts.names.text(name), modifiers, needs_no_mark),
-            complexity: (1 + forks_before(site.span.end).saturating_sub(forks_before(site.span.start))).min(u16::MAX.into()) as u16,
-            parameters: def.params().iter().filter(|&&param| !facts[param].flags.contains(Flags::RECEIVER)).count().min(255) as u8,
+            is_public: is_reachable
+                && !def.flags.contains(Flags::PRIVATE)
+                && spec.conventions.is_public(facts.names.text(name), modifiers, needs_no_mark),
+            complexity: (1 + forks_before(site.span.end).saturating_sub(forks_before(site.span.start)))
+                .min(u16::MAX.into()) as u16,
+            parameters: def
+                .params()
+                .iter()
+                .filter(|&&param| !facts[param].flags.contains(Flags::RECEIVER))
+                .count()
+                .min(255) as u8,
             key,
             name: facts.names.text(name).to_owned(),
             kind,
@@ -95,12 +111,19 @@ pub fn build(Draft { facts, sites, forks, .. }: &mut Draft, text: &str, spec: &S
 /// The names that are exported apart from their definitions, as in `export { a }` and `module.exports = { a }`.
 fn exported_names(facts: &Facts) -> FxHashSet<NameId> {
     let mut names = FxHashSet::default();
-    let mut values: Vec<_> = facts.defs.iter().filter(|def| def.flags.contains(Flags::EXPORTED | Flags::UNSCOPED)).filter_map(|def| def.value).collect();
+    let mut values: Vec<_> = facts
+        .defs
+        .iter()
+        .filter(|def| def.flags.contains(Flags::EXPORTED | Flags::UNSCOPED))
+        .filter_map(|def| def.value)
+        .collect();
     while let Some(value) = values.pop() {
         match facts[value] {
             Expr::Name { name, .. } => _ = names.insert(name),
             Expr::Def(id) if facts[id].kind == DefKind::Object => {
-                values.extend(facts.defs.iter().filter(|def| Some(def.scope) == facts[id].body()).filter_map(|def| def.value));
+                values.extend(
+                    facts.defs.iter().filter(|def| Some(def.scope) == facts[id].body()).filter_map(|def| def.value),
+                );
             }
             Expr::Def(id) => names.extend(facts[id].name),
             _ => {}

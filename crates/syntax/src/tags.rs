@@ -35,7 +35,8 @@ impl Tags {
     pub fn from_node_names(grammar: &Language) -> Tags {
         let kind = |id: u16| {
             let words: Vec<&str> = grammar.node_kind_for_id(id)?.split('_').collect();
-            let defines = |word: &&str| matches!(*word, "definition" | "declaration" | "item" | "def" | "decl" | "spec");
+            let defines =
+                |word: &&str| matches!(*word, "definition" | "declaration" | "item" | "def" | "decl" | "spec");
             let is_definition = grammar.node_kind_is_named(id) && (words.len() == 1 || words.iter().any(defines));
             is_definition.then(|| words.iter().find_map(|word| kind_named(word)).map(|kind| (id, kind)))?
         };
@@ -58,7 +59,12 @@ impl Tags {
             if let Tags::NodeNames(kinds) = self
                 && let Some((&kind, name)) = kinds.get(&node.kind_id()).zip(node.child_by_field_name("name"))
             {
-                definitions.push(Definition { kind, flags: Flags::empty(), span: node.byte_range(), name: name.byte_range() });
+                definitions.push(Definition {
+                    kind,
+                    flags: Flags::empty(),
+                    span: node.byte_range(),
+                    name: name.byte_range(),
+                });
             }
         }
         if let Tags::Query(query) = self {
@@ -68,7 +74,9 @@ impl Tags {
         definitions.sort_by_key(|found| (found.span.start, std::cmp::Reverse(found.span.end)));
         let mut named = FxHashSet::default();
         let mut open: Vec<(ScopeId, usize)> = Vec::new();
-        for Definition { kind, flags, span, name } in definitions.into_iter().filter(|found| named.insert(found.name.start)) {
+        for Definition { kind, flags, span, name } in
+            definitions.into_iter().filter(|found| named.insert(found.name.start))
+        {
             while open.pop_if(|(_, end)| *end <= span.start).is_some() {}
             let scope = open.last().map_or(ScopeId::FILE, |(scope, _)| *scope);
             let (start, name_at) = (span.start as u32, name.start as u32);
@@ -93,7 +101,8 @@ fn run_query(query: &Query, tree: &Tree, text: &str, definitions: &mut Vec<Defin
     let mut cursor = QueryCursor::new();
     let mut matches = cursor.matches(query, tree.root_node(), text.as_bytes());
     while let Some(found) = matches.next() {
-        let captures = found.captures().iter().map(|capture| (query.capture_names()[capture.index as usize], capture.node));
+        let captures =
+            found.captures().iter().map(|capture| (query.capture_names()[capture.index as usize], capture.node));
         let Some((_, name)) = captures.clone().find(|(label, _)| *label == "name") else { continue };
         for (label, node) in captures {
             if let Some(word) = label.strip_prefix("definition.") {

@@ -3,7 +3,8 @@ use naksh_syntax::Catalog;
 #[test]
 fn every_rule_names_a_node_of_some_grammar_that_uses_it() {
     let catalog = Catalog::new(&[], &Default::default()).unwrap();
-    let unknown = |name: &str| catalog.languages()[catalog.position(name).unwrap()].unknown_rule_names().unwrap().to_vec();
+    let unknown =
+        |name: &str| catalog.languages()[catalog.position(name).unwrap()].unknown_rule_names().unwrap().to_vec();
     let mut faults = Vec::new();
     for language in catalog.languages() {
         // These share a file of rules with a richer grammar.
@@ -15,7 +16,8 @@ fn every_rule_names_a_node_of_some_grammar_that_uses_it() {
             own => own,
         };
         let strays = unknown(&language.name).into_iter().filter(|name| unknown(richer).contains(name));
-        faults.extend(strays.filter(|name| name != "field_definition").map(|name| format!("{}: {name}", language.name)));
+        faults
+            .extend(strays.filter(|name| name != "field_definition").map(|name| format!("{}: {name}", language.name)));
     }
     assert_eq!(faults, [""; 0]);
 }

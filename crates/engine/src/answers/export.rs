@@ -57,7 +57,11 @@ impl<'a> Export<'a> {
             }
             for (link, &target) in file.links.proven.iter().filter_map(|link| Some((link, places.get(&link.target)?))) {
                 let source = place(link.source);
-                let line = if link.line > 0 { link.line } else { nodes[source as usize].symbol.map_or(1, |symbol| symbol.name_line) };
+                let line = if link.line > 0 {
+                    link.line
+                } else {
+                    nodes[source as usize].symbol.map_or(1, |symbol| symbol.name_line)
+                };
                 let lines = own.entry((source, target, edge_type(link.kind))).or_default();
                 lines.extend((lines.last() != Some(&line)).then_some(line));
             }
@@ -91,13 +95,19 @@ impl<'a> Export<'a> {
         for (index, (node, id)) in self.nodes.iter().zip(&ids).enumerate() {
             let (start_line, end_line) = node.lines();
             write!(out, "{}", separator(index))?;
-            serde_json::to_writer(&mut *out, &ShownNode { id, name: node.name(), kind: node.kind(), file: node.file.path(), start_line, end_line })?;
+            serde_json::to_writer(
+                &mut *out,
+                &ShownNode { id, name: node.name(), kind: node.kind(), file: node.file.path(), start_line, end_line },
+            )?;
         }
         write!(out, "],\"edges\":[")?;
         for (index, edge) in self.edges.iter().enumerate() {
             let (source, target) = (&ids[edge.source as usize], &ids[edge.target as usize]);
             write!(out, "{}", separator(index))?;
-            serde_json::to_writer(&mut *out, &ShownEdge { source, target, r#type: edge.kind, confidence: 1, lines: &edge.lines })?;
+            serde_json::to_writer(
+                &mut *out,
+                &ShownEdge { source, target, r#type: edge.kind, confidence: 1, lines: &edge.lines },
+            )?;
         }
         writeln!(out, "]}}")
     }

@@ -17,7 +17,11 @@ pub fn answer(view: View, Arguments { name, kind, fuzzy }: Arguments) -> Result<
     let mut found = view.candidates(&name);
     if fuzzy {
         let exact = found.clone();
-        found.extend(view.similar(&name).into_iter().filter(|(_, symbol)| !exact.iter().any(|(_, known)| std::ptr::eq(*known, *symbol))));
+        found.extend(
+            view.similar(&name)
+                .into_iter()
+                .filter(|(_, symbol)| !exact.iter().any(|(_, known)| std::ptr::eq(*known, *symbol))),
+        );
     }
     found.retain(|(_, symbol)| kind.is_none_or(|kind| symbol.kind == kind));
     let mut answer = if found.is_empty() { view.not_found(&name) } else { Answer::default() };

@@ -40,7 +40,10 @@ impl<'a> View<'a> {
         let written = written.trim().trim_end_matches("()");
         let mut found = self.index.symbols_named(written);
         let mut splits = written.match_indices(':').map(|(at, _)| (&written[..at], &written[at + 1..]));
-        if found.is_empty() && let Some((files, rest)) = splits.find_map(|(path, rest)| Some((Some(self.files_named(path)).filter(|files| !files.is_empty())?, rest))) {
+        if found.is_empty()
+            && let Some((files, rest)) = splits
+                .find_map(|(path, rest)| Some((Some(self.files_named(path)).filter(|files| !files.is_empty())?, rest)))
+        {
             for file in files {
                 found.extend(in_file(file, rest).into_iter().map(|symbol| (file, symbol)));
             }
@@ -50,7 +53,9 @@ impl<'a> View<'a> {
             found = self.index.symbols_named(name);
             found.retain(|(file, symbol)| is_inside(file, symbol, container));
         }
-        found.sort_by_key(|(file, symbol)| (file.record.role != Role::Source, symbol.kind.is_data(), file.path(), symbol.start_line));
+        found.sort_by_key(|(file, symbol)| {
+            (file.record.role != Role::Source, symbol.kind.is_data(), file.path(), symbol.start_line)
+        });
         found
     }
 
@@ -72,9 +77,13 @@ impl<'a> View<'a> {
         let mut found = self.candidates(written);
         if let Some(path) = wanted.file_path.as_ref().filter(|_| wanted.uid.is_none()) {
             let files = self.files_named(path);
-            found.retain(|(file, _)| files.iter().any(|named| named.id == file.id) || files.is_empty() && file.path().contains(path.as_str()));
+            found.retain(|(file, _)| {
+                files.iter().any(|named| named.id == file.id) || files.is_empty() && file.path().contains(path.as_str())
+            });
         }
-        found.retain(|(_, symbol)| wanted.kind.as_ref().is_none_or(|kind| kind.eq_ignore_ascii_case(&super::kind_name(symbol.kind))));
+        found.retain(|(_, symbol)| {
+            wanted.kind.as_ref().is_none_or(|kind| kind.eq_ignore_ascii_case(&super::kind_name(symbol.kind)))
+        });
         let files: Vec<&File> = self.files_named(written).into_iter().filter(|file| file.record.is_indexed()).collect();
         Ok(match (&without_own_constructors(found)[..], &files[..]) {
             (&[(file, symbol)], _) => Ok(Node { file, symbol: Some(symbol) }),
@@ -83,7 +92,9 @@ impl<'a> View<'a> {
             ([], []) => Err(self.not_found(written)),
             ([], files) => {
                 let mut answer = self.ambiguous(&[]);
-                answer.list("candidates", files, self.page, 25, |&file| super::with(super::show_node(Node { file, symbol: None }), json!({"id": file.path()})));
+                answer.list("candidates", files, self.page, 25, |&file| {
+                    super::with(super::show_node(Node { file, symbol: None }), json!({"id": file.path()}))
+                });
                 Err(answer)
             }
             (found, _) => Err(self.ambiguous(found)),
@@ -111,10 +122,14 @@ impl<'a> View<'a> {
         let files: Vec<&File> = self.index.files().filter(|_| !wanted.is_empty()).collect();
         let scored = files.into_par_iter().flat_map_iter(|file| {
             let wanted = &wanted;
-            file.symbols().iter().filter_map(move |symbol| Some((distance(wanted, &symbol.name)?, symbol.name != name, file, symbol)))
+            file.symbols()
+                .iter()
+                .filter_map(move |symbol| Some((distance(wanted, &symbol.name)?, symbol.name != name, file, symbol)))
         });
         let mut scored: Vec<_> = scored.collect();
-        scored.sort_by_key(|&(distance, differs, file, symbol)| (distance, differs, file.record.role != Role::Source, symbol.kind.is_data()));
+        scored.sort_by_key(|&(distance, differs, file, symbol)| {
+            (distance, differs, file.record.role != Role::Source, symbol.kind.is_data())
+        });
         scored.into_iter().map(|(.., file, symbol)| (file, symbol)).collect()
     }
 }
@@ -122,7 +137,10 @@ impl<'a> View<'a> {
 /// A class's name means the class, though its constructors bear it too.
 pub fn without_own_constructors(all: Vec<Found>) -> Vec<Found> {
     let is_redundant = |(_, symbol): &Found| {
-        symbol.kind == SymbolKind::Constructor && all.iter().any(|(_, class)| class.name == symbol.name && class.kind != symbol.kind && symbol.container.ends_with(&class.name))
+        symbol.kind == SymbolKind::Constructor
+            && all.iter().any(|(_, class)| {
+                class.name == symbol.name && class.kind != symbol.kind && symbol.container.ends_with(&class.name)
+            })
     };
     all.iter().filter(|found| !is_redundant(found)).copied().collect()
 }
@@ -135,7 +153,11 @@ fn in_file<'a>(file: &'a File, written: &str) -> Vec<&'a Symbol> {
         return chosen.or_else(|| file.record.outline.around(line)).into_iter().collect();
     }
     let exact = all(&|symbol| symbol.path() == written);
-    if exact.is_empty() { all(&|symbol| symbol.name == written || symbol.path().ends_with(&format!(".{written}"))) } else { exact }
+    if exact.is_empty() {
+        all(&|symbol| symbol.name == written || symbol.path().ends_with(&format!(".{written}")))
+    } else {
+        exact
+    }
 }
 
 /// Whether `container` names what is around a symbol: its types, and before them the end of its file's path.
@@ -160,7 +182,9 @@ fn distance(wanted: &str, name: &str) -> Option<usize> {
     match name.find(wanted) {
         Some(_) if name.len() == wanted.len() => Some(0),
         Some(at) => Some(10 + 5 * usize::from(at > 0) + name.len() - wanted.len()),
-        None if name.len().abs_diff(wanted.len()) <= allowed => Some(strsim::osa_distance(wanted, &name)).filter(|edits| *edits <= allowed).map(|edits| 9 * edits),
+        None if name.len().abs_diff(wanted.len()) <= allowed => {
+            Some(strsim::osa_distance(wanted, &name)).filter(|edits| *edits <= allowed).map(|edits| 9 * edits)
+        }
         None => None,
     }
 }

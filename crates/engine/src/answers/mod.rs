@@ -52,9 +52,13 @@ pub(crate) struct Page {
 pub(crate) fn answer(workspace: &Workspace, question: &str, arguments: Value) -> Result<Answer> {
     let page = parse(&arguments)?;
     let is_exact = matches!(arguments["mode"].as_str(), Some("literal" | "regex"));
-    let searches = matches!(question, "deep_context" | "search_codebase" | "query" | "search_functions" | "query_context") && !is_exact;
+    let searches =
+        matches!(question, "deep_context" | "search_codebase" | "query" | "search_functions" | "query_context")
+            && !is_exact;
     let is_behind = searches && !workspace.prepare_search()?;
-    let mut answer = if matches!(question, "detect_changes" | "rename") || question == "inspect" && arguments["what"] == "dead_code" {
+    let mut answer = if matches!(question, "detect_changes" | "rename")
+        || question == "inspect" && arguments["what"] == "dead_code"
+    {
         workspace.in_sandbox(|index, sandbox| {
             let view = View { workspace, index, page };
             let answer = match question {
@@ -103,15 +107,19 @@ fn answer_from_index(view: View, question: &str, arguments: &Value) -> Result<An
 }
 
 fn parse<T: DeserializeOwned>(arguments: &Value) -> Result<T> {
-    T::deserialize(arguments).map_err(|error| Error::new(format!("The arguments are not valid: {error}."), "See the tool's schema."))
+    T::deserialize(arguments)
+        .map_err(|error| Error::new(format!("The arguments are not valid: {error}."), "See the tool's schema."))
 }
 
 fn check_query(query: &str) -> Result<()> {
     match query.chars().count() {
-        _ if query.trim().is_empty() => Err(Error::new("The query is empty.", "Give some words, a name or a question.")),
-        length if length > QUERY_LIMIT => {
-            Err(Error::new(format!("The query has {length} characters; the limit is 16,000."), "Keep its title and the part that matters."))
+        _ if query.trim().is_empty() => {
+            Err(Error::new("The query is empty.", "Give some words, a name or a question."))
         }
+        length if length > QUERY_LIMIT => Err(Error::new(
+            format!("The query has {length} characters; the limit is 16,000."),
+            "Keep its title and the part that matters.",
+        )),
         _ => Ok(()),
     }
 }
@@ -145,8 +153,16 @@ impl Answer {
     }
 
     /// Shows one page of `items`, with their total if that is not all of them.
-    pub(crate) fn list<T>(&mut self, name: &str, items: &[T], page: Page, default_limit: usize, show: impl FnMut(&T) -> Value) {
-        let shown: Vec<Value> = items.iter().skip(page.offset).take(page.limit.unwrap_or(default_limit)).map(show).collect();
+    pub(crate) fn list<T>(
+        &mut self,
+        name: &str,
+        items: &[T],
+        page: Page,
+        default_limit: usize,
+        show: impl FnMut(&T) -> Value,
+    ) {
+        let shown: Vec<Value> =
+            items.iter().skip(page.offset).take(page.limit.unwrap_or(default_limit)).map(show).collect();
         let is_cut = shown.len() < items.len();
         self.fields.insert(name.to_owned(), Value::Array(shown));
         if is_cut {
@@ -212,7 +228,8 @@ impl<'a> LineReader<'a> {
     fn line(&mut self, file: &File, line: u32) -> &str {
         if self.file.replace(file.id) != Some(file.id) {
             self.text = self.workspace.text(file);
-            self.starts = std::iter::once(0).chain(memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|end| end + 1)).collect();
+            self.starts =
+                std::iter::once(0).chain(memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|end| end + 1)).collect();
         }
         let start = self.starts.get(line.saturating_sub(1) as usize);
         start.and_then(|&start| self.text[start..].lines().next()).unwrap_or_default()
@@ -224,7 +241,8 @@ impl<'a> LineReader<'a> {
 
     /// A symbol's lines up to its name, with the decorators and attributes above them.
     fn header(&mut self, file: &File, symbol: &Symbol) -> String {
-        let is_attribute = |line: &u32| ["@", "#[", "["].iter().any(|mark| self.line(file, *line).trim_start().starts_with(mark));
+        let is_attribute =
+            |line: &u32| ["@", "#[", "["].iter().any(|mark| self.line(file, *line).trim_start().starts_with(mark));
         let first = (1..symbol.start_line).rev().take_while(is_attribute).last().unwrap_or(symbol.start_line);
         self.lines(file, first..=symbol.name_line)
     }

@@ -26,18 +26,34 @@ impl View<'_> {
     /// `written` relative to the workspace, with links followed. `None` if there is no such file.
     pub fn confine(self, written: &str) -> Result<Option<String>> {
         let root = &self.workspace.root;
-        let outside = || Error::new(format!("{written} is outside the workspace."), format!("Give a path inside {}.", root.display()));
+        let outside = || {
+            Error::new(
+                format!("{written} is outside the workspace."),
+                format!("Give a path inside {}.", root.display()),
+            )
+        };
         let joined = root.join(written.replace('\\', "/"));
         match dunce::canonicalize(&joined) {
-            Ok(real) => Ok(Some(real.strip_prefix(root).map_err(|_| outside())?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))),
-            Err(_) if !joined.starts_with(root) || Path::new(written).components().any(|part| part == Component::ParentDir) => Err(outside()),
+            Ok(real) => Ok(Some(
+                real.strip_prefix(root)
+                    .map_err(|_| outside())?
+                    .to_string_lossy()
+                    .replace(std::path::MAIN_SEPARATOR, "/"),
+            )),
+            Err(_)
+                if !joined.starts_with(root)
+                    || Path::new(written).components().any(|part| part == Component::ParentDir) =>
+            {
+                Err(outside())
+            }
             Err(_) => Ok(None),
         }
     }
 
     pub(super) fn no_such_file(self, written: &str) -> Answer {
         let name = written.rsplit(['/', '\\']).next().unwrap_or(written).to_lowercase();
-        let is_near = |path: &&str| strsim::osa_distance(&path.rsplit('/').next().unwrap_or(path).to_lowercase(), &name) <= 2;
+        let is_near =
+            |path: &&str| strsim::osa_distance(&path.rsplit('/').next().unwrap_or(path).to_lowercase(), &name) <= 2;
         let mut near: Vec<&str> = self.index.files().map(|file| file.path()).filter(is_near).collect();
         near.sort_by_cached_key(|path| (!path.ends_with(written), strsim::levenshtein(path, written)));
         near.truncate(8);
@@ -51,7 +67,8 @@ pub fn answer(view: View, arguments: Arguments) -> Result<Answer> {
     if absolute.is_dir() {
         return Err(Error::new(format!("{} is a folder.", arguments.path), "Give the path of a file in it."));
     }
-    let refuse = |skip: Skip| Error::new(format!("{path} is not shown: it is {skip}."), "Choose a text file of the workspace.");
+    let refuse =
+        |skip: Skip| Error::new(format!("{path} is not shown: it is {skip}."), "Choose a text file of the workspace.");
     if source::is_secret_file(&path) || path.split('/').any(|part| part == ".git") {
         return Err(refuse(Skip::Secret));
     }
@@ -70,26 +87,34 @@ pub fn answer(view: View, arguments: Arguments) -> Result<Answer> {
     }
     let (start, mut end) = (arguments.start_line.unwrap_or(1).max(1), arguments.end_line.unwrap_or(usize::MAX));
     if start > lines.len().max(1) || end < start {
-        let cure = format!("Give a start_line from 1 to {}, and an end_line that is not before it.", lines.len().max(1));
+        let cure =
+            format!("Give a start_line from 1 to {}, and an end_line that is not before it.", lines.len().max(1));
         return Err(Error::new(format!("{path} has no such lines."), cure));
     }
     end = end.min(lines.len());
     let mut shown = lines[start - 1..end].join("\n");
     if arguments.end_line.is_none() && shown.len() > WHOLE_CHARS {
-        let outline = view.index.file_at(&path).filter(|_| arguments.start_line.is_none()).map_or(&[][..], |file| file.symbols());
+        let outline =
+            view.index.file_at(&path).filter(|_| arguments.start_line.is_none()).map_or(&[][..], |file| file.symbols());
         let room = shown.floor_char_boundary(if outline.is_empty() { WHOLE_CHARS } else { FIRST_PART_CHARS });
         shown.truncate(shown[..room].rfind('\n').unwrap_or(room));
         end = start + shown.matches('\n').count();
-        let outline: Vec<_> = outline.iter().filter(|symbol| !symbol.kind.is_data() || symbol.container.is_empty()).collect();
+        let outline: Vec<_> =
+            outline.iter().filter(|symbol| !symbol.kind.is_data() || symbol.container.is_empty()).collect();
         if !outline.is_empty() {
-            let show = |symbol: &&naksh_model::Symbol| json!(format!("{}-{} {} {}", symbol.start_line, symbol.end_line, kind_name(symbol.kind), symbol.path()));
+            let show = |symbol: &&naksh_model::Symbol| {
+                json!(format!("{}-{} {} {}", symbol.start_line, symbol.end_line, kind_name(symbol.kind), symbol.path()))
+            };
             answer.list("outline", &outline, view.page, 400, show);
         }
         answer.warn("The file is long, so this is its first part. Ask for symbols, or for start_line and end_line.");
     }
     answer.set("start_line", start);
     answer.set("end_line", end);
-    let masked = secrets.iter().filter(|secret| (start..=end).contains(&(secret.line as usize))).map(|secret| format!("{path}:{}", secret.line));
+    let masked = secrets
+        .iter()
+        .filter(|secret| (start..=end).contains(&(secret.line as usize)))
+        .map(|secret| format!("{path}:{}", secret.line));
     answer.note_masked(masked.collect());
     answer.text = Some(shown);
     Ok(answer)
@@ -101,18 +126,30 @@ fn bodies(view: View, mut answer: Answer, path: &str, lines: &[&str], names: &[S
         let mut named = view.candidates(&format!("{path}:{name}"));
         // Overloads share a name, and an id means only the first of them.
         if let [(file, first)] = named[..] {
-            let is_overload = |symbol: &&naksh_model::Symbol| symbol.name == first.name && symbol.container == first.container;
-            named = file.symbols().iter().filter(is_overload).filter(|symbol| first.ordinal == 0 || symbol.key == first.key).map(|symbol| (file, symbol)).collect();
+            let is_overload =
+                |symbol: &&naksh_model::Symbol| symbol.name == first.name && symbol.container == first.container;
+            named = file
+                .symbols()
+                .iter()
+                .filter(is_overload)
+                .filter(|symbol| first.ordinal == 0 || symbol.key == first.key)
+                .map(|symbol| (file, symbol))
+                .collect();
         }
         missing.extend(named.is_empty().then_some(name));
         found.extend(named);
     }
     for (_, symbol) in &found {
-        let body = lines.get(symbol.doc_line as usize - 1..lines.len().min(symbol.end_line as usize)).unwrap_or_default();
-        let kept = body.iter().take_while(|line| room.checked_sub(line.len() + 1).map(|left| room = left).is_some()).count();
+        let body =
+            lines.get(symbol.doc_line as usize - 1..lines.len().min(symbol.end_line as usize)).unwrap_or_default();
+        let kept =
+            body.iter().take_while(|line| room.checked_sub(line.len() + 1).map(|left| room = left).is_some()).count();
         if kept < body.len() {
             let from = symbol.doc_line as usize + kept;
-            answer.warn(&format!("{} was cut; read on with start_line {from} and end_line {}.", symbol.name, symbol.end_line));
+            answer.warn(&format!(
+                "{} was cut; read on with start_line {from} and end_line {}.",
+                symbol.name, symbol.end_line
+            ));
         }
         parts.push(body[..kept].join("\n"));
     }

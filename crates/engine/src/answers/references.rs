@@ -29,14 +29,25 @@ pub struct Site<'a> {
 impl<'a> View<'a> {
     /// The uses of `target`. A class is also used where its constructors are called.
     pub(super) fn proven_uses(self, file: &'a File, symbol: &Symbol) -> Vec<Site<'a>> {
-        let constructors = file.symbols().iter().filter(|member| member.parent == symbol.key && member.kind == SymbolKind::Constructor);
+        let constructors = file
+            .symbols()
+            .iter()
+            .filter(|member| member.parent == symbol.key && member.kind == SymbolKind::Constructor);
         let name = Name::of(&symbol.name).key();
         let constructions = constructors.flat_map(|constructor| self.index.links_to(file.reference(constructor.key)));
         let constructions: Vec<_> = constructions.filter(|(_, link)| link.spelled == name).collect();
         let constructed: FxHashSet<_> = constructions.iter().map(|(file, link)| (file.id, link.line)).collect();
         let own = self.index.links_to(file.reference(symbol.key));
-        let own = own.filter(|(file, link)| link.line > 0 && !(link.kind == LinkKind::Type && constructed.contains(&(file.id, link.line))));
-        let site = |(file, link): (&'a File, &naksh_model::Link)| Site { file, line: link.line, kind: link.kind, within: link.source, doubt: None };
+        let own = own.filter(|(file, link)| {
+            link.line > 0 && !(link.kind == LinkKind::Type && constructed.contains(&(file.id, link.line)))
+        });
+        let site = |(file, link): (&'a File, &naksh_model::Link)| Site {
+            file,
+            line: link.line,
+            kind: link.kind,
+            within: link.source,
+            doubt: None,
+        };
         sorted(own.chain(constructions).map(site).collect())
     }
 
@@ -44,10 +55,17 @@ impl<'a> View<'a> {
     pub(super) fn undecided_uses(self, file: &File, symbol: &Symbol) -> Vec<Site<'a>> {
         let class = (symbol.kind == SymbolKind::Constructor).then(|| symbol.container.rsplit('.').next()).flatten();
         let mut sites = Vec::new();
-        for (name, calls_only) in std::iter::once((symbol.name.as_str(), false)).chain(class.map(|class| (class, true))) {
+        for (name, calls_only) in std::iter::once((symbol.name.as_str(), false)).chain(class.map(|class| (class, true)))
+        {
             let name = Name::of(name);
-            for user in self.index.files().filter(|user| user.mentions(name) > 0 && self.system(user) == self.system(file)) {
-                let uses = user.links.undecided.iter().filter(|mention| mention.name == name && (!calls_only || mention.kind == LinkKind::Call));
+            for user in
+                self.index.files().filter(|user| user.mentions(name) > 0 && self.system(user) == self.system(file))
+            {
+                let uses = user
+                    .links
+                    .undecided
+                    .iter()
+                    .filter(|mention| mention.name == name && (!calls_only || mention.kind == LinkKind::Call));
                 sites.extend(uses.map(|mention| {
                     let doubt = Some(mention.doubt.explanation().to_owned());
                     Site { file: user, line: mention.line, kind: mention.kind, within: mention.source, doubt }
@@ -71,7 +89,11 @@ impl<'a> View<'a> {
     fn overridden(self, method: SymbolRef) -> Vec<SymbolRef> {
         let mut found = vec![method];
         for next in 0.. {
-            let Some((current, file)) = found.get(next).and_then(|current| Some((current.key, self.index.file(current.file)?))) else { break };
+            let Some((current, file)) =
+                found.get(next).and_then(|current| Some((current.key, self.index.file(current.file)?)))
+            else {
+                break;
+            };
             for link in file.links.proven.iter().filter(|link| link.source == current && is_override(link.kind)) {
                 found.extend((!found.contains(&link.target)).then_some(link.target));
             }
@@ -83,15 +105,22 @@ impl<'a> View<'a> {
     pub(super) fn warn_of_unread(self, name: &str, answer: &mut Answer) -> bool {
         let mut pattern = None;
         let mut may_hold = |file: &File| match &file.record.content {
-            Content::Unparsed(_) => pattern.get_or_insert_with(|| Pattern::literal(name)).as_ref().is_ok_and(|pattern| pattern.may_match(&file.record.trigrams)),
+            Content::Unparsed(_) => pattern
+                .get_or_insert_with(|| Pattern::literal(name))
+                .as_ref()
+                .is_ok_and(|pattern| pattern.may_match(&file.record.trigrams)),
             Content::Skipped(Skip::Unreadable(_) | Skip::TooLarge) => {
-                self.workspace.engine.catalog.detect(file.path(), "").is_some() || self.workspace.root.join(file.path()).is_dir()
+                self.workspace.engine.catalog.detect(file.path(), "").is_some()
+                    || self.workspace.root.join(file.path()).is_dir()
             }
             _ => false,
         };
         let unread: Vec<&str> = self.index.unread_files().filter(|file| may_hold(file)).map(File::path).collect();
         if let Some(first) = unread.first() {
-            answer.warn(&format!("{} file(s) that may hold the name could not be parsed, such as {first}; server_status lists them.", unread.len()));
+            answer.warn(&format!(
+                "{} file(s) that may hold the name could not be parsed, such as {first}; server_status lists them.",
+                unread.len()
+            ));
         }
         !unread.is_empty()
     }
@@ -105,7 +134,12 @@ pub fn sorted(mut sites: Vec<Site>) -> Vec<Site> {
 
 pub(super) fn show_site(site: &Site, name: &str, lines: &mut LineReader) -> Value {
     let kind = if site.kind == LinkKind::Implements { LinkKind::Extends } else { site.kind };
-    let within = site.file.record.outline.get(site.within).map_or_else(|| site.file.path().rsplit('/').next().unwrap_or_default().to_owned(), Symbol::path);
+    let within = site
+        .file
+        .record
+        .outline
+        .get(site.within)
+        .map_or_else(|| site.file.path().rsplit('/').next().unwrap_or_default().to_owned(), Symbol::path);
     let mut shown = json!({"file": site.file.path(), "line": site.line, "kind": kind, "in": within, "text": lines.around(site.file, site.line, name)});
     if let Some(doubt) = &site.doubt {
         shown["why"] = json!(doubt);
@@ -124,12 +158,14 @@ pub fn answer(view: View, Arguments { symbol_name }: Arguments) -> Result<Answer
     let mut possible = view.undecided_uses(file, symbol);
     possible.extend(view.dispatched_uses(target));
     let accounted = possible.len() + view.index.links_to(target).filter(|(_, link)| link.spelled == name.key()).count();
-    let ruled_out = (view.index.files().map(|file| file.mentions(name) as usize).sum::<usize>()).saturating_sub(accounted);
+    let ruled_out =
+        (view.index.files().map(|file| file.mentions(name) as usize).sum::<usize>()).saturating_sub(accounted);
     let proven_lines: FxHashSet<_> = proven.iter().map(|site| (site.file.id, site.line)).collect();
     possible.retain(|site| !proven_lines.contains(&(site.file.id, site.line)));
     let possible = sorted(possible);
 
-    let (mut answer, mut lines) = (Answer::of(json!({"symbol": show_symbol_in_full(file, symbol)})), LineReader::new(view));
+    let (mut answer, mut lines) =
+        (Answer::of(json!({"symbol": show_symbol_in_full(file, symbol)})), LineReader::new(view));
     answer.list("references", &proven, view.page, 60, |site| show_site(site, &symbol.name, &mut lines));
     answer.list("possible", &possible, view.page, 20, |site| show_site(site, &symbol.name, &mut lines));
     answer.set("ruled_out", ruled_out);

@@ -31,14 +31,20 @@ pub fn answer(view: View, Arguments { out }: Arguments) -> Result<Answer> {
     let (report, graph) = (folder.join("NAKSHASTRA_REPORT.md"), folder.join("graph.json"));
     let (export, hubs) = (Export::new(view.index), view.hub_files());
     write_whole(&graph, |file| export.write_json(file)).map_err(unwritable(&graph))?;
-    write_whole(&report, |file| file.write_all(markdown(view, &export, &hubs).as_bytes())).map_err(unwritable(&report))?;
+    write_whole(&report, |file| file.write_all(markdown(view, &export, &hubs).as_bytes()))
+        .map_err(unwritable(&report))?;
     let top_files: Vec<&str> = hubs.iter().take(5).map(|file| file.path()).collect();
     let summary = json!({"nodes": export.nodes.len(), "edges": export.edges.len(), "top_files": top_files});
     Ok(Answer::of(json!({"report": report, "graph": graph, "summary": summary})))
 }
 
 fn unwritable(path: &Path) -> impl Fn(std::io::Error) -> Error {
-    move |error| Error::new(format!("{} could not be written: {error}.", path.display()), "Choose a writable folder with `report --out`.")
+    move |error| {
+        Error::new(
+            format!("{} could not be written: {error}.", path.display()),
+            "Choose a writable folder with `report --out`.",
+        )
+    }
 }
 
 impl<'a> View<'a> {
@@ -72,7 +78,8 @@ fn link(view: View, label: &str, file: &File, line: Option<u32>) -> String {
 fn markdown(view: View, export: &Export, hubs: &[&File]) -> String {
     let name = view.workspace.root.file_name().unwrap_or_default().to_string_lossy();
     let files = export.nodes.iter().filter(|node| node.symbol.is_none()).count();
-    let languages: Vec<String> = view.languages().iter().map(|(name, count)| format!("{} ({count})", escape(name))).collect();
+    let languages: Vec<String> =
+        view.languages().iter().map(|(name, count)| format!("{} ({count})", escape(name))).collect();
     let mut text = format!("# {}\n\n{files} files and {} symbols.", escape(&name), export.nodes.len() - files);
     if languages.is_empty() {
         return text + " There is no source code here to report on.\n";
@@ -89,11 +96,18 @@ fn markdown(view: View, export: &Export, hubs: &[&File]) -> String {
     text += "\n## High-impact symbols\n\nBy PageRank over the uses in source files.\n\n| Symbol | Kind | File | Used by |\n|-|-|-|-:|\n";
     let (graph, ranks) = (view.index.graph(), view.symbol_ranks());
     let users = |id: NodeId| {
-        let uses = graph.incoming(id).iter().filter(|arrow| arrow.kind != naksh_model::LinkKind::Import && view.index.node(arrow.other).file.record.role == Role::Source);
+        let uses = graph.incoming(id).iter().filter(|arrow| {
+            arrow.kind != naksh_model::LinkKind::Import && view.index.node(arrow.other).file.record.role == Role::Source
+        });
         uses.map(|arrow| arrow.other).collect::<rustc_hash::FxHashSet<_>>().len()
     };
-    let is_listed = |&id: &NodeId| Some(view.index.node(id)).is_some_and(|node| node.symbol.is_some() && !node.kind().is_data() && node.file.record.role == Role::Source);
-    let mut order: Vec<(NodeId, usize)> = graph.ids().filter(is_listed).map(|id| (id, users(id))).filter(|&(_, users)| users > 0).collect();
+    let is_listed = |&id: &NodeId| {
+        Some(view.index.node(id)).is_some_and(|node| {
+            node.symbol.is_some() && !node.kind().is_data() && node.file.record.role == Role::Source
+        })
+    };
+    let mut order: Vec<(NodeId, usize)> =
+        graph.ids().filter(is_listed).map(|id| (id, users(id))).filter(|&(_, users)| users > 0).collect();
     // A helper with one busy caller inherits its rank, so breadth of use counts too.
     let weight = |&(id, users): &(NodeId, usize)| ranks[id as usize] * (users as f64).sqrt();
     order.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
@@ -109,21 +123,45 @@ fn markdown(view: View, export: &Export, hubs: &[&File]) -> String {
     let mut widest = hubs.to_vec();
     widest.sort_by_cached_key(|file| std::cmp::Reverse(view.index.dependents(file.id).count()));
     for file in widest.into_iter().take(SHOWN / 2) {
-        let (all, tests) = view.index.dependents(file.id).fold((0, 0), |(all, tests), user| (all + 1, tests + usize::from(user.record.role == Role::Test)));
-        let _ = writeln!(text, "- A change to {} can reach {all} files, {tests} of them tests.", link(view, file.path(), file, None));
+        let (all, tests) = view
+            .index
+            .dependents(file.id)
+            .fold((0, 0), |(all, tests), user| (all + 1, tests + usize::from(user.record.role == Role::Test)));
+        let _ = writeln!(
+            text,
+            "- A change to {} can reach {all} files, {tests} of them tests.",
+            link(view, file.path(), file, None)
+        );
     }
     text
 }
 
 fn describe_modules(view: View, text: &mut String) {
     let all = view.cluster_modules();
-    *text += "\n## Module communities\n\nSource files that use each other and stand together, named by their main folder. ";
-    let _ = writeln!(text, "The map has the largest, each with the two that it uses most.\n\n```mermaid\n{}```\n", modules::chart(&all));
+    *text +=
+        "\n## Module communities\n\nSource files that use each other and stand together, named by their main folder. ";
+    let _ = writeln!(
+        text,
+        "The map has the largest, each with the two that it uses most.\n\n```mermaid\n{}```\n",
+        modules::chart(&all)
+    );
     *text += "| Module | Files | Symbols | Cohesion | Main files |\n|-|-:|-:|-:|-|\n";
     for module in all.iter().take(3 * SHOWN) {
-        let main: Vec<String> = module.files.iter().take(3).map(|file| link(view, file.path().rsplit('/').next().unwrap_or_default(), file, None)).collect();
+        let main: Vec<String> = module
+            .files
+            .iter()
+            .take(3)
+            .map(|file| link(view, file.path().rsplit('/').next().unwrap_or_default(), file, None))
+            .collect();
         let cohesion = module.cohesion.unwrap_or_default();
-        let _ = writeln!(text, "| {} | {} | {} | {cohesion:.2} | {} |", escape(&module.name), module.files.len(), module.symbols(), main.join(", "));
+        let _ = writeln!(
+            text,
+            "| {} | {} | {} | {cohesion:.2} | {} |",
+            escape(&module.name),
+            module.files.len(),
+            module.symbols(),
+            main.join(", ")
+        );
     }
     note_rest(text, all.len(), 3 * SHOWN);
 }
@@ -132,16 +170,31 @@ fn describe_entries(view: View, text: &mut String) {
     if !view.routes().is_empty() {
         *text += "\n## HTTP routes\n\n| Route | Declared in | Handler |\n|-|-|-|\n";
     }
-    for (route, file) in view.routes().iter().take(2 * SHOWN).filter_map(|route| Some((route, view.index.file(route.within.file)?))) {
-        let handler = route.handler.and_then(|handler| view.index.symbol(handler)).map(|(file, symbol)| link(view, &symbol.path(), file, Some(symbol.name_line)));
-        let _ = writeln!(text, "| {} | {} | {} |", escape(&route.label()), link(view, file.path(), file, Some(route.line)), handler.unwrap_or_default());
+    for (route, file) in
+        view.routes().iter().take(2 * SHOWN).filter_map(|route| Some((route, view.index.file(route.within.file)?)))
+    {
+        let handler = route
+            .handler
+            .and_then(|handler| view.index.symbol(handler))
+            .map(|(file, symbol)| link(view, &symbol.path(), file, Some(symbol.name_line)));
+        let _ = writeln!(
+            text,
+            "| {} | {} | {} |",
+            escape(&route.label()),
+            link(view, file.path(), file, Some(route.line)),
+            handler.unwrap_or_default()
+        );
     }
     note_rest(text, view.routes().len(), 2 * SHOWN);
     if !view.flows().all.is_empty() {
         *text += "\n## Execution flows\n\nChains of proven calls from the likeliest entry points.\n\n";
     }
     for flow in view.flows().all.iter().take(SHOWN) {
-        let steps = flow.steps.iter().map(|&step| view.index.node(step)).map(|node| link(view, &node.label(), node.file, Some(node.lines().0)));
+        let steps = flow
+            .steps
+            .iter()
+            .map(|&step| view.index.node(step))
+            .map(|node| link(view, &node.label(), node.file, Some(node.lines().0)));
         let _ = writeln!(text, "- {}", steps.collect::<Vec<_>>().join(" → "));
     }
     note_rest(text, view.flows().all.len(), SHOWN);

@@ -44,18 +44,30 @@ pub fn path_filter(glob: Option<&str>) -> Result<PathFilter> {
     let anchored = if glob.contains('/') { glob.trim_start_matches('/').to_owned() } else { format!("**/{glob}") };
     let compile = |pattern: &str| {
         let built = GlobBuilder::new(pattern).literal_separator(true).build();
-        built.map(|glob| glob.compile_matcher()).map_err(|error| Error::new(format!("{written} is not a valid glob: {}.", error.kind()), "Write one such as src/**/*.ts."))
+        built.map(|glob| glob.compile_matcher()).map_err(|error| {
+            Error::new(format!("{written} is not a valid glob: {}.", error.kind()), "Write one such as src/**/*.ts.")
+        })
     };
-    let (itself, below, is_wanted) = (compile(&anchored)?, compile(&format!("{anchored}/**"))?, !written.starts_with('!'));
+    let (itself, below, is_wanted) =
+        (compile(&anchored)?, compile(&format!("{anchored}/**"))?, !written.starts_with('!'));
     Ok(Box::new(move |file| (itself.is_match(file.path()) || below.is_match(file.path())) == is_wanted))
 }
 
 impl<'a> View<'a> {
     /// Every matching line, by path, with the byte in it at which the match starts.
-    pub(super) fn matching_lines(self, pattern: &Pattern, accepts: &(dyn Fn(&File) -> bool + Sync)) -> Vec<(&'a File, u32, usize)> {
-        let files: Vec<&File> = self.index.files().filter(|file| pattern.may_match(&file.record.trigrams) && accepts(file)).collect();
+    pub(super) fn matching_lines(
+        self,
+        pattern: &Pattern,
+        accepts: &(dyn Fn(&File) -> bool + Sync),
+    ) -> Vec<(&'a File, u32, usize)> {
+        let files: Vec<&File> =
+            self.index.files().filter(|file| pattern.may_match(&file.record.trigrams) && accepts(file)).collect();
         let search = |file: &'a File| -> Vec<_> {
-            pattern.lines(&self.workspace.text(file)).into_iter().map(|(line, _, column)| (file, line, column)).collect()
+            pattern
+                .lines(&self.workspace.text(file))
+                .into_iter()
+                .map(|(line, _, column)| (file, line, column))
+                .collect()
         };
         files.into_par_iter().flat_map_iter(search).collect()
     }
@@ -63,13 +75,18 @@ impl<'a> View<'a> {
 
 pub fn answer(view: View, Arguments { query, snippet_chars, mode, path_glob }: Arguments) -> Result<Answer> {
     check_query(&query)?;
-    let (accepts, chars, mut answer) = (path_filter(path_glob.as_deref())?, snippet_chars.unwrap_or(200), Answer::default());
+    let (accepts, chars, mut answer) =
+        (path_filter(path_glob.as_deref())?, snippet_chars.unwrap_or(200), Answer::default());
     let is_exact = matches!(mode, Mode::Literal | Mode::Regex);
     if is_exact && query.trim_end_matches('\n').contains('\n') {
-        return Err(Error::new("An exact search matches within one line, and the query has several.", "Search for one of them."));
+        return Err(Error::new(
+            "An exact search matches within one line, and the query has several.",
+            "Search for one of them.",
+        ));
     }
     let exact = || -> Result<Vec<_>> {
-        let pattern = if mode == Mode::Regex { Pattern::regex(&query) } else { Pattern::literal(query.trim_end_matches('\n')) };
+        let pattern =
+            if mode == Mode::Regex { Pattern::regex(&query) } else { Pattern::literal(query.trim_end_matches('\n')) };
         let cure = "Use the syntax of ripgrep, which has no look-around or back-references, or set mode to literal.";
         let pattern = pattern.map_err(|problem| Error::new(format!("The pattern is not valid: {problem}."), cure))?;
         Ok(view.matching_lines(&pattern, &accepts))
@@ -82,13 +99,26 @@ pub fn answer(view: View, Arguments { query, snippet_chars, mode, path_glob }: A
         if ranking.hits.is_empty() && mode == Mode::Ranked {
             lines = exact()?;
         }
-        let defines = |file: &File, line| file.symbols().iter().any(|symbol| symbol.name_line == line && symbol.name.eq_ignore_ascii_case(query.trim()));
+        let defines = |file: &File, line| {
+            file.symbols()
+                .iter()
+                .any(|symbol| symbol.name_line == line && symbol.name.eq_ignore_ascii_case(query.trim()))
+        };
         let place = |file: &File| ranking.hits.iter().position(|hit| hit.file.id == file.id).unwrap_or(usize::MAX);
-        lines.sort_by_cached_key(|&(file, line, _)| (file.record.role != Role::Source, !defines(file, line), place(file)));
-        ranked.extend(ranking.hits.into_iter().filter(|hit| lines.iter().all(|(file, ..)| file.id != hit.file.id)).map(Hit::Ranked));
+        lines.sort_by_cached_key(|&(file, line, _)| {
+            (file.record.role != Role::Source, !defines(file, line), place(file))
+        });
+        ranked.extend(
+            ranking
+                .hits
+                .into_iter()
+                .filter(|hit| lines.iter().all(|(file, ..)| file.id != hit.file.id))
+                .map(Hit::Ranked),
+        );
         terms = Some(ranking.query);
     }
-    let hits: Vec<Hit> = lines.into_iter().map(|(file, line, column)| Hit::Exact(file, line, column)).chain(ranked).collect();
+    let hits: Vec<Hit> =
+        lines.into_iter().map(|(file, line, column)| Hit::Exact(file, line, column)).chain(ranked).collect();
     let mut reader = LineReader::new(view);
     answer.list("results", &hits, view.page, if is_exact { 100 } else { 20 }, |hit| {
         let (file, (line, snippet)) = match hit {
@@ -96,7 +126,9 @@ pub fn answer(view: View, Arguments { query, snippet_chars, mode, path_glob }: A
                 let text = reader.line(file, line);
                 (file, (line, naksh_search::window(text, text.floor_char_boundary(column), chars)))
             }
-            Hit::Ranked(hit) => (hit.file, terms.as_ref().map(|terms| view.snippet(hit, terms, chars)).unwrap_or_default()),
+            Hit::Ranked(hit) => {
+                (hit.file, terms.as_ref().map(|terms| view.snippet(hit, terms, chars)).unwrap_or_default())
+            }
         };
         let mut shown = json!({"file": file.path(), "line": line, "snippet": snippet});
         if let Some(symbol) = file.record.outline.around(line) {

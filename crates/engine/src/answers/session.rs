@@ -24,24 +24,44 @@ pub fn answer(view: View) -> Result<Answer> {
     let contract = contract.unwrap_or_default();
     let mut rules: Vec<&str> = contract.rules.iter().map(|rule| rule.text.as_str()).collect();
     rules.dedup();
-    let (files, symbols) = view.index.files().filter(|file| file.record.is_indexed()).fold((0, 0), |sum, file| (sum.0 + 1, sum.1 + file.symbols().len()));
+    let (files, symbols) = view
+        .index
+        .files()
+        .filter(|file| file.record.is_indexed())
+        .fold((0, 0), |sum, file| (sum.0 + 1, sum.1 + file.symbols().len()));
     let branch = git::text(root, &["branch", "--show-current"]).ok().filter(|branch| !branch.is_empty());
-    let head = with(json!({"project": root.file_name().map(|name| name.to_string_lossy()), "files": files, "symbols": symbols, "languages": view.languages()}), json!({"branch": branch}));
+    let head = with(
+        json!({"project": root.file_name().map(|name| name.to_string_lossy()), "files": files, "symbols": symbols, "languages": view.languages()}),
+        json!({"branch": branch}),
+    );
     let write = |most: usize| {
         let (mut answer, page) = (Answer::of(head.clone()), view.page);
-        answer.list("modules", &modules, page, most, |module| json!({"name": module.name, "files": module.files.len()}));
+        answer.list(
+            "modules",
+            &modules,
+            page,
+            most,
+            |module| json!({"name": module.name, "files": module.files.len()}),
+        );
         answer.list("entry_points", &view.flows().entry_points, page, most.div_ceil(2), |entry| {
             let node = view.index.node(entry.node);
-            with(json!({"name": node.label(), "file": node.file.path()}), json!({"route": entry.route.map(|route| view.routes()[route].label())}))
+            with(
+                json!({"name": node.label(), "file": node.file.path()}),
+                json!({"route": entry.route.map(|route| view.routes()[route].label())}),
+            )
         });
         answer.list("hub_files", &hubs, page, most.div_ceil(2), |file| json!(file.path()));
         answer.list("uncommitted", &uncommitted, page, most, |path| json!(path));
         answer.list("recent_commits", &log.lines().collect::<Vec<_>>(), page, most.div_ceil(2), |line| json!(line));
         answer.list("constraints", &rules, page, most, |rule| json!(naksh_search::window(rule, 0, 150)));
-        answer.list("decisions", &contract.decisions, page, most, |decision| json!(naksh_search::window(decision.get("title").unwrap_or(decision).as_str().unwrap_or_default(), 0, 150)));
+        answer.list("decisions", &contract.decisions, page, most, |decision| {
+            json!(naksh_search::window(decision.get("title").unwrap_or(decision).as_str().unwrap_or_default(), 0, 150))
+        });
         answer.fields.extend(notes.fields.clone());
         answer
     };
-    let fits = |answer: &Answer| view.page.limit.is_some() || estimate(&Value::Object(answer.fields.clone()).to_string()) <= MAX_TOKENS;
+    let fits = |answer: &Answer| {
+        view.page.limit.is_some() || estimate(&Value::Object(answer.fields.clone()).to_string()) <= MAX_TOKENS
+    };
     Ok((1..=14).rev().map(write).find(fits).unwrap_or_else(|| write(0)))
 }

@@ -29,10 +29,19 @@ pub fn answer(view: View) -> Result<Answer> {
         edges += file.links.proven.len();
         proven += file.links.proven.iter().filter(|link| link.kind == LinkKind::Call).count();
         // A name that the workspace never defines cannot be a call into it.
-        undecided += file.links.undecided.iter().filter(|mention| mention.kind == LinkKind::Call && view.index.is_defined(mention.name)).count();
+        undecided += file
+            .links
+            .undecided
+            .iter()
+            .filter(|mention| mention.kind == LinkKind::Call && view.index.is_defined(mention.name))
+            .count();
         match &file.record.content {
-            Content::Skipped(skip) => skipped.push((*skip == crate::source::Skip::Binary, file.path(), skip.to_string())),
-            Content::Unparsed(why) => skipped.push((false, file.path(), format!("searchable, but gave no symbols: {why}"))),
+            Content::Skipped(skip) => {
+                skipped.push((*skip == crate::source::Skip::Binary, file.path(), skip.to_string()))
+            }
+            Content::Unparsed(why) => {
+                skipped.push((false, file.path(), format!("searchable, but gave no symbols: {why}")))
+            }
             Content::Code { has_syntax_errors, .. } => with_errors += usize::from(*has_syntax_errors),
             Content::Text => {}
         }

@@ -43,7 +43,10 @@ impl Clusters {
         let has_source = code().any(|file| file.record.role == Role::Source);
         let files: Vec<&File> = code().filter(|file| file.record.role == Role::Source || !has_source).collect();
         let mut groups: BTreeMap<u32, Vec<&File>> = BTreeMap::new();
-        communities(index, &files).into_iter().zip(&files).for_each(|(group, file)| groups.entry(group).or_default().push(file));
+        communities(index, &files)
+            .into_iter()
+            .zip(&files)
+            .for_each(|(group, file)| groups.entry(group).or_default().push(file));
         let symbols = |files: &[&File]| files.iter().map(|file| file.symbols().len()).sum::<usize>();
         let mut groups: Vec<Vec<&File>> = groups.into_values().filter(|files| symbols(files) > 0).collect();
         groups.sort_by_key(|files| Reverse(symbols(files)));
@@ -51,9 +54,13 @@ impl Clusters {
         let (mut clusters, root) = (Clusters::default(), main_folder(&files, "", 0.9));
         let all = files;
         for (place, mut files) in groups.into_iter().enumerate() {
-            files.sort_by_cached_key(|file| Reverse((index.dependents(file.id).count() + 1) * (file.symbols().len() + 1).ilog2() as usize));
+            files.sort_by_cached_key(|file| {
+                Reverse((index.dependents(file.id).count() + 1) * (file.symbols().len() + 1).ilog2() as usize)
+            });
             clusters.places.extend(files.iter().map(|file| (file.id, place)));
-            let name = names(&files, &all, root).find(|name| clusters.all.iter().all(|other| other.name != *name)).unwrap_or_default();
+            let name = names(&files, &all, root)
+                .find(|name| clusters.all.iter().all(|other| other.name != *name))
+                .unwrap_or_default();
             let (symbols, files) = (symbols(&files), files.iter().map(|file| file.id).collect());
             clusters.all.push(Cluster { name, files, symbols, cohesion: 1.0, dependencies: Vec::new() });
         }
@@ -69,7 +76,10 @@ impl Clusters {
                 if from != to {
                     *uses.entry((from, to)).or_default() += 1;
                 }
-                for end in [from, to].into_iter().filter(|_| matches!(link.kind, LinkKind::Call | LinkKind::Extends | LinkKind::Implements)) {
+                for end in [from, to]
+                    .into_iter()
+                    .filter(|_| matches!(link.kind, LinkKind::Call | LinkKind::Extends | LinkKind::Implements))
+                {
                     edges[end] = (edges[end].0 + f64::from(from == to), edges[end].1 + 1.0);
                 }
             }
@@ -104,12 +114,20 @@ fn communities(index: &Snapshot, files: &[&File]) -> Vec<u32> {
     }
     let folders: FxHashMap<&str, u32> = sizes.keys().copied().zip(files.len() as u32..).collect();
     let mut weights: BTreeMap<(u32, u32), f64> = BTreeMap::new();
-    let mut add = |one: u32, other: u32, weight| *weights.entry((one.min(other), one.max(other))).or_default() += weight;
-    let users: Vec<f64> = files.iter().map(|file| index.dependents(file.id).filter(|user| nodes.contains_key(&user.id)).count() as f64).collect();
+    let mut add =
+        |one: u32, other: u32, weight| *weights.entry((one.min(other), one.max(other))).or_default() += weight;
+    let users: Vec<f64> = files
+        .iter()
+        .map(|file| index.dependents(file.id).filter(|user| nodes.contains_key(&user.id)).count() as f64)
+        .collect();
     for (file, node) in files.iter().zip(0..) {
         // What everything uses says little about where its users belong.
         let pull = |target: u32, count: u32| (f64::from(count) / users[target as usize].max(1.0)).sqrt();
-        let mut pulls: Vec<(u32, f64)> = file.dependencies.iter().filter_map(|&(id, count)| nodes.get(&id).map(|&target| (target, pull(target, count)))).collect();
+        let mut pulls: Vec<(u32, f64)> = file
+            .dependencies
+            .iter()
+            .filter_map(|&(id, count)| nodes.get(&id).map(|&target| (target, pull(target, count))))
+            .collect();
         pulls.sort_by_key(|&(target, _)| target);
         let total = pulls.iter().map(|(_, pull)| pull).sum::<f64>().max(1.0);
         pulls.into_iter().for_each(|(target, pull)| add(node, target, pull / total));
@@ -120,7 +138,8 @@ fn communities(index: &Snapshot, files: &[&File]) -> Vec<u32> {
     }
     let edges: Vec<_> = weights.into_iter().map(|((one, other), weight)| (one, other, weight)).collect();
     let is_large = files.iter().map(|file| file.symbols().len()).sum::<usize>() > LARGE_SYMBOLS;
-    let mut communities = naksh_graph::communities(files.len() + folders.len(), &edges, if is_large { 2.0 } else { 1.0 });
+    let mut communities =
+        naksh_graph::communities(files.len() + folders.len(), &edges, if is_large { 2.0 } else { 1.0 });
     communities.truncate(files.len());
     absorb_strays(files, &mut communities);
     communities
@@ -128,7 +147,8 @@ fn communities(index: &Snapshot, files: &[&File]) -> Vec<u32> {
 
 /// The folders directly in `folder` that hold any of `files`, with their counts. The fullest first.
 fn subfolders<'f>(files: &[&'f File], folder: &str) -> Vec<(&'f str, usize)> {
-    let (prefix, mut counts) = (if folder.is_empty() { String::new() } else { format!("{folder}/") }, BTreeMap::<&str, usize>::new());
+    let (prefix, mut counts) =
+        (if folder.is_empty() { String::new() } else { format!("{folder}/") }, BTreeMap::<&str, usize>::new());
     for path in files.iter().map(|file| file.path()) {
         if let Some(length) = path.strip_prefix(&prefix).and_then(|rest| rest.find('/')) {
             *counts.entry(&path[..prefix.len() + length]).or_default() += 1;
@@ -155,16 +175,34 @@ fn names(files: &[&File], all: &[&File], root: &str) -> impl Iterator<Item = Str
     };
     let short = |folder: &str| Some(short(folder)).filter(|name| !name.is_empty()).unwrap_or("root".into());
     let folder = main_folder(files, "", NAMING_SHARE);
-    let under = |files: &[&File], folder: &str| files.iter().filter(|file| folder.is_empty() || file.path().strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))).count();
+    let under = |files: &[&File], folder: &str| {
+        files
+            .iter()
+            .filter(|file| {
+                folder.is_empty() || file.path().strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+            })
+            .count()
+    };
     let mut parts = subfolders(files, folder);
-    parts.iter_mut().for_each(|(part, count)| *part = main_folder(files, part, NAMING_SHARE * *count as f64 / files.len() as f64));
+    parts
+        .iter_mut()
+        .for_each(|(part, count)| *part = main_folder(files, part, NAMING_SHARE * *count as f64 / files.len() as f64));
     parts.push((folder, files.iter().filter(|file| file.folder() == folder).count()));
     parts.sort_by_key(|&(_, count)| Reverse(count));
     let main = parts.iter().enumerate().filter(|(place, (_, count))| *place == 0 || count * 5 >= files.len()).take(3);
     let by_parts = main.map(|(_, (part, _))| short(part)).collect::<Vec<_>>().join(" + ");
     // A folder that other clusters share would mislead.
-    let name = if under(files, folder) * 2 > under(all, folder) && folder.len() > root.len() { short(folder) } else { by_parts };
-    let stems: Vec<&str> = files.iter().map(|file| file.stem()).filter(|stem| !["index", "mod", "lib", "__init__"].contains(stem)).take(2).collect();
+    let name = if under(files, folder) * 2 > under(all, folder) && folder.len() > root.len() {
+        short(folder)
+    } else {
+        by_parts
+    };
+    let stems: Vec<&str> = files
+        .iter()
+        .map(|file| file.stem())
+        .filter(|stem| !["index", "mod", "lib", "__init__"].contains(stem))
+        .take(2)
+        .collect();
     let by_files = if stems.is_empty() { name.clone() } else { format!("{name} ({})", stems.join(", ")) };
     let numbered = (1..).map(move |number| if number == 1 { by_files.clone() } else { format!("{by_files} {number}") });
     std::iter::once(name).chain(numbered)
@@ -176,11 +214,14 @@ fn absorb_strays(files: &[&File], groups: &mut [u32]) {
     let mut sizes: BTreeMap<u32, usize> = BTreeMap::new();
     groups.iter().for_each(|&group| *sizes.entry(group).or_default() += 1);
     for stray in (0..files.len()).filter(|_| sizes.len() > FEW) {
-        let around = std::iter::successors(Some(files[stray].folder()), |folder| (!folder.is_empty()).then(|| parent(folder)));
+        let around =
+            std::iter::successors(Some(files[stray].folder()), |folder| (!folder.is_empty()).then(|| parent(folder)));
         let host = around.take_while(|folder| !folder.is_empty() && sizes[&groups[stray]] == 1).find_map(|folder| {
             let (prefix, mut counts) = (format!("{folder}/"), BTreeMap::<u32, usize>::new());
-            let near = (files.partition_point(|file| file.path() < prefix.as_str())..files.len()).take_while(|&other| files[other].path().starts_with(&prefix));
-            near.filter(|&other| sizes[&groups[other]] > 1).for_each(|other| *counts.entry(groups[other]).or_default() += 1);
+            let near = (files.partition_point(|file| file.path() < prefix.as_str())..files.len())
+                .take_while(|&other| files[other].path().starts_with(&prefix));
+            near.filter(|&other| sizes[&groups[other]] > 1)
+                .for_each(|other| *counts.entry(groups[other]).or_default() += 1);
             counts.into_iter().max_by_key(|&(_, count)| count)
         });
         groups[stray] = host.map_or(groups[stray], |(group, _)| group);

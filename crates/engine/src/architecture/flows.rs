@@ -53,10 +53,13 @@ impl Flows {
         let paths: Vec<Vec<Vec<NodeId>>> = entry_points.iter().map(|entry| paths(view, entry)).collect();
         let mut flows = Flows { entry_points, all: Vec::new(), steps: FxHashMap::default() };
         // Each entry point's best flow comes before any one's second.
-        let rounds = (0..FLOWS_PER_ENTRY).flat_map(|round| paths.iter().enumerate().filter_map(move |(entry, paths)| Some((entry, paths.get(round)?))));
+        let rounds = (0..FLOWS_PER_ENTRY).flat_map(|round| {
+            paths.iter().enumerate().filter_map(move |(entry, paths)| Some((entry, paths.get(round)?)))
+        });
         for (entry, steps) in rounds {
             let route = flows.entry_points[entry].route;
-            let is_part_of = |other: &Flow| route.is_none() && other.steps.windows(steps.len()).any(|part| part == steps);
+            let is_part_of =
+                |other: &Flow| route.is_none() && other.steps.windows(steps.len()).any(|part| part == steps);
             if flows.all.len() >= (view.index.graph().ids().len() / 10).max(20) || flows.all.iter().any(is_part_of) {
                 continue;
             }
@@ -65,8 +68,16 @@ impl Flows {
             let start = inline.map_or_else(|| first.label(), |route| route.label());
             let cluster = |&step: &NodeId| view.clusters().place_of(view.index.node(step).file.id);
             let crosses_modules = steps.iter().any(|step| cluster(step) != cluster(&steps[0]));
-            steps.iter().zip(1..).for_each(|(&node, step)| flows.steps.entry(node).or_default().push((flows.all.len(), step)));
-            flows.all.push(Flow { label: format!("{start} → {}", last.label()), steps: steps.clone(), route, crosses_modules });
+            steps
+                .iter()
+                .zip(1..)
+                .for_each(|(&node, step)| flows.steps.entry(node).or_default().push((flows.all.len(), step)));
+            flows.all.push(Flow {
+                label: format!("{start} → {}", last.label()),
+                steps: steps.clone(),
+                route,
+                crosses_modules,
+            });
         }
         flows
     }
@@ -85,9 +96,17 @@ fn is_source(view: View, node: NodeId) -> bool {
 }
 
 fn callees(view: View, node: NodeId, lines: &RangeInclusive<u32>) -> Vec<NodeId> {
-    let calls = view.index.graph().outgoing(node).iter().filter(|arrow| arrow.kind == LinkKind::Call && arrow.other != node && lines.contains(&arrow.line));
+    let calls = view
+        .index
+        .graph()
+        .outgoing(node)
+        .iter()
+        .filter(|arrow| arrow.kind == LinkKind::Call && arrow.other != node && lines.contains(&arrow.line));
     let mut seen = FxHashSet::default();
-    calls.map(|arrow| arrow.other).filter(|&callee| seen.insert(callee) && is_source(view, callee) && !view.index.node(callee).kind().is_data()).collect()
+    calls
+        .map(|arrow| arrow.other)
+        .filter(|&callee| seen.insert(callee) && is_source(view, callee) && !view.index.node(callee).kind().is_data())
+        .collect()
 }
 
 fn entry_points(view: View) -> Vec<EntryPoint> {
@@ -99,10 +118,17 @@ fn entry_points(view: View) -> Vec<EntryPoint> {
         entries.extend(node.map(|node| EntryPoint { node, route: Some(place), lines, score: 1000.0 }));
     }
     let handlers: FxHashSet<NodeId> = entries.iter().map(|entry| entry.node).collect();
-    for id in graph.ids().filter(|&id| is_source(view, id) && !handlers.contains(&id) && view.index.node(id).kind().is_callable()) {
+    for id in graph
+        .ids()
+        .filter(|&id| is_source(view, id) && !handlers.contains(&id) && view.index.node(id).kind().is_callable())
+    {
         let (node, calls) = (view.index.node(id), callees(view, id, &everywhere).len() as f64);
-        let users = graph.incoming(id).iter().filter(|arrow| arrow.kind != LinkKind::Import && !is_override(arrow.kind) && arrow.other != id);
-        let (inside, outside): (Vec<&_>, Vec<&_>) = users.partition(|arrow| is_source(view, arrow.other) && view.index.node(arrow.other).symbol.is_some());
+        let users = graph
+            .incoming(id)
+            .iter()
+            .filter(|arrow| arrow.kind != LinkKind::Import && !is_override(arrow.kind) && arrow.other != id);
+        let (inside, outside): (Vec<&_>, Vec<&_>) =
+            users.partition(|arrow| is_source(view, arrow.other) && view.index.node(arrow.other).symbol.is_some());
         let name = node.name().to_lowercase();
         let weight = match () {
             () if name == "main" => 100.0,
@@ -111,7 +137,8 @@ fn entry_points(view: View) -> Vec<EntryPoint> {
             () => 1.0,
         };
         // What tests and examples call, and little else does, is how users come in.
-        let score = weight * calls.sqrt() * (outside.len() as f64 + std::f64::consts::E).ln() / (inside.len() + graph.undecided(node.name()).len().min(2) + 1) as f64;
+        let score = weight * calls.sqrt() * (outside.len() as f64 + std::f64::consts::E).ln()
+            / (inside.len() + graph.undecided(node.name()).len().min(2) + 1) as f64;
         entries.extend((calls > 0.0).then(|| EntryPoint { node: id, route: None, lines: everywhere.clone(), score }));
     }
     entries.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -124,12 +151,19 @@ fn paths(view: View, entry: &EntryPoint) -> Vec<Vec<NodeId>> {
     const VISITED: usize = 300;
     let (mut paths, mut seen, mut next) = (vec![vec![entry.node]], FxHashSet::from_iter([entry.node]), 0);
     while let Some(path) = paths.get(next).filter(|path| path.len() < *STEPS.end() && paths.len() < VISITED).cloned() {
-        let mut callees = callees(view, path[path.len() - 1], &if next == 0 { entry.lines.clone() } else { 0..=u32::MAX });
+        let mut callees =
+            callees(view, path[path.len() - 1], &if next == 0 { entry.lines.clone() } else { 0..=u32::MAX });
         callees.retain(|callee| !seen.contains(callee));
         // A step that does much and is called by few is the work itself, not a helper.
         let graph = view.index.graph();
         callees.sort_by_key(|&callee| Reverse(graph.outgoing(callee).len() * 16 / (graph.incoming(callee).len() + 2)));
-        paths.extend(callees.into_iter().take(BRANCHES).filter(|&callee| seen.insert(callee)).map(|callee| [&path[..], &[callee]].concat()));
+        paths.extend(
+            callees
+                .into_iter()
+                .take(BRANCHES)
+                .filter(|&callee| seen.insert(callee))
+                .map(|callee| [&path[..], &[callee]].concat()),
+        );
         next += 1;
     }
     paths.retain(|path| STEPS.contains(&path.len()));

@@ -45,8 +45,14 @@ impl<'a> View<'a> {
             let (graph, mut edges) = (self.index.graph(), Vec::new());
             let is_source = |id| self.index.node(id).file.record.role == Role::Source;
             for source in graph.ids().filter(|&id| is_source(id)) {
-                let uses = graph.outgoing(source).iter().filter(|arrow| arrow.kind != LinkKind::Import && arrow.other != source);
-                let mut targets: Vec<_> = uses.map(|arrow| arrow.other).filter(|&id| is_source(id) && !self.index.node(id).kind().is_data()).collect();
+                let uses = graph
+                    .outgoing(source)
+                    .iter()
+                    .filter(|arrow| arrow.kind != LinkKind::Import && arrow.other != source);
+                let mut targets: Vec<_> = uses
+                    .map(|arrow| arrow.other)
+                    .filter(|&id| is_source(id) && !self.index.node(id).kind().is_data())
+                    .collect();
                 targets.sort_unstable();
                 targets.dedup();
                 edges.extend(targets.into_iter().map(|target| (source, target, 1.0)));

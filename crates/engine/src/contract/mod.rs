@@ -40,7 +40,10 @@ pub struct Rule {
 }
 
 enum Demand {
-    Deny { modules: Vec<usize>, calls_only: bool },
+    Deny {
+        modules: Vec<usize>,
+        calls_only: bool,
+    },
     AllowOnly(Vec<usize>),
     MustUse(usize),
     /// A package from outside the workspace.
@@ -88,8 +91,14 @@ impl View<'_> {
     /// `None` if the workspace has no `mikk.json`.
     pub fn contract(self) -> Result<Option<Contract>> {
         let Some(path) = self.confine("mikk.json")? else { return Ok(None) };
-        let malformed = |problem: String| Error::new(format!("mikk.json is not valid: {problem}."), "Correct it; the resource mikk://contract shows its shape when the file is moved away.");
-        let mut text = source::read_text(&self.workspace.root.join(path)).map_err(|skip| malformed(skip.to_string()))?;
+        let malformed = |problem: String| {
+            Error::new(
+                format!("mikk.json is not valid: {problem}."),
+                "Correct it; the resource mikk://contract shows its shape when the file is moved away.",
+            )
+        };
+        let mut text =
+            source::read_text(&self.workspace.root.join(path)).map_err(|skip| malformed(skip.to_string()))?;
         source::mask(&mut text, true);
         Contract::parse(&text).map(Some).map_err(malformed)
     }
@@ -101,9 +110,15 @@ impl Contract {
         if !written.is_object() {
             return Err("it is not an object".into());
         }
-        let Written { declared, modules, decisions, policies } = serde_json::from_str(text).map_err(|error| error.to_string())?;
-        let listed: Vec<WrittenModule> = declared.modules.into_iter().chain(modules.into_iter().map(|(id, module)| WrittenModule { id, ..module })).collect();
-        let mut contract = Contract { written, decisions: [declared.decisions, decisions].concat(), ..Contract::default() };
+        let Written { declared, modules, decisions, policies } =
+            serde_json::from_str(text).map_err(|error| error.to_string())?;
+        let listed: Vec<WrittenModule> = declared
+            .modules
+            .into_iter()
+            .chain(modules.into_iter().map(|(id, module)| WrittenModule { id, ..module }))
+            .collect();
+        let mut contract =
+            Contract { written, decisions: [declared.decisions, decisions].concat(), ..Contract::default() };
         contract.modules = listed.iter().map(Module::new).collect::<std::result::Result<_, _>>()?;
         for name in &policies.protected_modules {
             match contract.place(name) {
@@ -118,7 +133,9 @@ impl Contract {
         }
         for (place, module) in listed.iter().enumerate() {
             for (kind, value) in &module.constraints {
-                let demands = contract.demands(kind, value, &listed).map(|demands| demands.into_iter().map(|demand| (place, demand)).collect());
+                let demands = contract
+                    .demands(kind, value, &listed)
+                    .map(|demands| demands.into_iter().map(|demand| (place, demand)).collect());
                 contract.add(format!("{} {kind}: {value}", module.id), demands);
             }
         }
@@ -127,7 +144,11 @@ impl Contract {
 
     fn add(&mut self, text: String, understood: std::result::Result<Vec<(usize, Demand)>, String>) {
         match understood {
-            Ok(demands) => self.rules.extend(demands.into_iter().map(|(module, demand)| Rule { text: text.clone(), module, demand })),
+            Ok(demands) => self.rules.extend(demands.into_iter().map(|(module, demand)| Rule {
+                text: text.clone(),
+                module,
+                demand,
+            })),
             Err(why) => self.problems.push(format!("{text}: {why}")),
         }
     }
@@ -136,18 +157,30 @@ impl Contract {
         let name = written.trim().trim_matches(['"', '\'', '`']).to_lowercase();
         let name = name.trim_start_matches("module:").trim();
         let by_id = self.modules.iter().position(|module| module.id.to_lowercase() == name);
-        by_id.or_else(|| self.modules.iter().position(|module| module.name.to_lowercase() == name)).ok_or_else(|| format!("no module is named {name}"))
+        by_id
+            .or_else(|| self.modules.iter().position(|module| module.name.to_lowercase() == name))
+            .ok_or_else(|| format!("no module is named {name}"))
     }
 
     fn sentence(&self, text: &str) -> std::result::Result<Vec<(usize, Demand)>, String> {
         static FORMS: LazyLock<Regex> = LazyLock::new(|| {
             let deny = r"(?:must not|cannot|should not) (?:import(?: from)?|call(?: into)?) (?<denied>.+)";
-            Regex::new(&format!(r"(?i)^(?<subject>.+?) (?:{deny}|can only import(?: from)? (?<allowed>.+)|is isolated|has no imports)$")).expect("the pattern is valid")
+            Regex::new(&format!(
+                r"(?i)^(?<subject>.+?) (?:{deny}|can only import(?: from)? (?<allowed>.+)|is isolated|has no imports)$"
+            ))
+            .expect("the pattern is valid")
         });
         let plain = text.split_whitespace().collect::<Vec<_>>().join(" ");
         let forms = "write `A must not import from B`, `A can only import from B, C` or `A is isolated`";
         let found = FORMS.captures(plain.trim_end_matches('.')).ok_or(forms)?;
-        let places = |list: &str| list.replace(" and ", ",").replace(" or ", ",").split(',').filter(|name| !name.trim().is_empty()).map(|name| self.place(name)).collect::<std::result::Result<Vec<_>, _>>();
+        let places = |list: &str| {
+            list.replace(" and ", ",")
+                .replace(" or ", ",")
+                .split(',')
+                .filter(|name| !name.trim().is_empty())
+                .map(|name| self.place(name))
+                .collect::<std::result::Result<Vec<_>, _>>()
+        };
         let demand = match found.name("denied") {
             Some(denied) => Demand::Deny { modules: places(denied.as_str())?, calls_only: false },
             None => Demand::AllowOnly(places(found.name("allowed").map_or("", |allowed| allowed.as_str()))?),
@@ -163,13 +196,20 @@ impl Contract {
                 let modules = names()?.iter().map(|name| self.place(name)).collect::<std::result::Result<_, _>>()?;
                 vec![Demand::Deny { modules, calls_only: kind == "no-call" }]
             }
-            "must-use" => names()?.into_iter().map(|name| self.place(&name).map_or(Demand::MustImport(name), Demand::MustUse)).collect(),
+            "must-use" => names()?
+                .into_iter()
+                .map(|name| self.place(&name).map_or(Demand::MustImport(name), Demand::MustUse))
+                .collect(),
             "layer" => {
                 let own = number()?;
-                let is_lower = |place: &usize| listed[*place].constraints.get("layer").and_then(Value::as_u64).is_some_and(|layer| layer < own);
+                let is_lower = |place: &usize| {
+                    listed[*place].constraints.get("layer").and_then(Value::as_u64).is_some_and(|layer| layer < own)
+                };
                 vec![Demand::Deny { modules: (0..listed.len()).filter(is_lower).collect(), calls_only: false }]
             }
-            "naming" => vec![Demand::Naming(value.as_str().and_then(|pattern| Regex::new(pattern).ok()).ok_or("it must be a regular expression")?)],
+            "naming" => vec![Demand::Naming(
+                value.as_str().and_then(|pattern| Regex::new(pattern).ok()).ok_or("it must be a regular expression")?,
+            )],
             "max-files" => vec![Demand::MaxFiles(number()? as usize)],
             _ => return Err("the kinds are no-import, no-call, must-use, layer, naming and max-files".into()),
         })
@@ -177,8 +217,15 @@ impl Contract {
 
     /// Of several that match, the one with the longest path.
     pub fn module_of(&self, path: &str) -> Option<usize> {
-        let longest = |module: &Module| module.globs.matches(path).into_iter().map(|glob| module.paths[glob].len()).max();
-        self.modules.iter().enumerate().rev().filter_map(|(place, module)| Some((place, longest(module)?))).max_by_key(|&(_, length)| length).map(|(place, _)| place)
+        let longest =
+            |module: &Module| module.globs.matches(path).into_iter().map(|glob| module.paths[glob].len()).max();
+        self.modules
+            .iter()
+            .enumerate()
+            .rev()
+            .filter_map(|(place, module)| Some((place, longest(module)?)))
+            .max_by_key(|&(_, length)| length)
+            .map(|(place, _)| place)
     }
 }
 
@@ -187,7 +234,10 @@ impl Module {
         if written.id.is_empty() {
             return Err("a module has no id".into());
         }
-        let paths = written.paths.iter().map(|path| path.replace('\\', "/").trim_start_matches("./").trim_end_matches('/').to_owned());
+        let paths = written
+            .paths
+            .iter()
+            .map(|path| path.replace('\\', "/").trim_start_matches("./").trim_end_matches('/').to_owned());
         let paths: Vec<String> = paths.flat_map(|path| [format!("{path}/**").replace("**/**", "**"), path]).collect();
         let mut globs = GlobSetBuilder::new();
         for path in &paths {
@@ -195,6 +245,13 @@ impl Module {
         }
         let description = if written.description.is_empty() { &written.intent } else { &written.description }.clone();
         let globs = globs.build().map_err(|error| error.to_string())?;
-        Ok(Module { id: written.id.clone(), name: written.name.clone(), description, is_protected: false, paths, globs })
+        Ok(Module {
+            id: written.id.clone(),
+            name: written.name.clone(),
+            description,
+            is_protected: false,
+            paths,
+            globs,
+        })
     }
 }

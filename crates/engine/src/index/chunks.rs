@@ -10,7 +10,8 @@ pub fn chunks<'t>(text: &'t str, outline: &Outline) -> Vec<Chunk<'t>> {
     let mut chunks = vec![Chunk { start_line: 1, end_line: 1, text: "", names: String::new() }];
     let (mut start, mut offset, mut function_end, mut is_in_function) = (0, 0, 0, false);
     for (line, number) in text.split_inclusive('\n').zip(1..) {
-        let (mut names, mut begins_passage) = (String::new(), is_in_function && number > function_end && line.trim().len() > 2);
+        let (mut names, mut begins_passage) =
+            (String::new(), is_in_function && number > function_end && line.trim().len() > 2);
         is_in_function &= !begins_passage;
         while let Some(symbol) = symbols.next_if(|symbol| symbol.doc_line <= number) {
             names.extend([&symbol.name, " "]);

@@ -40,7 +40,10 @@ impl Library for StoredFacts<'_> {
 }
 
 pub fn manifest_texts(snapshot: &Snapshot) -> BTreeMap<String, String> {
-    snapshot.files().filter_map(|file| file.record.manifest.clone().map(|text| (file.path().to_owned(), text))).collect()
+    snapshot
+        .files()
+        .filter_map(|file| file.record.manifest.clone().map(|text| (file.path().to_owned(), text)))
+        .collect()
 }
 
 pub fn read_manifests(texts: &BTreeMap<String, String>) -> Manifests {
@@ -50,8 +53,10 @@ pub fn read_manifests(texts: &BTreeMap<String, String>) -> Manifests {
 impl Linker {
     /// `earlier`, or a new one, with all that the store has committed.
     pub fn load(earlier: Option<Linker>, workspace: &Workspace, store: &Store) -> Result<Linker> {
-        let dialects = || workspace.engine.catalog.languages().iter().map(|language| language.dialect().clone()).collect();
-        let mut linker = earlier.unwrap_or_else(|| Linker { world: World::new(dialects()), lookups: Vec::new(), generation: 0 });
+        let dialects =
+            || workspace.engine.catalog.languages().iter().map(|language| language.dialect().clone()).collect();
+        let mut linker =
+            earlier.unwrap_or_else(|| Linker { world: World::new(dialects()), lookups: Vec::new(), generation: 0 });
         let snapshot = workspace.snapshot.read();
         if linker.generation == snapshot.version.generation {
             return Ok(linker);
@@ -59,7 +64,14 @@ impl Linker {
         let ignored = &mut FxHashSet::default();
         for (id, published) in store.since(Part::Published, linker.generation)? {
             match snapshot.file(FileId(id)).zip(published) {
-                Some((file, published)) => linker.world.put(file.id, file.record.path.clone(), file.record.language(), published, None, ignored),
+                Some((file, published)) => linker.world.put(
+                    file.id,
+                    file.record.path.clone(),
+                    file.record.language(),
+                    published,
+                    None,
+                    ignored,
+                ),
                 None => linker.world.remove(FileId(id), ignored),
             };
             ignored.clear();

@@ -51,8 +51,17 @@ impl Workspace {
         }
         let (earlier, store) = (updater.linker.take(), updater.store.as_ref().ok_or_else(busy)?);
         let mut linker = Linker::load(earlier, self, &store.lock())?;
-        let (index, library) = (&*self.snapshot.read(), StoredFacts { store, catalog: &self.engine.catalog, failure: Mutex::new(None) });
-        let mut sandbox = Sandbox { workspace: self, index, linker: &mut linker, library, added: FxHashMap::default(), traced: 0, lock: &lock };
+        let (index, library) =
+            (&*self.snapshot.read(), StoredFacts { store, catalog: &self.engine.catalog, failure: Mutex::new(None) });
+        let mut sandbox = Sandbox {
+            workspace: self,
+            index,
+            linker: &mut linker,
+            library,
+            added: FxHashMap::default(),
+            traced: 0,
+            lock: &lock,
+        };
         let outcome = work(index, &mut sandbox);
         sandbox.library.failure.lock().take().map_or(Ok(()), Err)?;
         if sandbox.traced > LARGE_UPDATE {
@@ -70,17 +79,24 @@ impl Sandbox<'_> {
     }
 
     /// `texts` gives some paths another text, or none.
-    pub fn suppose<T>(&mut self, texts: Vec<(String, Option<String>)>, work: impl FnOnce(&Supposed) -> T) -> (T, Drafts) {
+    pub fn suppose<T>(
+        &mut self,
+        texts: Vec<(String, Option<String>)>,
+        work: impl FnOnce(&Supposed) -> T,
+    ) -> (T, Drafts) {
         let catalog = &self.workspace.engine.catalog;
-        let read = |(path, text): (String, Option<String>)| -> (String, Option<(Record, String, Option<Facts>, Published)>) {
-            let read = text.filter(|text| !source::is_minified(&path, text) && !source::is_secret_file(&path)).map(|mut text| {
-                let (record, facts) = Record::read(catalog, &path, &mut text);
-                let dialect = record.language().map(|language| catalog.languages()[language].dialect());
-                let published = naksh_resolve::publish(&path, facts.as_ref().zip(dialect));
-                (record, text, facts, published)
-            });
-            (path, read)
-        };
+        let read =
+            |(path, text): (String, Option<String>)| -> (String, Option<(Record, String, Option<Facts>, Published)>) {
+                let read = text.filter(|text| !source::is_minified(&path, text) && !source::is_secret_file(&path)).map(
+                    |mut text| {
+                        let (record, facts) = Record::read(catalog, &path, &mut text);
+                        let dialect = record.language().map(|language| catalog.languages()[language].dialect());
+                        let published = naksh_resolve::publish(&path, facts.as_ref().zip(dialect));
+                        (record, text, facts, published)
+                    },
+                );
+                (path, read)
+            };
         let (mut changed, mut displaced, mut drafts) = (FxHashSet::default(), Vec::new(), Drafts::default());
         let known_manifests = manifest_texts(self.index);
         let mut manifests = known_manifests.clone();
@@ -97,11 +113,15 @@ impl Sandbox<'_> {
             });
             drafts.0.insert(id, draft);
         }
-        let kept_manifests = (manifests != known_manifests).then(|| std::mem::replace(&mut self.linker.world.manifests, read_manifests(&manifests)));
-        let is_affected = |id: &FileId| kept_manifests.is_some() || drafts.0.contains_key(id) || self.linker.looked_up_any(*id, &changed);
+        let kept_manifests = (manifests != known_manifests)
+            .then(|| std::mem::replace(&mut self.linker.world.manifests, read_manifests(&manifests)));
+        let is_affected = |id: &FileId| {
+            kept_manifests.is_some() || drafts.0.contains_key(id) || self.linker.looked_up_any(*id, &changed)
+        };
         let affected: Vec<FileId> = self.linker.world.source_files().filter(is_affected).collect();
         self.traced += affected.len();
-        let supposed = Supposed { index: self.index, world: &self.linker.world, library: &self.library, affected, drafts };
+        let supposed =
+            Supposed { index: self.index, world: &self.linker.world, library: &self.library, affected, drafts };
         let (outcome, drafts) = (work(&supposed), supposed.drafts);
         displaced.into_iter().rev().for_each(|unit| self.linker.world.restore(unit));
         kept_manifests.into_iter().for_each(|manifests| self.linker.world.manifests = manifests);
@@ -118,7 +138,9 @@ impl Sandbox<'_> {
 impl Supposed<'_> {
     /// Those of `files` that hold code in this state.
     pub fn trace(&self, files: &[FileId]) -> FxHashMap<FileId, Trace> {
-        let code = files.par_iter().filter(|&&id| self.drafts.record(self.index, id).is_some_and(|record| record.language().is_some()));
+        let code = files
+            .par_iter()
+            .filter(|&&id| self.drafts.record(self.index, id).is_some_and(|record| record.language().is_some()));
         code.map(|&id| (id, naksh_resolve::trace(self.world, self.library, id))).collect()
     }
 }

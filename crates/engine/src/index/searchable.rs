@@ -48,7 +48,12 @@ impl Searchable {
         Ok(self.index.iter_mut().try_for_each(SearchIndex::reload)?)
     }
 
-    pub fn catch_up(&mut self, snapshot: &Snapshot, read: &(dyn Fn(&File) -> String + Sync), lock: &Lock) -> Result<()> {
+    pub fn catch_up(
+        &mut self,
+        snapshot: &Snapshot,
+        read: &(dyn Fn(&File) -> String + Sync),
+        lock: &Lock,
+    ) -> Result<()> {
         let reopened = self.index.take().and_then(|mut index| index.reload().is_ok().then_some(index));
         self.index = reopened.or_else(|| SearchIndex::open(&self.folder).ok());
         if self.reflects(snapshot.version) {
@@ -63,8 +68,12 @@ impl Searchable {
             None => (-1, Vec::new(), self.start_afresh(lock)?),
         };
         let is_current = |file: &File| file.record.written <= generation && file.record.is_indexed();
-        known.into_iter().filter(|&id| !snapshot.file(FileId(id)).is_some_and(is_current)).for_each(|id| writer.remove(id));
-        let changed: Vec<&File> = snapshot.files().filter(|file| file.record.is_indexed() && !is_current(file)).collect();
+        known
+            .into_iter()
+            .filter(|&id| !snapshot.file(FileId(id)).is_some_and(is_current))
+            .for_each(|id| writer.remove(id));
+        let changed: Vec<&File> =
+            snapshot.files().filter(|file| file.record.is_indexed() && !is_current(file)).collect();
         changed.par_iter().try_for_each(|file| Searchable::add(&writer, file.id, &file.record, &read(file)))?;
         self.finish(writer, snapshot.version)
     }

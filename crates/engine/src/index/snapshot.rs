@@ -59,7 +59,8 @@ impl Snapshot {
         for (id, links) in changes.links {
             let Some(file) = self.files.get_mut(id as usize).and_then(Option::as_mut) else { continue };
             file.links = links.unwrap_or_default();
-            let mut targets: Vec<FileId> = file.links.proven.iter().map(|link| link.target.file).filter(|target| target.0 != id).collect();
+            let mut targets: Vec<FileId> =
+                file.links.proven.iter().map(|link| link.target.file).filter(|target| target.0 != id).collect();
             targets.sort_unstable();
             file.dependencies = targets.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() as u32)).collect();
         }
@@ -121,7 +122,9 @@ impl Snapshot {
     pub fn files_with_stem(&self, stem: &str) -> impl Iterator<Item = &File> {
         let stems = self.derived.stems.get_or_init(|| {
             let mut stems: FxHashMap<Name, Vec<FileId>> = FxHashMap::default();
-            self.files().filter(|file| file.record.is_indexed()).for_each(|file| stems.entry(Name::of(file.stem())).or_default().push(file.id));
+            self.files()
+                .filter(|file| file.record.is_indexed())
+                .for_each(|file| stems.entry(Name::of(file.stem())).or_default().push(file.id));
             stems
         });
         stems.get(&Name::of(stem)).into_iter().flatten().filter_map(|&id| self.file(id))
@@ -129,7 +132,9 @@ impl Snapshot {
 
     /// The files whose code, if they have any, could not be read.
     pub fn unread_files(&self) -> impl Iterator<Item = &File> {
-        let is_unread = |file: &&File| matches!(file.record.content, Content::Unparsed(_) | Content::Skipped(Skip::Unreadable(_) | Skip::TooLarge));
+        let is_unread = |file: &&File| {
+            matches!(file.record.content, Content::Unparsed(_) | Content::Skipped(Skip::Unreadable(_) | Skip::TooLarge))
+        };
         let unread = self.derived.unread.get_or_init(|| self.files().filter(is_unread).map(|file| file.id).collect());
         unread.iter().filter_map(|&id| self.file(id))
     }
@@ -163,14 +168,17 @@ impl Snapshot {
 
     pub fn links_to(&self, target: SymbolRef) -> impl Iterator<Item = (&File, &Link)> {
         let files = self.file(target.file).into_iter().chain(self.dependents(target.file));
-        files.flat_map(move |file| file.links.proven.iter().filter(move |link| link.target == target).map(move |link| (file, link)))
+        files.flat_map(move |file| {
+            file.links.proven.iter().filter(move |link| link.target == target).map(move |link| (file, link))
+        })
     }
 
     /// PageRank over the dependencies between files, by file id.
     pub fn file_ranks(&self) -> &[f64] {
         self.derived.file_ranks.get_or_init(|| {
             let weigh = |file: &File, &(target, count): &(FileId, u32)| (file.id.0, target.0, (count as f32).sqrt());
-            let edges = self.files().flat_map(|file| file.dependencies.iter().map(move |dependency| weigh(file, dependency)));
+            let edges =
+                self.files().flat_map(|file| file.dependencies.iter().map(move |dependency| weigh(file, dependency)));
             naksh_graph::pagerank(&naksh_graph::graph(self.files.len(), edges))
         })
     }

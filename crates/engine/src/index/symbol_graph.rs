@@ -64,7 +64,9 @@ impl SymbolGraph {
         let (mut places, mut ids) = (Vec::new(), FxHashMap::default());
         let files = || index.files().filter(|file| file.record.is_indexed());
         for file in files() {
-            for (key, place) in std::iter::once(SymbolKey::FILE).chain(file.symbols().iter().map(|symbol| symbol.key)).zip(0..) {
+            for (key, place) in
+                std::iter::once(SymbolKey::FILE).chain(file.symbols().iter().map(|symbol| symbol.key)).zip(0..)
+            {
                 ids.insert(file.reference(key), places.len() as NodeId);
                 places.push((file.id, place));
             }
@@ -72,14 +74,24 @@ impl SymbolGraph {
         let (mut links, mut undecided) = (Vec::new(), FxHashMap::<Name, Vec<Arrow>>::default());
         for file in files() {
             links.extend(file.links.proven.iter().filter_map(|link| {
-                Some((*ids.get(&file.reference(link.source))?, Arrow { other: *ids.get(&link.target)?, kind: link.kind, line: link.line }))
+                Some((
+                    *ids.get(&file.reference(link.source))?,
+                    Arrow { other: *ids.get(&link.target)?, kind: link.kind, line: link.line },
+                ))
             }));
             for mention in file.links.undecided.iter().filter(|mention| index.is_defined(mention.name)) {
-                let arrow = ids.get(&file.reference(mention.source)).map(|&other| Arrow { other, kind: mention.kind, line: mention.line });
+                let arrow = ids.get(&file.reference(mention.source)).map(|&other| Arrow {
+                    other,
+                    kind: mention.kind,
+                    line: mention.line,
+                });
                 undecided.entry(mention.name).or_default().extend(arrow);
             }
         }
-        let incoming = Arrows::new(places.len(), links.iter().map(|&(source, arrow)| (arrow.other, Arrow { other: source, ..arrow })));
+        let incoming = Arrows::new(
+            places.len(),
+            links.iter().map(|&(source, arrow)| (arrow.other, Arrow { other: source, ..arrow })),
+        );
         SymbolGraph { outgoing: Arrows::new(places.len(), links.iter().copied()), incoming, places, ids, undecided }
     }
 
@@ -127,7 +139,8 @@ impl Snapshot {
 
 impl<'a> Node<'a> {
     pub fn id(self) -> String {
-        self.symbol.map_or_else(|| self.file.path().to_owned(), |symbol| format!("{}:{}", self.file.path(), symbol.path()))
+        self.symbol
+            .map_or_else(|| self.file.path().to_owned(), |symbol| format!("{}:{}", self.file.path(), symbol.path()))
     }
 
     pub fn name(self) -> &'a str {
@@ -161,6 +174,7 @@ impl<'a> Node<'a> {
 
     /// Whether it is public, and so is all that holds it.
     pub fn is_exported(self) -> bool {
-        std::iter::successors(Some(self), |node| node.parent()).all(|node| node.symbol.is_none_or(|symbol| symbol.is_public))
+        std::iter::successors(Some(self), |node| node.parent())
+            .all(|node| node.symbol.is_none_or(|symbol| symbol.is_public))
     }
 }

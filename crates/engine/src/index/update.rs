@@ -19,10 +19,10 @@ use rustc_hash::FxHashSet;
 use super::linker::{Linker, StoredFacts, manifest_texts, read_manifests};
 use super::snapshot::Changes;
 use super::{Record, Searchable, Snapshot};
+use crate::Result;
 use crate::source::{self, Skip};
 use crate::walk::Entry;
 use crate::workspace::{Stage, Workspace};
-use crate::Result;
 
 const COMMIT_INTERVAL: Duration = Duration::from_secs(4);
 /// The facts of this much source stay in memory between parsing and resolving. The rest are read back.
@@ -40,7 +40,11 @@ pub struct Updater {
 enum Read {
     /// Only its stamp is new.
     Same(Record),
-    Changed { record: Record, published: Published, facts: Option<(Facts, Vec<u8>)> },
+    Changed {
+        record: Record,
+        published: Published,
+        facts: Option<(Facts, Vec<u8>)>,
+    },
 }
 
 /// The writes since the last commit.
@@ -72,7 +76,11 @@ impl Transaction<'_> {
 }
 
 /// Works on all cores while this thread takes the results, which it stops by failing.
-fn pipeline<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync, mut take: impl FnMut(&T, R) -> Result<()>) -> Result<()> {
+fn pipeline<T: Sync, R: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> R + Sync,
+    mut take: impl FnMut(&T, R) -> Result<()>,
+) -> Result<()> {
     if let [only] = items {
         return take(only, work(only));
     }
@@ -111,13 +119,20 @@ impl Updater {
     }
 
     /// Gives the number of files whose text had changed, and the number resolved.
-    pub fn update(&mut self, workspace: &Workspace, stale: Vec<&Entry>, removed: Vec<FileId>, lock: &Lock) -> Result<(usize, usize)> {
+    pub fn update(
+        &mut self,
+        workspace: &Workspace,
+        stale: Vec<&Entry>,
+        removed: Vec<FileId>,
+        lock: &Lock,
+    ) -> Result<(usize, usize)> {
         // Both come back only if all goes well. Dropping the store rolls its transaction back.
         let Some(store) = self.store.take() else { return Ok((0, 0)) };
         let mut linker = Linker::load(self.linker.take(), workspace, &store.lock())?;
         let known = workspace.snapshot.read().version;
         let version = Version { generation: known.generation + 1, ..known };
-        let mut transaction = Transaction { workspace, store: &store, version, changes: Changes::default(), began: Instant::now() };
+        let mut transaction =
+            Transaction { workspace, store: &store, version, changes: Changes::default(), began: Instant::now() };
         let search = if known.generation == 0 { Some(workspace.searchable.write().start_afresh(lock)?) } else { None };
 
         let mut manifests = manifest_texts(&workspace.snapshot.read());
@@ -146,7 +161,9 @@ impl Updater {
                         edited.insert(id);
                         kept_bytes += entry.size;
                     } else if known.generation > 0 {
-                        [Part::Links, Part::Lookups].into_iter().try_for_each(|part| transaction.put(part, id, None))?;
+                        [Part::Links, Part::Lookups]
+                            .into_iter()
+                            .try_for_each(|part| transaction.put(part, id, None))?;
                         linker.set_lookups(id, Vec::new());
                     }
                     let facts = facts.map(|(facts, _)| facts).filter(|_| kept_bytes <= KEPT_SOURCE_BYTES);
@@ -174,7 +191,8 @@ impl Updater {
         linker.resolve(&affected, &mut transaction)?;
         let version = Version { is_unfinished: false, ..transaction.version };
         std::thread::scope(|threads| {
-            let searching = search.map(|writer| threads.spawn(move || workspace.searchable.write().finish(writer, version)));
+            let searching =
+                search.map(|writer| threads.spawn(move || workspace.searchable.write().finish(writer, version)));
             let committed = transaction.commit(false);
             searching.and_then(|thread| thread.join().ok()).unwrap_or(Ok(())).and(committed)
         })?;
@@ -189,7 +207,10 @@ impl Updater {
 
 fn assign_ids<'e>(snapshot: &Snapshot, entries: Vec<&'e Entry>) -> Vec<(&'e Entry, FileId)> {
     let mut free = (0..).map(FileId).filter(|&id| snapshot.file(id).is_none());
-    entries.into_iter().filter_map(|entry| Some((entry, snapshot.file_at(&entry.path).map(|file| file.id).or_else(|| free.next())?))).collect()
+    entries
+        .into_iter()
+        .filter_map(|entry| Some((entry, snapshot.file_at(&entry.path).map(|file| file.id).or_else(|| free.next())?)))
+        .collect()
 }
 
 fn read(workspace: &Workspace, entry: &Entry, id: FileId, search: Option<&Writer>) -> Result<Read> {
@@ -202,7 +223,9 @@ fn read(workspace: &Workspace, entry: &Entry, id: FileId, search: Option<&Writer
     let text = text.and_then(|text| if source::is_minified(path, &text) { Err(Skip::Minified) } else { Ok(text) });
     let (record, facts) = match text {
         Ok(mut text) => {
-            if let Some(known) = workspace.snapshot.read().file(id).filter(|known| known.record.hash == Record::hash_of(&text)) {
+            if let Some(known) =
+                workspace.snapshot.read().file(id).filter(|known| known.record.hash == Record::hash_of(&text))
+            {
                 return Ok(Read::Same(known.record.clone()));
             }
             let (record, facts) = Record::read(catalog, path, &mut text);
@@ -220,7 +243,8 @@ fn read(workspace: &Workspace, entry: &Entry, id: FileId, search: Option<&Writer
 impl Linker {
     fn resolve(&mut self, files: &[FileId], transaction: &mut Transaction) -> Result<()> {
         let (workspace, world) = (transaction.workspace, &self.world);
-        let library = StoredFacts { store: transaction.store, catalog: &workspace.engine.catalog, failure: Mutex::new(None) };
+        let library =
+            StoredFacts { store: transaction.store, catalog: &workspace.engine.catalog, failure: Mutex::new(None) };
         let mut lookups = Vec::with_capacity(files.len());
         workspace.begin_stage(Stage::Resolving, files.len());
         let resolve = |&id: &FileId| {

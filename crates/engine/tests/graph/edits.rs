@@ -25,7 +25,11 @@ fn random_edits_match_rebuild() {
         for step in 0..40 {
             let (path, original) = originals[below(originals.len())];
             let moved = path.replacen('/', "/moved/", 1);
-            let mut lines: Vec<String> = fs::read_to_string(project.root.join(path)).unwrap_or(original.into()).lines().map(String::from).collect();
+            let mut lines: Vec<String> = fs::read_to_string(project.root.join(path))
+                .unwrap_or(original.into())
+                .lines()
+                .map(String::from)
+                .collect();
             let words: Vec<&str> = original.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 2).collect();
             let line = below(lines.len().max(1));
             match below(7) {
@@ -35,7 +39,9 @@ fn random_edits_match_rebuild() {
                     let _ = fs::remove_file(project.root.join(path));
                 }
                 2 => project.write(path, original),
-                3 => project.write(path, &lines.join("\n").replace(words[below(words.len())], words[below(words.len())])),
+                3 => {
+                    project.write(path, &lines.join("\n").replace(words[below(words.len())], words[below(words.len())]))
+                }
                 kind => {
                     let taken = lines.get(line).cloned().unwrap_or_default();
                     lines.retain(|other| kind == 4 || *other != taken);
@@ -49,7 +55,10 @@ fn random_edits_match_rebuild() {
             }
             project.workspace.refresh(changed()).unwrap();
             let rebuilt = project.reopened(&format!("rebuilt-{step}"));
-            assert!(project.graph_of(&project.workspace) == project.graph_of(&rebuilt), "seed {seed}, step {step}, {path}");
+            assert!(
+                project.graph_of(&project.workspace) == project.graph_of(&rebuilt),
+                "seed {seed}, step {step}, {path}"
+            );
         }
     }
 }

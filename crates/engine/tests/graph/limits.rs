@@ -41,5 +41,7 @@ mod a { pub use crate::*; fn run() { missing(); } }
 #[test]
 fn very_deep_nesting_keeps_the_rest_of_the_file() {
     let (nested, chained) = (format!("{}1{}", "[".repeat(50_000), "]".repeat(50_000)), ".next()".repeat(20_000));
-    check(&format!("\n=== a.ts\nfunction first() {{}}\nconst deep = {nested};\nlibrary{chained};\nfirst(); // => first"));
+    check(&format!(
+        "\n=== a.ts\nfunction first() {{}}\nconst deep = {nested};\nlibrary{chained};\nfirst(); // => first"
+    ));
 }

@@ -16,11 +16,20 @@ fn check(fixture: &str) {
     let project = Project::new(fixture);
     let (mut expected, mut doubts) = (BTreeSet::new(), Vec::new());
     for (path, text) in support::files(fixture) {
-        for (marks, line) in text.lines().zip(1u64..).filter_map(|(text, line)| Some((text.rsplit_once("// => ").or(text.rsplit_once("# => "))?.1, line))) {
+        for (marks, line) in text
+            .lines()
+            .zip(1u64..)
+            .filter_map(|(text, line)| Some((text.rsplit_once("// => ").or(text.rsplit_once("# => "))?.1, line)))
+        {
             for mark in marks.split(' ') {
                 match mark.strip_prefix('?') {
                     Some(name) => doubts.push((name, path, line)),
-                    None => _ = expected.insert(format!("{path}:{line} -> {}", if mark.contains(':') { mark.to_owned() } else { format!("{path}:{mark}") })),
+                    None => {
+                        _ = expected.insert(format!(
+                            "{path}:{line} -> {}",
+                            if mark.contains(':') { mark.to_owned() } else { format!("{path}:{mark}") }
+                        ))
+                    }
                 }
             }
         }
@@ -29,13 +38,23 @@ fn check(fixture: &str) {
     let mut found = BTreeSet::new();
     for edge in graph["edges"].as_array().unwrap().iter().filter(|edge| edge["type"] == "CALLS") {
         let file = edge["source"].as_str().unwrap().split(':').next().unwrap();
-        found.extend(edge["lines"].as_array().unwrap().iter().map(|line| format!("{file}:{line} -> {}", edge["target"].as_str().unwrap())));
+        found.extend(
+            edge["lines"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|line| format!("{file}:{line} -> {}", edge["target"].as_str().unwrap())),
+        );
     }
-    let (missed, invented): (Vec<_>, Vec<_>) = (expected.difference(&found).collect(), found.difference(&expected).collect());
+    let (missed, invented): (Vec<_>, Vec<_>) =
+        (expected.difference(&found).collect(), found.difference(&expected).collect());
     assert!(missed.is_empty() && invented.is_empty(), "missed {missed:#?}\ninvented {invented:#?}");
     for (name, path, line) in doubts {
         let answer = project.workspace.ask("find_references", json!({"symbol_name": name})).unwrap().fields;
-        assert!(answer["possible"].as_array().unwrap().iter().any(|site| site["file"] == path && site["line"] == line), "{path}:{line} in {answer:?}");
+        assert!(
+            answer["possible"].as_array().unwrap().iter().any(|site| site["file"] == path && site["line"] == line),
+            "{path}:{line} in {answer:?}"
+        );
         assert_eq!(answer["complete"], false);
     }
 }

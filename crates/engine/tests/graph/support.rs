@@ -26,7 +26,8 @@ impl Project {
         let folder = TempDir::new().unwrap();
         let root = dunce::canonicalize(folder.path()).unwrap().join("project");
         fs::create_dir(&root).unwrap();
-        let project = Project { workspace: Workspace::new(ENGINE.clone(), &root, &folder.path().join("index")), root, folder };
+        let project =
+            Project { workspace: Workspace::new(ENGINE.clone(), &root, &folder.path().join("index")), root, folder };
         files(fixture).for_each(|(path, text)| project.write(path, &format!("{text}\n")));
         project.workspace.refresh(None).unwrap();
         project

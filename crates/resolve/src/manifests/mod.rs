@@ -40,7 +40,8 @@ impl Manifests {
             let folder = paths::folder(path).to_owned();
             match paths::file_name(path) {
                 "go.mod" => {
-                    let module = text.lines().find_map(|line| line.trim().strip_prefix("module")?.split_whitespace().next());
+                    let module =
+                        text.lines().find_map(|line| line.trim().strip_prefix("module")?.split_whitespace().next());
                     manifests.go_modules.extend(module.map(|module| (module.trim_matches('"').to_owned(), folder)));
                 }
                 "pyproject.toml" | "setup.cfg" | "setup.py" => manifests.python_projects.push(folder),
@@ -90,7 +91,9 @@ impl Manifests {
     pub(crate) fn is_crate_root(&self, path: &str) -> bool {
         let in_package = self.cargo_package(path).map(|package| path[package.len()..].trim_start_matches('/'));
         matches!(paths::file_name(path), "lib.rs" | "main.rs")
-            || in_package.is_some_and(|inner| inner == "build.rs" || ["tests", "examples", "benches", "src/bin"].contains(&paths::folder(inner)))
+            || in_package.is_some_and(|inner| {
+                inner == "build.rs" || ["tests", "examples", "benches", "src/bin"].contains(&paths::folder(inner))
+            })
             || self.declared_crate_roots().any(|root| root == path)
     }
 }
@@ -100,8 +103,10 @@ impl Crate {
         let manifest: toml::Table = text.parse().ok()?;
         let text_at = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
         let name = text_at("lib", "name").or(text_at("package", "name"))?.replace('-', "_");
-        let targets = ["bin", "test", "example", "bench"].into_iter().filter_map(|kind| manifest.get(kind)?.as_array()).flatten();
-        let other_roots = targets.filter_map(|target| Some(paths::join(&folder, target.get("path")?.as_str()?))).collect();
+        let targets =
+            ["bin", "test", "example", "bench"].into_iter().filter_map(|kind| manifest.get(kind)?.as_array()).flatten();
+        let other_roots =
+            targets.filter_map(|target| Some(paths::join(&folder, target.get("path")?.as_str()?))).collect();
         let library = paths::join(&folder, text_at("lib", "path").unwrap_or("src/lib.rs"));
         Some(Crate { folder, name: Name::of(&name), library, other_roots })
     }

@@ -73,9 +73,12 @@ impl Resolver<'_> {
                 *hits = all;
             }
         }
-        let is_header = |file| !paths::file_name(self.path(file)).rsplit('.').next().unwrap_or_default().starts_with(['c', 'C']);
+        let is_header =
+            |file| !paths::file_name(self.path(file)).rsplit('.').next().unwrap_or_default().starts_with(['c', 'C']);
         // A header may rely on its includer for what it uses.
-        hits.retain(|hit| !is_private(hit.def) || is_included(hit.def.file) || is_header(asker) && is_header(hit.def.file));
+        hits.retain(|hit| {
+            !is_private(hit.def) || is_included(hit.def.file) || is_header(asker) && is_header(hit.def.file)
+        });
         let is_linked = |def| self.def(def).kind.is_callable() || self.def(def).kind == naksh_model::DefKind::Variable;
         prefer(hits, |hit| is_included(hit.def.file) || is_linked(hit.def));
     }

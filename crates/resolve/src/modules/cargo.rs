@@ -24,7 +24,10 @@ impl Resolver<'_> {
 
     fn module_around(&self, file: FileId, scope: ScopeId) -> Module {
         let facts = self.facts(file);
-        let owner = facts.scope_chain(scope).filter_map(|scope| facts[scope].owner).find(|&id| facts[id].kind == DefKind::Module);
+        let owner = facts
+            .scope_chain(scope)
+            .filter_map(|scope| facts[scope].owner)
+            .find(|&id| facts[id].kind == DefKind::Module);
         owner.map_or(Module::File(file), |id| Module::Body(DefRef { file, id }))
     }
 
@@ -34,7 +37,9 @@ impl Resolver<'_> {
             return self.file_at(&paths::join(paths::folder(own), name));
         }
         let inline = facts.scope_chain(scope).filter_map(|scope| facts[facts[scope].owner?].name);
-        let inner = inline.fold(name.trim_start_matches("r#").to_owned(), |path, outer| format!("{}/{path}", facts.names.text(outer)));
+        let inner = inline.fold(name.trim_start_matches("r#").to_owned(), |path, outer| {
+            format!("{}/{path}", facts.names.text(outer))
+        });
         let stem = paths::join(self.children_folder(file), &inner);
         self.file_at(&format!("{stem}.rs")).or_else(|| self.file_at(&format!("{stem}/mod.rs")))
     }
@@ -50,8 +55,11 @@ impl Resolver<'_> {
         let (folder, name) = (paths::folder(stem), Name::of(paths::file_name(stem)));
         let mut candidates = vec![format!("{folder}.rs")];
         candidates.extend(["mod.rs", "lib.rs", "main.rs"].map(|name| paths::join(folder, name)));
-        candidates.extend(self.world.manifests.declared_crate_roots().filter(|root| paths::folder(root) == folder).map(str::to_owned));
-        let mut parents: Vec<FileId> = candidates.iter().filter_map(|path| self.file_at(path)).filter(|&parent| parent != file).collect();
+        candidates.extend(
+            self.world.manifests.declared_crate_roots().filter(|root| paths::folder(root) == folder).map(str::to_owned),
+        );
+        let mut parents: Vec<FileId> =
+            candidates.iter().filter_map(|path| self.file_at(path)).filter(|&parent| parent != file).collect();
         parents.sort_by_cached_key(|&parent| {
             self.depend_on(parent, |id| id.join(name));
             self.facts(parent).defs_named(ScopeId::FILE, name).next().is_none()
@@ -92,10 +100,14 @@ impl Resolver<'_> {
     pub(super) fn textual_macro(&mut self, file: FileId, name: Name) -> Meaning {
         let package = |this: &Self, file| this.world.manifests.cargo_package(this.path(file));
         let all = self.published(Table::Macro.entry_in(self.dialect(file), name));
-        let is_near = |def: &&DefRef| package(self, def.file) == package(self, file) && self.facts(def.file).is_top(self.def(**def).scope);
+        let is_near = |def: &&DefRef| {
+            package(self, def.file) == package(self, file) && self.facts(def.file).is_top(self.def(**def).scope)
+        };
         let near: Vec<DefRef> = all.iter().filter(is_near).copied().collect();
         match near.first() {
-            Some(first) if near.iter().all(|def| def.file == first.file) => smallvec![Sense::Defs(near.into_iter().map(Hit::plain).collect())],
+            Some(first) if near.iter().all(|def| def.file == first.file) => {
+                smallvec![Sense::Defs(near.into_iter().map(Hit::plain).collect())]
+            }
             _ if all.is_empty() => Meaning::new(),
             _ => doubt(Doubt::Ambiguous),
         }

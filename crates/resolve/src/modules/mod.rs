@@ -35,7 +35,8 @@ impl Resolver<'_> {
             Target::Inside(module) => self.module_meaning(module),
             Target::Missing => doubt(Doubt::UnresolvedImport),
             Target::Outside => {
-                let (parent, last) = specifier.rsplit_once('.').map_or((None, specifier), |(parent, last)| (Some(parent), last));
+                let (parent, last) =
+                    specifier.rsplit_once('.').map_or((None, specifier), |(parent, last)| (Some(parent), last));
                 self.outside_name(parent.map_or(Name::tag(0), qualified), last)
             }
         }
@@ -51,7 +52,9 @@ impl Resolver<'_> {
 
     pub fn module_value(&mut self, def: DefRef) -> Ty {
         let body = self.def(def).body();
-        let shared = body.and_then(|body| publish::namespace(self.path(def.file), self.facts(def.file), self.dialect(def.file), body));
+        let shared = body.and_then(|body| {
+            publish::namespace(self.path(def.file), self.facts(def.file), self.dialect(def.file), body)
+        });
         self.types.intern(Type::Module(shared.map_or(Module::Body(def), Module::Shared)))
     }
 
@@ -65,11 +68,17 @@ impl Resolver<'_> {
         match self.dialect(file).modules {
             _ if self.world.is_prelude(file) => Meaning::new(),
             ModuleSystem::Cargo if space == Space::Macro => self.textual_macro(file, name),
-            ModuleSystem::Cargo if matches!(space, Space::Type | Space::Any) => self.export(&Module::Crates, name, space),
+            ModuleSystem::Cargo if matches!(space, Space::Type | Space::Any) => {
+                self.export(&Module::Crates, name, space)
+            }
             ModuleSystem::Dotnet => {
                 let mut files = self.publishers(Table::Globs.entry(Name::tag(0))).to_vec();
-                files.sort_by_key(|&other| (std::cmp::Reverse(crate::paths::closeness(self.path(file), self.path(other))), self.path(other)));
-                let mut found = files.into_iter().map(|other| self.in_globs(other, ScopeId::FILE, name, space, false, &mut Vec::new()));
+                files.sort_by_key(|&other| {
+                    (std::cmp::Reverse(crate::paths::closeness(self.path(file), self.path(other))), self.path(other))
+                });
+                let mut found = files
+                    .into_iter()
+                    .map(|other| self.in_globs(other, ScopeId::FILE, name, space, false, &mut Vec::new()));
                 found.find(|found| !found.is_empty()).unwrap_or_default()
             }
             _ => self.in_namespace_of(file, ScopeId::FILE, name, space),
@@ -95,9 +104,15 @@ impl Resolver<'_> {
             }
             Module::Crates => self.outside_name(Name::tag(0), text),
             _ if system == ModuleSystem::Python => self.python_submodule(module, text),
-            _ if system == ModuleSystem::Cargo && text == "super" => self.parent_module(module).map(|parent| self.module_meaning(parent)).unwrap_or_default(),
-            Module::File(root) if system == ModuleSystem::Cargo && space != Space::Type => self.textual_macro(*root, name),
-            Module::File(exporter) if self.world.unit(*exporter).language.is_none() => smallvec![Sense::Value(Ty::UNKNOWN)],
+            _ if system == ModuleSystem::Cargo && text == "super" => {
+                self.parent_module(module).map(|parent| self.module_meaning(parent)).unwrap_or_default()
+            }
+            Module::File(root) if system == ModuleSystem::Cargo && space != Space::Type => {
+                self.textual_macro(*root, name)
+            }
+            Module::File(exporter) if self.world.unit(*exporter).language.is_none() => {
+                smallvec![Sense::Value(Ty::UNKNOWN)]
+            }
             // The default import of a CommonJS module is the module.
             Module::File(_) if system == ModuleSystem::Node && text == "default" => self.module_meaning(module.clone()),
             _ => Meaning::new(),
@@ -150,16 +165,26 @@ impl Resolver<'_> {
         }
     }
 
-    fn find_export(&mut self, module: &Module, name: Name, space: Space, public_only: bool, seen: &mut Vec<Module>) -> Meaning {
+    fn find_export(
+        &mut self,
+        module: &Module,
+        name: Name,
+        space: Space,
+        public_only: bool,
+        seen: &mut Vec<Module>,
+    ) -> Meaning {
         let (file, scope) = match (module, self.body_of(module)) {
             (_, Some(body)) => body,
             (Module::Shared(namespace), _) => return self.in_namespace(self.home, *namespace, name, space),
-            (Module::Crates, _) => return self.crate_root(name).map(|root| self.module_meaning(Module::File(root))).unwrap_or_default(),
+            (Module::Crates, _) => {
+                return self.crate_root(name).map(|root| self.module_meaning(Module::File(root))).unwrap_or_default();
+            }
             _ => return Meaning::new(),
         };
         let is_node = self.dialect(file).modules == ModuleSystem::Node;
         let public_only = public_only || is_node && scope == ScopeId::FILE;
-        let found = self.in_scope(file, scope, None, name, space, |flags| !public_only || flags.contains(Flags::EXPORTED));
+        let found =
+            self.in_scope(file, scope, None, name, space, |flags| !public_only || flags.contains(Flags::EXPORTED));
         if !found.is_empty() {
             return found;
         }
@@ -168,7 +193,11 @@ impl Resolver<'_> {
             if let Some(assigned) = self.assigned_export(ty) {
                 let value = self.value_of(&assigned);
                 let found = self.member(value, value, name, space);
-                return if name == Name::of("default") && !matches!(found.first(), Some(Sense::Defs(_))) { assigned } else { found };
+                return if name == Name::of("default") && !matches!(found.first(), Some(Sense::Defs(_))) {
+                    assigned
+                } else {
+                    found
+                };
             }
         }
         if is_node && (name == Name::of("default") || name == Name::of("export=")) {
@@ -181,19 +210,32 @@ impl Resolver<'_> {
     pub fn assigned_export(&mut self, module: Ty) -> Option<Meaning> {
         let Type::Module(Module::File(file)) = self.types[module] else { return None };
         let is_node = self.dialect(file).modules == ModuleSystem::Node;
-        is_node.then(|| self.export(&Module::File(file), Name::of("export="), Space::Any)).filter(|found| !found.is_empty())
+        is_node
+            .then(|| self.export(&Module::File(file), Name::of("export="), Space::Any))
+            .filter(|found| !found.is_empty())
     }
 
     /// What the globs of `scope` bring in as `name`. From inside the scope, those that it does not export count too.
-    pub fn in_globs(&mut self, file: FileId, scope: ScopeId, name: Name, space: Space, from_inside: bool, seen: &mut Vec<Module>) -> Meaning {
+    pub fn in_globs(
+        &mut self,
+        file: FileId,
+        scope: ScopeId,
+        name: Name,
+        space: Space,
+        from_inside: bool,
+        seen: &mut Vec<Module>,
+    ) -> Meaning {
         let (facts, system) = (self.facts(file), self.dialect(file).modules);
         if facts.is_top(scope) {
             self.depend_on(file, |id| Table::Globs.entry(id));
         }
-        if system == ModuleSystem::C && facts.globs.iter().all(|glob| matches!(facts[glob.module], Expr::Module { .. })) {
+        if system == ModuleSystem::C && facts.globs.iter().all(|glob| matches!(facts[glob.module], Expr::Module { .. }))
+        {
             return Meaning::new();
         }
-        let is_usable = |flags: Flags| if system == ModuleSystem::Node { !from_inside } else { from_inside || flags.contains(Flags::EXPORTED) };
+        let is_usable = |flags: Flags| {
+            if system == ModuleSystem::Node { !from_inside } else { from_inside || flags.contains(Flags::EXPORTED) }
+        };
         let mut is_doubtful = false;
         let mut overloads = Meaning::new();
         for glob in facts.globs.iter().rev().filter(|glob| glob.scope == scope && is_usable(glob.flags)) {
@@ -211,13 +253,19 @@ impl Resolver<'_> {
                 Type::Module(Module::Shared(namespace)) => self.in_namespace(file, namespace, name, space),
                 Type::Module(module) if !seen.contains(&module) => {
                     seen.push(module.clone());
-                    let public_only = system == ModuleSystem::Cargo && !is_written_as_path && !self.is_inside(file, &module);
+                    let public_only =
+                        system == ModuleSystem::Cargo && !is_written_as_path && !self.is_inside(file, &module);
                     self.deeper(|this| this.find_export(&module, name, space, public_only, seen)).unwrap_or_default()
                 }
-                Type::Outside(Outside::Named { path, .. }) if system != ModuleSystem::Cargo => self.in_standard_module(file, path, name, space),
+                Type::Outside(Outside::Named { path, .. }) if system != ModuleSystem::Cargo => {
+                    self.in_standard_module(file, path, name, space)
+                }
                 Type::Class(_) | Type::Instance { .. } => {
                     let mut found = self.own_member(ty, name, space);
-                    found.retain(|sense| system != ModuleSystem::Cargo || matches!(sense, Sense::Defs(group) if self.def(group[0].def).kind == DefKind::Variant));
+                    found.retain(|sense| {
+                        system != ModuleSystem::Cargo
+                            || matches!(sense, Sense::Defs(group) if self.def(group[0].def).kind == DefKind::Variant)
+                    });
                     found
                 }
                 Type::Unknown if !source.is_empty() => doubt(Doubt::UnresolvedImport),
@@ -226,8 +274,12 @@ impl Resolver<'_> {
             match (&found[..], overloads.first_mut()) {
                 ([], _) => {}
                 ([Sense::Doubt(_)], _) => is_doubtful = true,
-                ([Sense::Defs(more)], Some(Sense::Defs(group))) => group.extend(more.iter().filter(|hit| !group.contains(hit)).copied().collect::<Vec<_>>()),
-                ([Sense::Defs(_)], None) if space == Space::Callee && self.dialect(file).implicit_this => overloads = found,
+                ([Sense::Defs(more)], Some(Sense::Defs(group))) => {
+                    group.extend(more.iter().filter(|hit| !group.contains(hit)).copied().collect::<Vec<_>>())
+                }
+                ([Sense::Defs(_)], None) if space == Space::Callee && self.dialect(file).implicit_this => {
+                    overloads = found
+                }
                 _ => return found,
             }
         }

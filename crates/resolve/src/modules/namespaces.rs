@@ -21,7 +21,9 @@ impl Resolver<'_> {
     }
 
     pub fn in_namespace_of(&mut self, file: FileId, scope: ScopeId, name: Name, space: Space) -> Meaning {
-        self.namespace_of(file, scope).map(|namespace| self.in_namespace(file, namespace, name, space)).unwrap_or_default()
+        self.namespace_of(file, scope)
+            .map(|namespace| self.in_namespace(file, namespace, name, space))
+            .unwrap_or_default()
     }
 
     /// The member of a namespace as `asker` sees it.
@@ -29,7 +31,12 @@ impl Resolver<'_> {
         let (qualified, system) = (namespace.join(name), self.dialect(asker).modules);
         let mut hits: Group = self.published(qualified).into_iter().map(Hit::plain).collect();
         if system == ModuleSystem::C {
-            hits.extend(self.published_by(self.world.prelude_of(asker), qualified).filter(|_| hits.is_empty()).map(Hit::plain).collect::<Group>());
+            hits.extend(
+                self.published_by(self.world.prelude_of(asker), qualified)
+                    .filter(|_| hits.is_empty())
+                    .map(Hit::plain)
+                    .collect::<Group>(),
+            );
             if hits.iter().any(|hit| self.def(hit.def).flags.contains(Flags::SIGNATURE)) {
                 hits.extend(self.defined_out_of_line(asker, namespace, name));
             }
@@ -43,7 +50,8 @@ impl Resolver<'_> {
         {
             return doubt(Doubt::Ambiguous);
         }
-        if found.is_empty() && space != Space::Callee && !self.publishers(Table::Namespace.entry(qualified)).is_empty() {
+        if found.is_empty() && space != Space::Callee && !self.publishers(Table::Namespace.entry(qualified)).is_empty()
+        {
             return self.module_meaning(Module::Shared(qualified));
         }
         found
@@ -66,8 +74,11 @@ impl Resolver<'_> {
         if own.iter().any(|&scope| self.namespace_of(home, scope) == Some(namespace)) {
             return true;
         }
-        for id in tops.iter().flat_map(|&scope| facts.defs_named(scope, name)).filter(|&id| facts[id].kind == DefKind::Alias) {
-            let imported = self.settle(Group::from_elem(Hit::plain(DefRef { file: home, id }), 1), Space::Any, Place::Scope);
+        for id in
+            tops.iter().flat_map(|&scope| facts.defs_named(scope, name)).filter(|&id| facts[id].kind == DefKind::Alias)
+        {
+            let imported =
+                self.settle(Group::from_elem(Hit::plain(DefRef { file: home, id }), 1), Space::Any, Place::Scope);
             if matches!(imported.first(), Some(Sense::Defs(group)) if group.iter().any(|hit| hit.def == extension)) {
                 return true;
             }
@@ -75,7 +86,8 @@ impl Resolver<'_> {
         let shared = self.publishers(Table::Globs.entry(Name::tag(0))).iter().copied().filter(|_| is_dotnet);
         let wanted = self.types.intern(Type::Module(Module::Shared(namespace)));
         std::iter::once(home).chain(shared).any(|file| {
-            let mut globs = self.facts(file).globs.iter().filter(|glob| file == home || glob.flags.contains(Flags::EXPORTED));
+            let mut globs =
+                self.facts(file).globs.iter().filter(|glob| file == home || glob.flags.contains(Flags::EXPORTED));
             globs.any(|glob| self.value(file, glob.module) == wanted)
         })
     }

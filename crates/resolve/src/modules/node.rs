@@ -43,9 +43,13 @@ impl Resolver<'_> {
 
     fn source_file(&mut self, path: &str) -> Option<FileId> {
         let compiled = COMPILED.iter().find_map(|(ending, sources)| Some((path.strip_suffix(ending)?, *sources)));
-        let source = compiled.and_then(|(stem, sources)| sources.iter().find_map(|ending| self.file_at(&format!("{stem}{ending}"))));
-        let with_ending = |this: &mut Self| EXTENSIONS.iter().find_map(|ending| this.file_at(&format!("{path}{ending}")));
-        source.or_else(|| paths::file_name(path).contains('.').then(|| self.file_at(path)).flatten()).or_else(|| with_ending(self))
+        let source = compiled
+            .and_then(|(stem, sources)| sources.iter().find_map(|ending| self.file_at(&format!("{stem}{ending}"))));
+        let with_ending =
+            |this: &mut Self| EXTENSIONS.iter().find_map(|ending| this.file_at(&format!("{path}{ending}")));
+        source
+            .or_else(|| paths::file_name(path).contains('.').then(|| self.file_at(path)).flatten())
+            .or_else(|| with_ending(self))
     }
 
     fn folder_entry(&mut self, folder: &str) -> Option<FileId> {

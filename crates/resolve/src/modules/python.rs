@@ -14,7 +14,9 @@ impl Resolver<'_> {
         let dotted = specifier.trim_start_matches('.');
         let relative = dotted.replace('.', "/").replace(char::is_whitespace, "");
         if let Some(levels_up) = (specifier.len() - dotted.len()).checked_sub(1) {
-            let found = paths::ancestors(own).nth(levels_up).and_then(|base| self.python_at(&paths::join(base, &relative), true));
+            let found = paths::ancestors(own)
+                .nth(levels_up)
+                .and_then(|base| self.python_at(&paths::join(base, &relative), true));
             return found.map_or(Target::Missing, Target::Inside);
         }
         let (top, roots) = (relative.split('/').next().unwrap_or_default(), self.python_roots(own));
@@ -23,7 +25,9 @@ impl Resolver<'_> {
                 let Some(package) = self.python_at(&paths::join(root, top), folders_count) else { continue };
                 match self.python_at(&paths::join(root, &relative), true) {
                     Some(module) => return Target::Inside(module),
-                    None if matches!(package, Module::File(found) if self.path(found).contains("__init__.")) => return Target::Missing,
+                    None if matches!(package, Module::File(found) if self.path(found).contains("__init__.")) => {
+                        return Target::Missing;
+                    }
                     None => {}
                 }
             }
@@ -58,7 +62,9 @@ impl Resolver<'_> {
     pub(super) fn python_submodule(&mut self, package: &Module, name: &str) -> Meaning {
         let folder = match package {
             Module::Folder(folder) => folder,
-            Module::File(file) if paths::file_name(self.path(*file)).starts_with("__init__.") => paths::folder(self.path(*file)),
+            Module::File(file) if paths::file_name(self.path(*file)).starts_with("__init__.") => {
+                paths::folder(self.path(*file))
+            }
             _ => return Meaning::new(),
         };
         self.python_at(&paths::join(folder, name), true).map(|module| self.module_meaning(module)).unwrap_or_default()

@@ -76,22 +76,26 @@ impl<'w> Resolver<'w> {
     }
 
     fn call_group(&mut self, call: Call, group: Group, type_args: &[Ty], callees: &mut Callees) {
-        let is_function = |hit: &&Hit| self.def(hit.def).kind.is_callable() && !self.def(hit.def).flags.contains(Flags::GETTER);
+        let is_function =
+            |hit: &&Hit| self.def(hit.def).kind.is_callable() && !self.def(hit.def).flags.contains(Flags::GETTER);
         let functions: Group = group.iter().filter(is_function).copied().collect();
         let names_class = call.constructs && group.iter().any(|hit| self.def(hit.def).kind.has_members());
-if !functions.is_empty() && !names_class {
+        if !functions.is_empty() && !names_class {
             return self.call_functions(call, functions, type_args, callees);
         }
         let ty = self.group_value(&group);
         let mut through = Callees::default();
         self.call_value(call, ty, type_args, &mut through);
         let first = self.def(group[0].def);
-        let is_data = |hit: &Hit| matches!(self.def(hit.def).kind, DefKind::Variable | DefKind::Parameter | DefKind::Function);
+        let is_data =
+            |hit: &Hit| matches!(self.def(hit.def).kind, DefKind::Variable | DefKind::Parameter | DefKind::Function);
         if group.iter().any(is_data) {
             callees.targets.extend(group.iter().filter(|hit| is_data(hit)).map(|hit| hit.def));
             // A local that was given a function calls that function. A declared type says only what kind it holds.
             let is_cast = |value: ExprId| matches!(self.facts(group[0].def.file)[value], Expr::Instance(_));
-            let is_transparent = (first.symbol.is_none() || self.dialect(call.file).rebinding && self.container(group[0].def).is_none()) && first.value.is_some_and(|value| !is_cast(value));
+            let is_transparent = (first.symbol.is_none()
+                || self.dialect(call.file).rebinding && self.container(group[0].def).is_none())
+                && first.value.is_some_and(|value| !is_cast(value));
             if is_transparent && matches!(self.types[ty], Type::Function(_) | Type::Class(_)) {
                 callees.targets.extend(through.targets);
             }
@@ -133,7 +137,8 @@ if !functions.is_empty() && !names_class {
                 self.deeper(|this| parts.iter().for_each(|&part| this.call_value(call, part, type_args, callees)));
             }
             Type::Intersection(parts) => {
-                let is_callable = |part: &&Ty| matches!(self.types[**part], Type::Class(_)) || self.signature(**part).is_some();
+                let is_callable =
+                    |part: &&Ty| matches!(self.types[**part], Type::Class(_)) || self.signature(**part).is_some();
                 let callable = parts.iter().find(is_callable).copied().unwrap_or(parts[0]);
                 self.deeper(|this| this.call_value(call, callable, type_args, callees));
             }
@@ -141,7 +146,9 @@ if !functions.is_empty() && !names_class {
                 let made = if call.constructs { self.types.outside(Outside::Holder(Some(name))) } else { Ty::UNKNOWN };
                 callees.outcomes.push(Outcome::Gives(made));
             }
-            Type::Outside(outside) if type_args.iter().all(|&arg| self.is_foreign(arg)) => callees.outcomes.push(Outcome::Leaves(outside)),
+            Type::Outside(outside) if type_args.iter().all(|&arg| self.is_foreign(arg)) => {
+                callees.outcomes.push(Outcome::Leaves(outside))
+            }
             _ => match self.call_operator(ty, call.constructs) {
                 Some(group) => {
                     let group = self.apply_to_group(group, type_args);
@@ -180,11 +187,20 @@ if !functions.is_empty() && !names_class {
                 break;
             }
             let (facts, def) = (self.facts(body.def.file), self.def(body.def));
-            let declared = def.body().into_iter().flat_map(|scope| facts.defs_in(scope)).filter(|&id| facts[id].kind == DefKind::Constructor);
+            let declared = def
+                .body()
+                .into_iter()
+                .flat_map(|scope| facts.defs_in(scope))
+                .filter(|&id| facts[id].kind == DefKind::Constructor);
             // A type with parameters of its own is its own constructor.
             let own = (!def.params().is_empty()).then_some(body.def.id);
             for id in own.into_iter().chain(declared) {
-                constructors.push(Hit { def: body.def.sibling(id), env: body.env, level: body.distance, is_bound: true });
+                constructors.push(Hit {
+                    def: body.def.sibling(id),
+                    env: body.env,
+                    level: body.distance,
+                    is_bound: true,
+                });
                 declaring = Some(body.ty);
             }
         }
@@ -205,7 +221,8 @@ if !functions.is_empty() && !names_class {
         let Some((call, _)) = self.call_at(file, expr) else { return Ty::UNKNOWN };
         let callees = self.callees(file, expr);
         let results: Tys = callees.outcomes.iter().map(|&outcome| self.outcome_type(call, outcome)).collect();
-        let is_undecided = callees.doubt == Some(Doubt::Ambiguous) && results.iter().any(|result| *result != results[0]);
+        let is_undecided =
+            callees.doubt == Some(Doubt::Ambiguous) && results.iter().any(|result| *result != results[0]);
         if results.is_empty() || is_undecided { Ty::UNKNOWN } else { self.types.union(results) }
     }
 
@@ -225,7 +242,9 @@ if !functions.is_empty() && !names_class {
                     return if class == def { made } else { self.instance(class, &[]) };
                 };
                 let env = self.infer(call, constructor, usize::MAX);
-                let inferred = generics.iter().map(|&generic| self.types.lookup(env, generic).unwrap_or_else(|| self.types.intern(Type::Param(generic))));
+                let inferred = generics.iter().map(|&generic| {
+                    self.types.lookup(env, generic).unwrap_or_else(|| self.types.intern(Type::Param(generic)))
+                });
                 let inferred: Tys = inferred.collect();
                 self.instance(class, &inferred)
             }
@@ -236,7 +255,9 @@ if !functions.is_empty() && !names_class {
     fn outside_result(&mut self, call: Call, callee: Outside) -> Ty {
         let dialect = self.dialect(call.file);
         let made = match callee {
-            Outside::Named { name, is_capitalised, .. } if call.constructs || is_capitalised && dialect.rebinding => Some(name),
+            Outside::Named { name, is_capitalised, .. } if call.constructs || is_capitalised && dialect.rebinding => {
+                Some(name)
+            }
             _ if dialect.closed_libraries => None,
             _ => return Ty::UNKNOWN,
         };
@@ -246,7 +267,9 @@ if !functions.is_empty() && !names_class {
         });
         match made {
             // A library without generic functions cannot hand back what it was given.
-            _ if is_closed && (dialect.closed_libraries || !call.args.is_empty()) => self.types.outside(Outside::Value(made)),
+            _ if is_closed && (dialect.closed_libraries || !call.args.is_empty()) => {
+                self.types.outside(Outside::Value(made))
+            }
             Some(_) => self.types.outside(Outside::Holder(made)),
             None => Ty::UNKNOWN,
         }
@@ -278,9 +301,15 @@ if !functions.is_empty() && !names_class {
         }
         free.retain(|&generic| self.types.lookup(function.env, generic).is_none());
         let (mut bindings, mut lambdas) = (Bindings::new(), Vec::new());
-        let Some(params) = self.match_arguments(call, function).filter(|_| !free.is_empty()) else { return function.env };
+        let Some(params) = self.match_arguments(call, function).filter(|_| !free.is_empty()) else {
+            return function.env;
+        };
         for (index, (&arg, param)) in call.args.iter().zip(params).enumerate() {
-            let Some(pattern) = param.map(|param| self.argument_type(param)).filter(|&pattern| self.types.is_generic(pattern)) else { continue };
+            let Some(pattern) =
+                param.map(|param| self.argument_type(param)).filter(|&pattern| self.types.is_generic(pattern))
+            else {
+                continue;
+            };
             if self.takes_context(call.file, arg) {
                 lambdas.extend((index < until).then_some((pattern, arg)));
             } else {
@@ -313,7 +342,9 @@ if !functions.is_empty() && !names_class {
     pub(super) fn expected_argument(&mut self, file: FileId, expr: ExprId, index: usize) -> Ty {
         let Some((call, _)) = self.call_at(file, expr) else { return Ty::UNKNOWN };
         let callees = self.callees(file, expr);
-        let Some(&(Outcome::Runs(hit) | Outcome::Makes(_, Some(hit)))) = callees.outcomes.first() else { return Ty::UNKNOWN };
+        let Some(&(Outcome::Runs(hit) | Outcome::Makes(_, Some(hit)))) = callees.outcomes.first() else {
+            return Ty::UNKNOWN;
+        };
         let param = self.match_arguments(call, hit).and_then(|params| *params.get(index)?);
         let Some(declared) = param.map(|param| self.argument_type(param)) else { return Ty::UNKNOWN };
         let env = if self.types.is_generic(declared) { self.infer(call, hit, index) } else { hit.env };

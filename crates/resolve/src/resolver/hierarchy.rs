@@ -22,7 +22,13 @@ impl Resolver<'_> {
                 _ => continue,
             };
             for (target, kind) in targets {
-                links.extend(self.symbol(target).map(|target| Link { source, target, kind, line: 0, spelled: Name::tag(0).key() }));
+                links.extend(self.symbol(target).map(|target| Link {
+                    source,
+                    target,
+                    kind,
+                    line: 0,
+                    spelled: Name::tag(0).key(),
+                }));
             }
         }
     }
@@ -46,8 +52,11 @@ impl Resolver<'_> {
             let mut hits = self.hits_in(&lineage.ancestors, this, name, Space::Callee, is_static);
             hits.retain(|hit| {
                 let def = self.def(hit.def);
-                let is_comparable = hit.def != method && !def.flags.intersects(Flags::PRIVATE | Flags::ASSIGNED) && def.flags.contains(Flags::STATIC) == is_static;
-                is_comparable && (dialect.overloads == Overloads::Merged || self.has_same_parameters(Hit::plain(method), *hit))
+                let is_comparable = hit.def != method
+                    && !def.flags.intersects(Flags::PRIVATE | Flags::ASSIGNED)
+                    && def.flags.contains(Flags::STATIC) == is_static;
+                is_comparable
+                    && (dialect.overloads == Overloads::Merged || self.has_same_parameters(Hit::plain(method), *hit))
             });
             if let Some(hit) = hits.first() {
                 let kind = match self.container(hit.def).map(|base| self.def(base).kind) {
@@ -63,7 +72,10 @@ impl Resolver<'_> {
     fn satisfied_methods(&mut self, holder: DefRef, name: Name) -> Vec<(DefRef, LinkKind)> {
         let own = self.extended_type(holder);
         let mut declared = self.published(Table::InterfaceMethod.entry_in(self.dialect(self.home), name));
-        declared.retain(|&method| self.def(holder).kind == DefKind::Extension && self.container(method).is_some_and(|interface| self.satisfies(own, interface)));
+        declared.retain(|&method| {
+            self.def(holder).kind == DefKind::Extension
+                && self.container(method).is_some_and(|interface| self.satisfies(own, interface))
+        });
         declared.into_iter().map(|method| (method, LinkKind::MethodImplements)).collect()
     }
 
@@ -97,13 +109,15 @@ impl Resolver<'_> {
             let Some(Sense::Defs(group)) = self.own_member(ty, name, Space::Callee).pop() else { return false };
             let types = |this: &mut Self, function: DefRef| -> Tys {
                 let params = this.def(function).params().iter().map(|&id| function.sibling(id));
-                let params: Vec<DefRef> = params.filter(|&param| !this.def(param).flags.contains(Flags::RECEIVER)).collect();
+                let params: Vec<DefRef> =
+                    params.filter(|&param| !this.def(param).flags.contains(Flags::RECEIVER)).collect();
                 let mut types: Tys = params.into_iter().map(|param| this.def_value(param)).collect();
                 types.push(this.result(function));
                 types
             };
             let (own, wanted) = (types(self, group[0].def), types(self, declared));
-            own.len() == wanted.len() && own.into_iter().zip(wanted).all(|(a, b)| self.types.is_generic(b) || self.is_same_erased(a, b))
+            own.len() == wanted.len()
+                && own.into_iter().zip(wanted).all(|(a, b)| self.types.is_generic(b) || self.is_same_erased(a, b))
         })
     }
 }

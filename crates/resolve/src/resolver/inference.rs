@@ -70,10 +70,13 @@ impl Resolver<'_> {
         for _ in 0..8 {
             ty = match self.types[ty] {
                 Type::Param(at) => match self.def(at) {
-                    def if def.kind == DefKind::Generic => def.value.map_or(Ty::UNKNOWN, |bound| self.ty(at.file, bound)),
+                    def if def.kind == DefKind::Generic => {
+                        def.value.map_or(Ty::UNKNOWN, |bound| self.ty(at.file, bound))
+                    }
                     def if def.kind == DefKind::Extension => self.extended_type(at),
                     _ => {
-                        let own: Tys = self.generics(at).iter().map(|&generic| self.types.intern(Type::Param(generic))).collect();
+                        let own: Tys =
+                            self.generics(at).iter().map(|&generic| self.types.intern(Type::Param(generic))).collect();
                         self.instance(at, &own)
                     }
                 },
@@ -103,7 +106,8 @@ impl Resolver<'_> {
     }
 
     fn rebuild(&mut self, ty: Ty, env: Env) -> Ty {
-        let each = |this: &mut Self, parts: &[Ty]| -> Tys { parts.iter().map(|&part| this.substitute(part, env)).collect() };
+        let each =
+            |this: &mut Self, parts: &[Ty]| -> Tys { parts.iter().map(|&part| this.substitute(part, env)).collect() };
         match self.types.get(ty) {
             Type::Param(param) => self.types.lookup(env, param).unwrap_or(ty),
             Type::Projection { base, name, space } => {
@@ -144,7 +148,8 @@ impl Resolver<'_> {
         let facts = self.facts(def.file);
         let is_around = |param: DefRef| {
             let home = self.def(param).body().unwrap_or(self.def(param).scope);
-            self.facts(param.file).is_top(home) || param.file == def.file && facts.scope_chain(facts[def.id].scope).any(|scope| scope == home)
+            self.facts(param.file).is_top(home)
+                || param.file == def.file && facts.scope_chain(facts[def.id].scope).any(|scope| scope == home)
         };
         let is_new = |(param, _): &(DefRef, Ty)| self.types.lookup(captured, *param).is_none() && is_around(*param);
         bindings.extend(self.types.bindings(outer).into_iter().filter(is_new));
@@ -154,7 +159,11 @@ impl Resolver<'_> {
     /// Binds those parameters of `pattern` that are `free` so that it describes `actual`. The first binding stands.
     pub(super) fn unify(&mut self, pattern: Ty, actual: Ty, free: &[DefRef], bindings: &mut Bindings) {
         let is_done = free.iter().all(|param| bindings.iter().any(|(bound, _)| bound == param));
-        if !is_done && self.types.is_generic(pattern) && !matches!(actual, Ty::UNKNOWN | Ty::NOTHING) && self.memo.unifying < 6 {
+        if !is_done
+            && self.types.is_generic(pattern)
+            && !matches!(actual, Ty::UNKNOWN | Ty::NOTHING)
+            && self.memo.unifying < 6
+        {
             self.memo.unifying += 1;
             self.unify_parts(pattern, actual, free, bindings);
             self.memo.unifying -= 1;
@@ -173,10 +182,13 @@ impl Resolver<'_> {
         let (written, actual) = (actual, self.apparent(actual));
         match (self.types.get(pattern), self.types.get(actual)) {
             (Type::Union(parts) | Type::Intersection(parts), _) => {
-                let (bare, shaped): (Tys, Tys) = parts.iter().copied().partition(|&part| matches!(self.types[part], Type::Param(_)));
+                let (bare, shaped): (Tys, Tys) =
+                    parts.iter().copied().partition(|&part| matches!(self.types[part], Type::Param(_)));
                 shaped.into_iter().chain(bare).for_each(|part| self.unify(part, written, free, bindings));
             }
-            (Type::Instance { args, .. }, Type::Outside(Outside::Value(_))) if self.dialect(self.home).closed_libraries => {
+            (Type::Instance { args, .. }, Type::Outside(Outside::Value(_)))
+                if self.dialect(self.home).closed_libraries =>
+            {
                 let item = self.types.outside(Outside::Value(None));
                 args.iter().for_each(|&arg| self.unify(arg, item, free, bindings));
             }
@@ -201,7 +213,9 @@ impl Resolver<'_> {
                     args.iter().zip(&*given).for_each(|(&wanted, &given)| self.unify(wanted, given, free, bindings));
                 }
             }
-            (Type::Instance { def, .. }, Type::Instance { .. } | Type::Class(_)) if self.def(def).kind == DefKind::Object => {
+            (Type::Instance { def, .. }, Type::Instance { .. } | Type::Class(_))
+                if self.def(def).kind == DefKind::Object =>
+            {
                 let facts = self.facts(def.file);
                 let members = self.def(def).body().into_iter().flat_map(|body| facts.defs_in(body));
                 for name in members.filter_map(|id| facts.name_of(id)).take(8) {
@@ -214,7 +228,9 @@ impl Resolver<'_> {
                 self.unify(wanted, made, free, bindings);
             }
             _ => {
-                if let Some((wanted, given)) = self.signature(pattern).and_then(|wanted| Some((wanted, self.signature(actual)?))) {
+                if let Some((wanted, given)) =
+                    self.signature(pattern).and_then(|wanted| Some((wanted, self.signature(actual)?)))
+                {
                     let wanted = self.result_of(wanted);
                     if self.types.is_generic(wanted) {
                         let given = self.result_of(given);
@@ -242,7 +258,9 @@ impl Resolver<'_> {
                 let lineage = self.lineage(ty);
                 lineage.ancestors.iter().filter(|body| self.def(body.def).kind == DefKind::Interface).find_map(|body| {
                     let facts = self.facts(body.def.file);
-                    let mut open = facts.defs_in(self.def(body.def).body()?).filter(|&id| facts[id].flags.contains(Flags::SIGNATURE));
+                    let mut open = facts
+                        .defs_in(self.def(body.def).body()?)
+                        .filter(|&id| facts[id].flags.contains(Flags::SIGNATURE));
                     let only = open.next().filter(|_| open.next().is_none())?;
                     Some(Hit { env: body.env, is_bound: true, ..Hit::plain(body.def.sibling(only)) })
                 })
@@ -270,7 +288,11 @@ impl Resolver<'_> {
         let context = self.context(function);
         let Some((signature, position)) = self.signature(context).zip(position) else { return Ty::UNKNOWN };
         let Some(declared) = self.parameter_at(signature, position) else { return Ty::UNKNOWN };
-        let ty = if self.def(param).flags.contains(Flags::VARIADIC) { self.def_value(declared) } else { self.argument_type(declared) };
+        let ty = if self.def(param).flags.contains(Flags::VARIADIC) {
+            self.def_value(declared)
+        } else {
+            self.argument_type(declared)
+        };
         self.substitute(ty, signature.env)
     }
 

@@ -61,7 +61,9 @@ impl Resolver<'_> {
                 Type::Instance { .. } => {}
                 Type::Outside(Outside::Value(name) | Outside::Holder(name)) => {
                     lineage.outside.push(name);
-                    lineage.ancestors.extend(self.extensions(base, name).into_iter().map(|body| Ancestor { distance: 1, ..body }));
+                    lineage
+                        .ancestors
+                        .extend(self.extensions(base, name).into_iter().map(|body| Ancestor { distance: 1, ..body }));
                     continue;
                 }
                 _ => {
@@ -71,7 +73,9 @@ impl Resolver<'_> {
             }
             let inherited = self.lineage(base);
             lineage.has_unknown |= inherited.has_unknown;
-            lineage.outside.extend(inherited.outside.iter().filter(|name| !lineage.outside.contains(name)).collect::<Vec<_>>());
+            lineage
+                .outside
+                .extend(inherited.outside.iter().filter(|name| !lineage.outside.contains(name)).collect::<Vec<_>>());
             for &ancestor in inherited.ancestors.iter().take(MAX_ANCESTORS) {
                 let mut ancestor = Ancestor { distance: ancestor.distance + 1, ..ancestor };
                 // A base that two paths share comes after everything that derives from it.
@@ -118,12 +122,16 @@ impl Resolver<'_> {
     /// A trait of the prelude takes as parameters what its implementations give as member types.
     fn with_associated_types(&mut self, base: Ty, body: &Ancestor) -> Ty {
         let Type::Instance { def, args, .. } = self.types.get(base) else { return base };
-        let Some(scope) = self.def(body.def).body().filter(|_| args.is_empty() && self.def(def).kind == DefKind::Trait) else {
+        let Some(scope) = self.def(body.def).body().filter(|_| args.is_empty() && self.def(def).kind == DefKind::Trait)
+        else {
             return base;
         };
         let (facts, mut args) = (self.facts(body.def.file), Tys::new());
-        for name in self.def(def).generics().iter().filter_map(|&id| self.facts(def.file).name_of(id)).collect::<Vec<_>>() {
-            let hits = facts.defs_named(scope, name).map(|id| Hit { env: body.env, ..Hit::plain(body.def.sibling(id)) });
+        for name in
+            self.def(def).generics().iter().filter_map(|&id| self.facts(def.file).name_of(id)).collect::<Vec<_>>()
+        {
+            let hits =
+                facts.defs_named(scope, name).map(|id| Hit { env: body.env, ..Hit::plain(body.def.sibling(id)) });
             let meaning = self.settle(hits.collect(), Space::Type, Place::Type);
             args.push(self.type_of(&meaning, &[]));
         }
@@ -159,7 +167,9 @@ impl Resolver<'_> {
         let Some(name) = self.name_of(at).filter(|_| def.kind.has_members()) else { return Rc::from([at]) };
         let namespace = publish::namespace(self.path(at.file), facts, dialect, def.scope);
         let mut parts = match namespace {
-            Some(namespace) if def.flags.contains(Flags::OPEN) && !self.world.is_prelude(at.file) => self.published(namespace.join(name)),
+            Some(namespace) if def.flags.contains(Flags::OPEN) && !self.world.is_prelude(at.file) => {
+                self.published(namespace.join(name))
+            }
             None if dialect.modules == naksh_model::ModuleSystem::Node => {
                 self.depend_on(at.file, |id| id.join(name));
                 facts.defs_named(def.scope, name).map(|id| at.sibling(id)).collect()
@@ -173,7 +183,10 @@ impl Resolver<'_> {
     pub(super) fn is_same_type(&mut self, one: DefRef, other: DefRef) -> bool {
         // Languages that call each other each have a prelude, which describes the same library.
         let in_preludes = self.world.is_prelude(one.file) && self.world.is_prelude(other.file);
-        one == other || self.name_of(one).is_some() && self.name_of(one) == self.name_of(other) && (in_preludes || self.parts(one).contains(&other))
+        one == other
+            || self.name_of(one).is_some()
+                && self.name_of(one) == self.name_of(other)
+                && (in_preludes || self.parts(one).contains(&other))
     }
 
     /// The extensions of `ty`, which goes by `name`.
@@ -181,7 +194,9 @@ impl Resolver<'_> {
         let Some(name) = name else { return Vec::new() };
         let entry = Table::Extension.entry_in(self.dialect(self.home), name);
         let mut candidates = match self.types[ty] {
-            Type::Instance { def, .. } if self.world.is_prelude(def.file) => self.published_by(def.file, entry).collect(),
+            Type::Instance { def, .. } if self.world.is_prelude(def.file) => {
+                self.published_by(def.file, entry).collect()
+            }
             _ => Vec::new(),
         };
         candidates.extend(self.published(entry));
@@ -191,14 +206,19 @@ impl Resolver<'_> {
             let is_same = match (self.types.get(target), self.types.get(ty)) {
                 (Type::Instance { def: extended, args: wanted, .. }, Type::Instance { def, args, .. }) => {
                     self.is_same_type(extended, def)
-                        && wanted.iter().zip(&*args).all(|(&wanted, &arg)| self.types.is_generic(wanted) || self.fit(wanted, arg) != Fit::No)
+                        && wanted
+                            .iter()
+                            .zip(&*args)
+                            .all(|(&wanted, &arg)| self.types.is_generic(wanted) || self.fit(wanted, arg) != Fit::No)
                 }
                 (Type::Outside(_), Type::Outside(_)) => true,
                 _ => false,
             };
             if is_same {
                 let mut bindings = Bindings::new();
-                if let (Type::Instance { args: wanted, .. }, Type::Instance { def, args, .. }) = (self.types.get(target), self.types.get(ty)) {
+                if let (Type::Instance { args: wanted, .. }, Type::Instance { def, args, .. }) =
+                    (self.types.get(target), self.types.get(ty))
+                {
                     let free = self.generics(extension);
                     wanted.iter().zip(&*args).for_each(|(&wanted, &arg)| self.unify(wanted, arg, &free, &mut bindings));
                     bindings.extend(self.bind_generics(def, &args));

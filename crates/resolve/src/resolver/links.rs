@@ -1,8 +1,6 @@
 //! Gives each use of the file one of three outcomes: linked, undecided, or shown to be something else.
 
-use naksh_model::{
-    Doubt, Expr, ExprId, Key, Link, LinkKind, Links, Space, SymbolKey, SymbolRef, Undecided, Use,
-};
+use naksh_model::{Doubt, Expr, ExprId, Key, Link, LinkKind, Links, Space, SymbolKey, SymbolRef, Undecided, Use};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -19,7 +17,7 @@ impl Resolver<'_> {
         let mut mentions: FxHashMap<Key, u32> = FxHashMap::default();
         for mention in &facts.uses {
             let Use { within: source, kind, line, .. } = *mention;
-let name = facts.names.name(mention.name);
+            let name = facts.names.name(mention.name);
             *mentions.entry(name.key()).or_default() += 1;
             let mut targets = Targets::new();
             let doubt = self.decide(mention, &mut targets);
@@ -57,7 +55,13 @@ let name = facts.names.name(mention.name);
         self.collect(meaning, mention.kind, matches!(expr, Expr::Module { .. }), targets)
     }
 
-    pub(super) fn collect(&mut self, meaning: Meaning, kind: LinkKind, is_specifier: bool, targets: &mut Targets) -> Option<Doubt> {
+    pub(super) fn collect(
+        &mut self,
+        meaning: Meaning,
+        kind: LinkKind,
+        is_specifier: bool,
+        targets: &mut Targets,
+    ) -> Option<Doubt> {
         let mut doubt = meaning.is_empty().then_some(Doubt::UnresolvedImport);
         for sense in meaning {
             match sense {
@@ -67,7 +71,9 @@ let name = facts.names.name(mention.name);
                     for hit in group {
                         let def = self.def(hit.def);
                         let kind = match kind {
-                            LinkKind::Read if def.kind.is_callable() && self.dialect(self.home).reads_call => LinkKind::Call,
+                            LinkKind::Read if def.kind.is_callable() && self.dialect(self.home).reads_call => {
+                                LinkKind::Call
+                            }
                             kind => kind,
                         };
                         targets.extend(self.symbol(hit.def).map(|symbol| (symbol, kind)));
@@ -77,9 +83,12 @@ let name = facts.names.name(mention.name);
                     if let Type::Module(module) = self.types.get(ty) {
                         if kind == LinkKind::Import {
                             let files = self.files_of(&module, is_specifier);
-                            targets.extend(files.into_iter().map(|file| (SymbolRef { file, key: SymbolKey::FILE }, kind)));
+                            targets
+                                .extend(files.into_iter().map(|file| (SymbolRef { file, key: SymbolKey::FILE }, kind)));
                         }
-                        if let Some(exported) = self.assigned_export(ty).filter(|_| !is_specifier && matches!(module, Module::File(_))) {
+                        if let Some(exported) =
+                            self.assigned_export(ty).filter(|_| !is_specifier && matches!(module, Module::File(_)))
+                        {
                             self.deeper(|this| this.collect(exported, kind, true, targets));
                         }
                     }

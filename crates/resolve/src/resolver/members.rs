@@ -12,7 +12,14 @@ use crate::publish::Table;
 
 impl Resolver<'_> {
     /// `object.name` as written in `file`. Never empty.
-    pub(super) fn member_of_value(&mut self, file: FileId, object: ExprId, ty: Ty, spelled: NameId, space: Space) -> Meaning {
+    pub(super) fn member_of_value(
+        &mut self,
+        file: FileId,
+        object: ExprId,
+        ty: Ty,
+        spelled: NameId,
+        space: Space,
+    ) -> Meaning {
         let facts = self.facts(file);
         let (name, text) = (facts.names.name(spelled), facts.names.text(spelled));
         let found = match self.types.get(ty) {
@@ -100,7 +107,8 @@ impl Resolver<'_> {
                     Type::Union(parts) | Type::Intersection(parts) => {
                         let classes: Vec<Ty> = parts.iter().map(|&part| self.types.class(part)).collect();
                         let is_union = matches!(self.types[apparent], Type::Union(_));
-                        let classes = if is_union { self.types.union(classes) } else { self.types.intersection(classes) };
+                        let classes =
+                            if is_union { self.types.union(classes) } else { self.types.intersection(classes) };
                         let receiver = self.types.class(receiver);
                         self.member(classes, receiver, name, space)
                     }
@@ -127,14 +135,20 @@ impl Resolver<'_> {
         for (meaning, holder) in all.iter().filter(declared).zip(&holders).filter(|_| holders.len() > 1) {
             let is_overridden = holders.iter().flatten().any(|&other| {
                 let other_type = self.instance(other, &[]);
-                Some(other) != *holder && self.lineage(other_type).ancestors.iter().any(|ancestor| Some(ancestor.def) == *holder)
+                Some(other) != *holder
+                    && self.lineage(other_type).ancestors.iter().any(|ancestor| Some(ancestor.def) == *holder)
             });
             if !is_overridden {
                 return meaning.clone();
             }
         }
         let fallback = all.iter().find(|meaning| matches!(meaning.first(), Some(Sense::Doubt(_))));
-        all.iter().find(declared).or(fallback).or(all.iter().find(|meaning| !meaning.is_empty())).cloned().unwrap_or_default()
+        all.iter()
+            .find(declared)
+            .or(fallback)
+            .or(all.iter().find(|meaning| !meaning.is_empty()))
+            .cloned()
+            .unwrap_or_default()
     }
 
     fn member_of_function(&mut self, ty: Ty, group: &Group, name: Name, space: Space) -> Meaning {
@@ -152,7 +166,8 @@ impl Resolver<'_> {
         if !hits.is_empty() {
             return self.settle(hits, space, Place::Type);
         }
-        let is_standard = ["call", "apply", "bind", "name", "length", "invoke"].into_iter().any(|known| Name::of(known) == name);
+        let is_standard =
+            ["call", "apply", "bind", "name", "length", "invoke"].into_iter().any(|known| Name::of(known) == name);
         if is_standard { smallvec![Sense::Value(Ty::UNKNOWN)] } else { Meaning::new() }
     }
 
@@ -162,18 +177,29 @@ impl Resolver<'_> {
         let mut hits = self.hits_in(&lineage.ancestors, receiver, name, space, via_class);
         if hits.is_empty() && space != Space::Type && !self.is_tracing() {
             let root = self.root_type(def.file);
-            let mut companions: Vec<Ty> = lineage.ancestors.iter().flat_map(|ancestor| self.companion(ancestor.def)).collect();
+            let mut companions: Vec<Ty> =
+                lineage.ancestors.iter().flat_map(|ancestor| self.companion(ancestor.def)).collect();
             companions.push(root);
             for other in companions {
                 let bodies = self.lineage(other);
-                hits.extend(self.hits_in(&bodies.ancestors, if other == root { receiver } else { other }, name, space, false));
+                hits.extend(self.hits_in(
+                    &bodies.ancestors,
+                    if other == root { receiver } else { other },
+                    name,
+                    space,
+                    false,
+                ));
             }
         }
         let found = self.settle(hits, space, Place::Type);
         if !found.is_empty() || space == Space::Type || self.is_tracing() {
             return found;
         }
-        let target = dialect.forwards_to.as_deref().filter(|_| !via_class).map(|target| self.member(ty, ty, Name::of(target), Space::Type));
+        let target = dialect
+            .forwards_to
+            .as_deref()
+            .filter(|_| !via_class)
+            .map(|target| self.member(ty, ty, Name::of(target), Space::Type));
         let forwarded = target.filter(|target| !target.is_empty()).map(|target| {
             let target = self.type_of(&target, &[]);
             self.member(target, target, name, space)
@@ -187,7 +213,9 @@ impl Resolver<'_> {
             added
         } else if let Some(forwarded) = forwarded.filter(|forwarded| !forwarded.is_empty()) {
             forwarded
-        } else if self.world.is_prelude(def.file) && ty != self.root_type(def.file) || !lineage.outside.is_empty() && !is_dynamic {
+        } else if self.world.is_prelude(def.file) && ty != self.root_type(def.file)
+            || !lineage.outside.is_empty() && !is_dynamic
+        {
             let is_closed = dialect.closed_libraries && self.is_foreign(ty);
             smallvec![Sense::Value(if is_closed { self.types.outside(Outside::Value(None)) } else { Ty::UNKNOWN })]
         } else {
@@ -204,7 +232,14 @@ impl Resolver<'_> {
     }
 
     /// The members named `name` of the first of `bodies` that has any; of all of them, where methods overload.
-    pub(super) fn hits_in(&mut self, bodies: &[Ancestor], receiver: Ty, name: Name, space: Space, via_class: bool) -> Group {
+    pub(super) fn hits_in(
+        &mut self,
+        bodies: &[Ancestor],
+        receiver: Ty,
+        name: Name,
+        space: Space,
+        via_class: bool,
+    ) -> Group {
         let (mut hits, mut level, mut last) = (Group::new(), 0, None);
         for body in bodies {
             level += u16::from(last.replace(body.ty).is_some_and(|earlier| earlier != body.ty));
@@ -241,8 +276,12 @@ impl Resolver<'_> {
         }
         match space {
             Space::Type => prefer(&mut hits, |hit| def(hit).kind != DefKind::Variable && !def(hit).kind.is_callable()),
-            Space::Callee if dialect.overloads != Overloads::Merged || dialect.methods_apart => prefer(&mut hits, |hit| def(hit).kind.is_callable()),
-            Space::Value if dialect.overloads != Overloads::Merged || dialect.methods_apart => prefer(&mut hits, |hit| !def(hit).kind.is_callable()),
+            Space::Callee if dialect.overloads != Overloads::Merged || dialect.methods_apart => {
+                prefer(&mut hits, |hit| def(hit).kind.is_callable())
+            }
+            Space::Value if dialect.overloads != Overloads::Merged || dialect.methods_apart => {
+                prefer(&mut hits, |hit| !def(hit).kind.is_callable())
+            }
             _ => {}
         }
         if dialect.overloads == Overloads::Merged || !def(&hits[0]).kind.is_callable() {
@@ -268,13 +307,22 @@ impl Resolver<'_> {
         match outside {
             _ if !added.is_empty() => added,
             // It may be a smart pointer.
-Outside::Holder(_) if matches!(dialect.modules, ModuleSystem::Cargo | ModuleSystem::C) => doubt(Doubt::UnknownReceiver),
+            Outside::Holder(_) if matches!(dialect.modules, ModuleSystem::Cargo | ModuleSystem::C) => {
+                doubt(Doubt::UnknownReceiver)
+            }
             Outside::Holder(_) => smallvec![Sense::Value(Ty::UNKNOWN)],
             _ => smallvec![Sense::Value(self.types.outside(Outside::Value(None)))],
         }
     }
 
-    pub fn member_from_extensions(&mut self, ty: Ty, type_name: Option<Name>, name: Name, space: Space, via_class: bool) -> Meaning {
+    pub fn member_from_extensions(
+        &mut self,
+        ty: Ty,
+        type_name: Option<Name>,
+        name: Name,
+        space: Space,
+        via_class: bool,
+    ) -> Meaning {
         let mut bodies = self.extensions(ty, type_name);
         for base in self.bases_of(&bodies) {
             bodies.extend(&self.lineage(base).ancestors);
@@ -330,14 +378,24 @@ Outside::Holder(_) if matches!(dialect.modules, ModuleSystem::Cargo | ModuleSyst
         let meaning = self.meaning(file, variant, Space::Any);
         let found = match meaning.first() {
             Some(Sense::Defs(group)) if self.def(group[0].def).kind == DefKind::Variant => {
-                if self.world.is_prelude(group[0].def.file) && matches!(self.types[subject], Type::Outside(Outside::Value(_))) {
+                if self.world.is_prelude(group[0].def.file)
+                    && matches!(self.types[subject], Type::Outside(Outside::Value(_)))
+                {
                     return smallvec![Sense::Value(self.types.outside(Outside::Value(None)))];
                 }
                 let env = self.lineage(holder).ancestors.first().map_or(group[0].env, |own| own.env);
-                let hits = self.hits_in(&[Ancestor { def: group[0].def, env, ty: holder, distance: 0 }], holder, name, Space::Any, false);
+                let hits = self.hits_in(
+                    &[Ancestor { def: group[0].def, env, ty: holder, distance: 0 }],
+                    holder,
+                    name,
+                    Space::Any,
+                    false,
+                );
                 self.settle(hits, Space::Any, Place::Type)
             }
-            _ if matches!(self.types[holder], Type::Outside(_)) && !self.is_foreign(subject) => smallvec![Sense::Value(Ty::UNKNOWN)],
+            _ if matches!(self.types[holder], Type::Outside(_)) && !self.is_foreign(subject) => {
+                smallvec![Sense::Value(Ty::UNKNOWN)]
+            }
             _ => self.member(holder, holder, name, Space::Value),
         };
         if found.is_empty() { doubt(Doubt::NoSuchMember) } else { found }

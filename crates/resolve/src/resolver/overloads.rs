@@ -54,7 +54,14 @@ impl Resolver<'_> {
         // Where types choose the overload and nothing converts unasked, a wrong type is as sure as a wrong count.
         let checks_types = dialect.modules == ModuleSystem::Jvm;
         let is_ours = group.iter().any(|hit| !self.world.is_prelude(hit.def.file));
-        is_ours && group.into_iter().all(|hit| if checks_types { self.candidate(call, hit).is_none() } else { self.match_arguments(call, hit).is_none() })
+        is_ours
+            && group.into_iter().all(|hit| {
+                if checks_types {
+                    self.candidate(call, hit).is_none()
+                } else {
+                    self.match_arguments(call, hit).is_none()
+                }
+            })
     }
 
     fn choose_function(&mut self, call: Call, group: Group) -> Choice {
@@ -93,7 +100,8 @@ impl Resolver<'_> {
         let targets = group.iter().map(|hit| hit.def).collect();
         prefer(&mut group, |hit| self.def(hit.def).flags.contains(Flags::SIGNATURE));
         if group.len() > 1 {
-            let viable: Group = group.iter().filter(|hit| self.match_arguments(call, **hit).is_some()).copied().collect();
+            let viable: Group =
+                group.iter().filter(|hit| self.match_arguments(call, **hit).is_some()).copied().collect();
             let fitting = viable.iter().find(|hit| viable.len() == 1 || self.candidate(call, **hit).is_some());
             group = smallvec![*fitting.or(viable.first()).unwrap_or(&group[0])];
         }
@@ -119,7 +127,9 @@ impl Resolver<'_> {
             is_alike &= self.is_same_erased(ty, other_ty);
             match (fit, other_fit) {
                 _ if self.is_same_erased(ty, other_ty) => {}
-                (Fit::Yes(near), Fit::Yes(far)) if near == far => is_better |= matches!(self.fit(other_ty, ty), Fit::Yes(_)),
+                (Fit::Yes(near), Fit::Yes(far)) if near == far => {
+                    is_better |= matches!(self.fit(other_ty, ty), Fit::Yes(_))
+                }
                 (Fit::Yes(near), Fit::Yes(far)) if near < far => is_better = true,
                 (Fit::Yes(_), Fit::Yes(_)) if other.is_loose && !one.is_loose => {}
                 (Fit::Yes(0), Fit::Maybe) => is_better = true,
@@ -128,7 +138,11 @@ impl Resolver<'_> {
         }
         if one.is_loose != other.is_loose {
             let is_sure = is_alike || one.fits.iter().all(|(_, fit)| matches!(fit, Fit::Yes(_)));
-            return if one.is_loose { is_better && self.dialect(call.file).modules != ModuleSystem::Jvm } else { is_sure };
+            return if one.is_loose {
+                is_better && self.dialect(call.file).modules != ModuleSystem::Jvm
+            } else {
+                is_sure
+            };
         }
         if is_better || !is_alike {
             return is_better;
@@ -143,20 +157,31 @@ impl Resolver<'_> {
         let is_private = |hit: Hit| self.def(hit.def).flags.contains(Flags::PRIVATE);
         if is_private(one.hit) != is_private(other.hit) && self.dialect(call.file).modules == ModuleSystem::C {
             // Two arms of an `#if`. Only a prototype gives way.
-            return self.def(other.hit.def).flags.contains(Flags::SIGNATURE) && one.hit.def.file == other.hit.def.file && !self.def(one.hit.def).flags.contains(Flags::SIGNATURE) && self.def(one.hit.def).kind != DefKind::Macro && one.hit.def.file == call.file;
+            return self.def(other.hit.def).flags.contains(Flags::SIGNATURE)
+                && one.hit.def.file == other.hit.def.file
+                && !self.def(one.hit.def).flags.contains(Flags::SIGNATURE)
+                && self.def(one.hit.def).kind != DefKind::Macro
+                && one.hit.def.file == call.file;
         }
-        let is_repeat = self.def(one.hit.def).flags.contains(Flags::SIGNATURE) || self.world.is_prelude(one.hit.def.file);
+        let is_repeat =
+            self.def(one.hit.def).flags.contains(Flags::SIGNATURE) || self.world.is_prelude(one.hit.def.file);
         rank(one.hit) < rank(other.hit) || rank(one.hit) == rank(other.hit) && is_repeat && is_earlier
     }
 
     pub(super) fn is_same_erased(&mut self, one: Ty, other: Ty) -> bool {
         match (self.types.get(one), self.types.get(other)) {
             (Type::Instance { def, args, .. }, Type::Instance { def: other_def, args: other_args, .. }) => {
-                self.is_same_type(def, other_def) && args.iter().zip(&*other_args).all(|(&a, &b)| self.is_same_erased(a, b))
+                self.is_same_type(def, other_def)
+                    && args.iter().zip(&*other_args).all(|(&a, &b)| self.is_same_erased(a, b))
             }
             (Type::Param(_), Type::Param(_)) => true,
-            (Type::Function(group), Type::Function(others)) => self.def(group[0].def).params().len() == self.def(others[0].def).params().len(),
-            (Type::Outside(Outside::Holder(a) | Outside::Value(a)), Type::Outside(Outside::Holder(b) | Outside::Value(b))) => a == b,
+            (Type::Function(group), Type::Function(others)) => {
+                self.def(group[0].def).params().len() == self.def(others[0].def).params().len()
+            }
+            (
+                Type::Outside(Outside::Holder(a) | Outside::Value(a)),
+                Type::Outside(Outside::Holder(b) | Outside::Value(b)),
+            ) => a == b,
             _ => one == other,
         }
     }
@@ -187,10 +212,13 @@ impl Resolver<'_> {
         params.len() == others.len()
             && params.iter().zip(others).all(|(&a, &b)| {
                 let (a, b) = (one.def.sibling(a), other.def.sibling(b));
-                let is_labelled_alike = self.dialect(a.file).overloads != Overloads::Labelled || self.label(a) == self.label(b);
+                let is_labelled_alike =
+                    self.dialect(a.file).overloads != Overloads::Labelled || self.label(a) == self.label(b);
                 let (a_type, b_type) = (self.def_value(a), self.def_value(b));
                 let (a_type, b_type) = (self.substitute(a_type, one.env), self.substitute(b_type, other.env));
-                let is_open = [a_type, b_type].iter().any(|&ty| matches!(self.types[ty], Type::Unknown | Type::Param(_) | Type::Projection { .. }));
+                let is_open = [a_type, b_type]
+                    .iter()
+                    .any(|&ty| matches!(self.types[ty], Type::Unknown | Type::Param(_) | Type::Projection { .. }));
                 is_labelled_alike && (is_open || self.is_same_erased(a_type, b_type))
             })
     }
@@ -233,7 +261,9 @@ impl Resolver<'_> {
         let def = self.def(param);
         let declared = if def.value.is_some() { self.def_value(param) } else { Ty::UNKNOWN };
         match &self.types[declared] {
-            Type::Instance { args, .. } if def.flags.contains(Flags::VARIADIC) => args.last().copied().unwrap_or(Ty::UNKNOWN),
+            Type::Instance { args, .. } if def.flags.contains(Flags::VARIADIC) => {
+                args.last().copied().unwrap_or(Ty::UNKNOWN)
+            }
             _ if def.flags.contains(Flags::VARIADIC) => Ty::UNKNOWN,
             _ => declared,
         }
@@ -241,7 +271,10 @@ impl Resolver<'_> {
 
     fn label(&self, param: DefRef) -> Option<Name> {
         let def = self.def(param);
-        def.label.or(def.name).map(|label| self.facts(param.file).names.name(label)).filter(|label| *label != Name::of("_"))
+        def.label
+            .or(def.name)
+            .map(|label| self.facts(param.file).names.name(label))
+            .filter(|label| *label != Name::of("_"))
     }
 
     /// The parameter for each argument, or `None` if `function` cannot take them.
@@ -264,7 +297,8 @@ impl Resolver<'_> {
                 _ => None,
             };
             let is_lambda = matches!(facts[arg], Expr::Def(id) if facts[id].kind == DefKind::Function);
-            let is_trailing = matches!(facts[arg], Expr::Def(id) if is_lambda && facts[id].flags.contains(Flags::OPTIONAL));
+            let is_trailing =
+                matches!(facts[arg], Expr::Def(id) if is_lambda && facts[id].flags.contains(Flags::OPTIONAL));
             let place = match label {
                 Some(_) => params.iter().position(|&param| self.label(param) == label && !matched.contains(&Some(param))),
                 None if is_trailing && needs_labels => (next..params.len()).find(|&place| {
@@ -279,14 +313,20 @@ impl Resolver<'_> {
                 None if next > 0 && flags(params[next - 1]).contains(Flags::VARIADIC) => Some(next - 1),
                 None => (next < params.len()).then_some(next),
             };
-            let takes_any_label = !needs_labels && params.last().is_some_and(|&last| flags(last).contains(Flags::VARIADIC));
-            if place.is_none() && !(is_lenient && (params.is_empty() || label.is_some())) && !(label.is_some() && takes_any_label) {
+            let takes_any_label =
+                !needs_labels && params.last().is_some_and(|&last| flags(last).contains(Flags::VARIADIC));
+            if place.is_none()
+                && !(is_lenient && (params.is_empty() || label.is_some()))
+                && !(label.is_some() && takes_any_label)
+            {
                 return None;
             }
             next = place.map_or(next, |place| place + 1);
             matched.push(place.map(|place| params[place]));
         }
-        let is_filled = |param: &DefRef| flags(*param).intersects(Flags::OPTIONAL | Flags::VARIADIC) || matched.contains(&Some(*param));
+        let is_filled = |param: &DefRef| {
+            flags(*param).intersects(Flags::OPTIONAL | Flags::VARIADIC) || matched.contains(&Some(*param))
+        };
         params.iter().all(is_filled).then_some(matched)
     }
 
@@ -310,14 +350,23 @@ impl Resolver<'_> {
             (Type::Nothing, _) => Fit::No,
             (_, Type::Nothing) => Fit::Maybe,
             (_, Type::Union(parts)) => {
-                let fits: Vec<Fit> = parts.iter().filter(|part| **part != Ty::UNKNOWN).map(|&part| self.fit(wanted, part)).collect();
+                let fits: Vec<Fit> =
+                    parts.iter().filter(|part| **part != Ty::UNKNOWN).map(|&part| self.fit(wanted, part)).collect();
                 fits.into_iter().max().unwrap_or(Fit::Maybe)
             }
             (Type::Union(parts), _) => parts.iter().map(|&part| self.fit(part, given)).min().unwrap_or(Fit::Maybe),
-            (Type::Intersection(parts), _) => parts.iter().map(|&part| self.fit(part, given)).max().unwrap_or(Fit::Maybe),
-            (_, Type::Intersection(parts)) => parts.iter().map(|&part| self.fit(wanted, part)).min().unwrap_or(Fit::Maybe),
+            (Type::Intersection(parts), _) => {
+                parts.iter().map(|&part| self.fit(part, given)).max().unwrap_or(Fit::Maybe)
+            }
+            (_, Type::Intersection(parts)) => {
+                parts.iter().map(|&part| self.fit(wanted, part)).min().unwrap_or(Fit::Maybe)
+            }
             (Type::Outside(wanted), Type::Outside(given)) => match (wanted, given) {
-                (Outside::Value(a) | Outside::Holder(a), Outside::Value(b) | Outside::Holder(b)) if a == b && a.is_some() => Fit::Yes(0),
+                (Outside::Value(a) | Outside::Holder(a), Outside::Value(b) | Outside::Holder(b))
+                    if a == b && a.is_some() =>
+                {
+                    Fit::Yes(0)
+                }
                 _ => Fit::Maybe,
             },
             (Type::Outside(Outside::Value(name) | Outside::Holder(name)), Type::Instance { def, .. }) => {
@@ -325,7 +374,9 @@ impl Resolver<'_> {
                 let is_open = self.world.is_prelude(def.file) && !self.def(def).flags.contains(Flags::CONSTANT);
                 match lineage.outside.contains(&name) {
                     true => Fit::Yes(1),
-                    false if is_structural || is_open || lineage.has_unknown || !lineage.outside.is_empty() => Fit::Maybe,
+                    false if is_structural || is_open || lineage.has_unknown || !lineage.outside.is_empty() => {
+                        Fit::Maybe
+                    }
                     false => Fit::No,
                 }
             }
@@ -333,27 +384,49 @@ impl Resolver<'_> {
             (_, Type::Function(lambda)) => match self.signature(wanted) {
                 Some(signature) => {
                     let (takes, given) = (self.parameters(signature).len(), self.def(lambda[0].def).params());
-                    let is_implicit = given.iter().any(|&id| self.def(lambda[0].def.sibling(id)).flags.contains(Flags::OPTIONAL));
-                    if takes == given.len() { Fit::Yes(0) } else if is_structural || is_implicit { Fit::Maybe } else { Fit::No }
+                    let is_implicit =
+                        given.iter().any(|&id| self.def(lambda[0].def.sibling(id)).flags.contains(Flags::OPTIONAL));
+                    if takes == given.len() {
+                        Fit::Yes(0)
+                    } else if is_structural || is_implicit {
+                        Fit::Maybe
+                    } else {
+                        Fit::No
+                    }
                 }
                 None => Fit::No,
             },
             (Type::Instance { def, .. }, Type::Outside(outside)) => {
-                let is_final = self.def(def).flags.contains(Flags::CONSTANT) && matches!(outside, Outside::Value(Some(_)) | Outside::Holder(Some(_)));
-                let may_conform = is_structural || self.def(def).kind == DefKind::Trait || self.dialect(def.file).modules == ModuleSystem::Swift;
+                let is_final = self.def(def).flags.contains(Flags::CONSTANT)
+                    && matches!(outside, Outside::Value(Some(_)) | Outside::Holder(Some(_)));
+                let may_conform = is_structural
+                    || self.def(def).kind == DefKind::Trait
+                    || self.dialect(def.file).modules == ModuleSystem::Swift;
                 if may_conform || self.world.is_prelude(def.file) && !is_final { Fit::Maybe } else { Fit::No }
             }
             (Type::Instance { def, args, .. }, Type::Instance { def: own, .. }) => {
                 let lineage = self.lineage(given);
                 if let Some(ancestor) = lineage.ancestors.iter().find(|ancestor| self.is_same_type(ancestor.def, def)) {
                     let Type::Instance { args: given, .. } = self.types.get(ancestor.ty) else { return Fit::Maybe };
-                    let is_mismatch = args.iter().zip(&*given).any(|(&wanted, &given)| self.fit(wanted, given) == Fit::No);
+                    let is_mismatch =
+                        args.iter().zip(&*given).any(|(&wanted, &given)| self.fit(wanted, given) == Fit::No);
                     return if is_mismatch { Fit::No } else { Fit::Yes(ancestor.distance) };
                 }
-                let (is_standard, is_final) = (self.world.is_prelude(def.file), self.def(def).flags.contains(Flags::CONSTANT));
+                let (is_standard, is_final) =
+                    (self.world.is_prelude(def.file), self.def(def).flags.contains(Flags::CONSTANT));
                 let is_open = lineage.has_unknown || is_standard && !is_final && !lineage.outside.is_empty();
-                let may_conform = is_structural && !is_standard && !self.world.is_prelude(own.file) && self.def(def).kind != DefKind::Class;
-                if is_open || may_conform || is_structural && is_standard && self.def(own).kind == DefKind::Object && !args.is_empty() { Fit::Maybe } else { Fit::No }
+                let may_conform = is_structural
+                    && !is_standard
+                    && !self.world.is_prelude(own.file)
+                    && self.def(def).kind != DefKind::Class;
+                if is_open
+                    || may_conform
+                    || is_structural && is_standard && self.def(own).kind == DefKind::Object && !args.is_empty()
+                {
+                    Fit::Maybe
+                } else {
+                    Fit::No
+                }
             }
             (Type::Function(_), Type::Instance { .. }) if self.signature(given).is_none() => Fit::No,
             (Type::Class(wanted), Type::Class(given)) => self.fit(wanted, given),

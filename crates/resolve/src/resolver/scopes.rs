@@ -33,7 +33,9 @@ impl Resolver<'_> {
         for scope in facts.scope_chain(start) {
             let owner = facts[scope].owner.map(|id| DefRef { file, id });
             let kind = owner.map(|owner| self.def(owner).kind);
-            let found = if let Some(owner) = owner.filter(|_| kind.is_some_and(DefKind::has_members) && (in_function || !dialect.rebinding)) {
+            let found = if let Some(owner) =
+                owner.filter(|_| kind.is_some_and(DefKind::has_members) && (in_function || !dialect.rebinding))
+            {
                 let view = match in_function {
                     _ if scope == start && at == Some(Expr::IN_HEADER) => View::Header,
                     _ if has_left_type => View::InnerType,
@@ -61,7 +63,9 @@ impl Resolver<'_> {
                 in_function = true;
                 // A function runs later, when the code around it has bound all its names.
                 at = at.filter(|_| !dialect.rebinding);
-                let receiver = (dialect.implicit_this && space != Space::Type && !self.names_its_receiver(function)).then(|| self.receiver_of(function)).flatten();
+                let receiver = (dialect.implicit_this && space != Space::Type && !self.names_its_receiver(function))
+                    .then(|| self.receiver_of(function))
+                    .flatten();
                 let found = receiver.map(|receiver| self.own_member(receiver, name, space)).unwrap_or_default();
                 if !found.is_empty() {
                     return found;
@@ -76,11 +80,14 @@ impl Resolver<'_> {
             return found;
         }
         let found = self.in_prelude(file, name, space);
-        let is_global = matches!(dialect.modules, ModuleSystem::Node | ModuleSystem::Dotnet) && !self.publishers(Table::Global.entry_in(dialect, name)).is_empty();
+        let is_global = matches!(dialect.modules, ModuleSystem::Node | ModuleSystem::Dotnet)
+            && !self.publishers(Table::Global.entry_in(dialect, name)).is_empty();
         match glob_doubt {
             _ if !found.is_empty() => found,
             Some(reason) => doubt(reason),
-            None if dialect.dynamic_names || dialect.modules == ModuleSystem::None || is_global => doubt(Doubt::Unbound),
+            None if dialect.dynamic_names || dialect.modules == ModuleSystem::None || is_global => {
+                doubt(Doubt::Unbound)
+            }
             None => self.outside_name(Name::tag(0), facts.names.text(spelled)),
         }
     }
@@ -90,7 +97,10 @@ impl Resolver<'_> {
         let (file, facts, dialect) = (owner.file, self.facts(owner.file), self.dialect(owner.file));
         let Some(scope) = self.def(owner).body() else { return Meaning::new() };
         let declared = |this: &mut Self, test: fn(DefKind) -> bool| {
-            let hits = facts.defs_named(scope, name).filter(|&id| test(facts[id].kind)).map(|id| Hit::plain(DefRef { file, id }));
+            let hits = facts
+                .defs_named(scope, name)
+                .filter(|&id| test(facts[id].kind))
+                .map(|id| Hit::plain(DefRef { file, id }));
             this.settle(hits.collect(), space, Place::Scope)
         };
         let found = match view {
@@ -106,7 +116,11 @@ impl Resolver<'_> {
         let is_sent = dialect.reads_call && view != View::InnerType;
         let this = if is_sent { self.this(file, start) } else { self.types.intern(Type::Param(owner)) };
         let mut found = self.own_member(this, name, space);
-        found.retain(|sense| is_sent || !dialect.reads_call || matches!(sense, Sense::Defs(group) if !self.def(group[0].def).kind.is_callable()));
+        found.retain(|sense| {
+            is_sent
+                || !dialect.reads_call
+                || matches!(sense, Sense::Defs(group) if !self.def(group[0].def).kind.is_callable())
+        });
         if found.is_empty() { declared(self, |kind| kind == DefKind::Parameter) } else { found }
     }
 
@@ -124,7 +138,9 @@ impl Resolver<'_> {
         if facts.is_top(scope) {
             self.depend_on(file, |id| id.join(name));
         }
-        let is_candidate = |&id: &DefId| is_visible(facts[id].flags) && !matches!(facts[id].kind, DefKind::Extension | DefKind::Constructor);
+        let is_candidate = |&id: &DefId| {
+            is_visible(facts[id].flags) && !matches!(facts[id].kind, DefKind::Extension | DefKind::Constructor)
+        };
         let defs: DefIds = facts.defs_named(scope, name).filter(is_candidate).collect();
         if defs.is_empty() {
             return Meaning::new();
@@ -146,7 +162,10 @@ impl Resolver<'_> {
                 return self.with_declared_type(found, file, &placed);
             }
         }
-        if self.shares_namespace(file, scope) && everywhere.iter().all(|&id| facts[id].kind != DefKind::Alias) && placed.is_empty() {
+        if self.shares_namespace(file, scope)
+            && everywhere.iter().all(|&id| facts[id].kind != DefKind::Alias)
+            && placed.is_empty()
+        {
             // Other files may hold overloads, or the definition of what is only declared here.
             return self.in_namespace_of(file, scope, name, space);
         }
@@ -160,7 +179,10 @@ impl Resolver<'_> {
 
     /// Whether a function has a parameter for its receiver, rather than a `this`.
     pub(super) fn names_its_receiver(&self, function: DefRef) -> bool {
-        self.def(function).params().first().is_some_and(|&id| self.def(function.sibling(id)).flags.contains(Flags::RECEIVER))
+        self.def(function)
+            .params()
+            .first()
+            .is_some_and(|&id| self.def(function.sibling(id)).flags.contains(Flags::RECEIVER))
     }
 
     /// Whether an accessor takes a value.
@@ -227,7 +249,8 @@ impl Resolver<'_> {
                 if place == Place::Scope { hits.retain(|hit| is_data(hit)) } else { prefer(&mut hits, is_data) }
             }
         }
-        let only_types = hits.iter().all(|hit| matches!(kind_of(hit), DefKind::Interface | DefKind::Type | DefKind::Module));
+        let only_types =
+            hits.iter().all(|hit| matches!(kind_of(hit), DefKind::Interface | DefKind::Type | DefKind::Module));
         if !hits.is_empty() && (!only_types || space == Space::Type || aliases.is_empty()) {
             return smallvec![Sense::Defs(hits)];
         }
@@ -236,7 +259,10 @@ impl Resolver<'_> {
             let Some(target) = self.def(alias.def).value else { continue };
             let mut senses = self.meaning(alias.def.file, target, space);
             // A name that its module has only in another space does not hide this one.
-            if space != Space::Any && matches!(self.facts(alias.def.file)[target], Expr::Member { .. }) && senses[..] == [Sense::Doubt(Doubt::UnresolvedImport)] {
+            if space != Space::Any
+                && matches!(self.facts(alias.def.file)[target], Expr::Member { .. })
+                && senses[..] == [Sense::Doubt(Doubt::UnresolvedImport)]
+            {
                 let any = self.meaning(alias.def.file, target, Space::Any);
                 if matches!(any.first(), Some(Sense::Defs(_) | Sense::Value(_))) {
                     senses.clear();
@@ -244,7 +270,9 @@ impl Resolver<'_> {
             }
             for sense in senses {
                 match (found.first_mut(), sense) {
-                    (Some(Sense::Defs(group)), Sense::Defs(more)) => group.extend(more.into_iter().filter(|hit| !group.contains(hit)).collect::<Group>()),
+                    (Some(Sense::Defs(group)), Sense::Defs(more)) => {
+                        group.extend(more.into_iter().filter(|hit| !group.contains(hit)).collect::<Group>())
+                    }
                     (_, sense) => found.push(sense),
                 }
             }
@@ -259,10 +287,15 @@ impl Resolver<'_> {
 
     pub fn in_prelude(&mut self, file: FileId, name: Name, space: Space) -> Meaning {
         let prelude = self.world.prelude_of(file);
-        let found = self.settle(self.facts(prelude).defs_named(ScopeId::FILE, name)
-            .map(|id| Hit::plain(DefRef { file: prelude, id }))
-            .filter(|hit| self.def(hit.def).kind != DefKind::Extension)
-            .collect(), space, Place::Scope);
+        let found = self.settle(
+            self.facts(prelude)
+                .defs_named(ScopeId::FILE, name)
+                .map(|id| Hit::plain(DefRef { file: prelude, id }))
+                .filter(|hit| self.def(hit.def).kind != DefKind::Extension)
+                .collect(),
+            space,
+            Place::Scope,
+        );
         if !found.is_empty() || file == prelude {
             return found;
         }

@@ -1,6 +1,8 @@
 //! All that resolution finds for each use of one file, to compare two states of a workspace.
 
-use naksh_model::{DefId, DefKind, Doubt, Expr, ExprId, FileId, Link, LinkKind, Name, Space, SymbolKey, SymbolRef, Use};
+use naksh_model::{
+    DefId, DefKind, Doubt, Expr, ExprId, FileId, Link, LinkKind, Name, Space, SymbolKey, SymbolRef, Use,
+};
 use smallvec::SmallVec;
 
 use super::links::Targets;
@@ -51,7 +53,8 @@ pub struct Trace {
 pub fn trace(world: &World, library: &dyn Library, file: FileId) -> Trace {
     let mut resolver = Resolver { checks_arguments: true, ..Resolver::new(world, library, file) };
     let facts = resolver.facts(file);
-    let mut trace = Trace { uses: facts.uses.iter().map(|mention| resolver.trace_use(mention)).collect(), ..Trace::default() };
+    let mut trace =
+        Trace { uses: facts.uses.iter().map(|mention| resolver.trace_use(mention)).collect(), ..Trace::default() };
     resolver.link_hierarchy(&mut trace.hierarchy);
     for id in facts.def_ids().filter(|&id| facts[id].name.is_some()) {
         match (facts[id].kind, facts[id].value, facts[id].symbol) {
@@ -60,7 +63,9 @@ pub fn trace(world: &World, library: &dyn Library, file: FileId) -> Trace {
                 resolver.collect(meaning, LinkKind::Read, false, &mut targets);
                 trace.aliases.extend(targets.into_iter().map(|(target, _)| (id, target)));
             }
-            (DefKind::Function, _, Some(key)) if resolver.has_foreign_base(DefRef { file, id }) => trace.with_foreign_base.push(key),
+            (DefKind::Function, _, Some(key)) if resolver.has_foreign_base(DefRef { file, id }) => {
+                trace.with_foreign_base.push(key)
+            }
             _ => {}
         }
     }
@@ -91,7 +96,18 @@ impl Resolver<'_> {
         let is_local = self.meaning(self.home, head, Space::Any).iter().any(|sense| {
             matches!(sense, Sense::Defs(group) if group.iter().all(|hit| self.def(hit.def).symbol.is_none() && !self.world.is_prelude(hit.def.file)))
         });
-        Traced { name: facts.names.name(mention.name), kind, at, line, within, is_member, is_local, targets, outcome, is_misfit }
+        Traced {
+            name: facts.names.name(mention.name),
+            kind,
+            at,
+            line,
+            within,
+            is_member,
+            is_local,
+            targets,
+            outcome,
+            is_misfit,
+        }
     }
 
     fn is_declared(&mut self, expr: ExprId) -> bool {
@@ -102,14 +118,21 @@ impl Resolver<'_> {
     }
 
     fn has_foreign_base(&mut self, method: DefRef) -> bool {
-        let Some(holder) = self.container(method).filter(|&holder| self.def(holder).kind.has_members()) else { return false };
+        let Some(holder) = self.container(method).filter(|&holder| self.def(holder).kind.has_members()) else {
+            return false;
+        };
         let bases: Vec<_> = self.def(holder).bases().iter().map(|&base| self.ty(holder.file, base)).collect();
         bases.into_iter().any(|base| {
             let base = self.apparent(base);
             let (lineage, root) = (self.lineage(base), self.root_type(holder.file));
             // These Java interfaces have no methods.
-            let is_marker = |name: Option<Name>| ["Cloneable", "Serializable"].into_iter().any(|marker| name == Some(Name::of(marker)));
-            let mut standard = lineage.ancestors.iter().filter(|ancestor| self.world.is_prelude(ancestor.def.file) && ancestor.ty != root);
+            let is_marker = |name: Option<Name>| {
+                ["Cloneable", "Serializable"].into_iter().any(|marker| name == Some(Name::of(marker)))
+            };
+            let mut standard = lineage
+                .ancestors
+                .iter()
+                .filter(|ancestor| self.world.is_prelude(ancestor.def.file) && ancestor.ty != root);
             let is_foreign = match self.types[base] {
                 Type::Outside(Outside::Value(name) | Outside::Holder(name)) => return !is_marker(name),
                 _ => lineage.has_unknown || !lineage.outside.iter().all(|&name| is_marker(name)),

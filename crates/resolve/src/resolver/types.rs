@@ -85,7 +85,11 @@ pub enum Type {
     Nothing,
     Outside(Outside),
     /// `captured` holds the parameters around a type that is written in place.
-    Instance { def: DefRef, args: Rc<[Ty]>, captured: Env },
+    Instance {
+        def: DefRef,
+        args: Rc<[Ty]>,
+        captured: Env,
+    },
     /// The class object whose instances have this type.
     Class(Ty),
     Function(Group),
@@ -95,7 +99,11 @@ pub enum Type {
     Intersection(Rc<[Ty]>),
     Param(DefRef),
     /// The type of a member of a parameter, to be found once the parameter is known.
-    Projection { base: Ty, name: Name, space: Space },
+    Projection {
+        base: Ty,
+        name: Name,
+        space: Space,
+    },
 }
 
 struct Entry {
@@ -151,8 +159,9 @@ impl Types {
         if nesting > MAX_NESTING {
             return Ty::UNKNOWN;
         }
-        let is_generic =
-            captures || matches!(data, Type::Param(_) | Type::Function(_)) || parts.iter().any(|&part| self.is_generic(part));
+        let is_generic = captures
+            || matches!(data, Type::Param(_) | Type::Function(_))
+            || parts.iter().any(|&part| self.is_generic(part));
         let ty = Ty(self.entries.len() as u32);
         self.ids.insert(data.clone(), ty);
         self.entries.push(Entry { data, nesting, is_generic });
@@ -182,7 +191,8 @@ impl Types {
     }
 
     pub fn intersection(&mut self, parts: impl IntoIterator<Item = Ty>) -> Ty {
-        let mut flat = self.flatten(parts, |data| if let Type::Intersection(inner) = data { Some(inner) } else { None });
+        let mut flat =
+            self.flatten(parts, |data| if let Type::Intersection(inner) = data { Some(inner) } else { None });
         flat.retain(|part| *part != Ty::UNKNOWN);
         match flat[..] {
             [] => Ty::UNKNOWN,

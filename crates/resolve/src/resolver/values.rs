@@ -48,12 +48,17 @@ impl Resolver<'_> {
         match facts[expr] {
             Expr::Unknown | Expr::Spread => Ty::UNKNOWN,
             Expr::Nothing => Ty::NOTHING,
-            Expr::Name { name, scope, at, .. } => self.narrowed(file, scope, at, name).unwrap_or_else(|| self.named_value(file, expr)),
+            Expr::Name { name, scope, at, .. } => {
+                self.narrowed(file, scope, at, name).unwrap_or_else(|| self.named_value(file, expr))
+            }
             Expr::Member { object, name, space: Space::Any } => {
                 let base = self.value(file, object);
-                self.projection(base, facts.names.name(name), Space::Any).unwrap_or_else(|| self.named_value(file, expr))
+                self.projection(base, facts.names.name(name), Space::Any)
+                    .unwrap_or_else(|| self.named_value(file, expr))
             }
-            Expr::Member { .. } | Expr::Payload { .. } | Expr::Builtin(_) | Expr::Module { .. } => self.named_value(file, expr),
+            Expr::Member { .. } | Expr::Payload { .. } | Expr::Builtin(_) | Expr::Module { .. } => {
+                self.named_value(file, expr)
+            }
             Expr::Call { .. } => self.call_result(file, expr),
             Expr::Apply { base, args } => match self.value(file, base) {
                 function if matches!(self.types[function], Type::Function(_)) => {
@@ -77,9 +82,13 @@ impl Resolver<'_> {
             Expr::ClassOf(ty) => self.class_of(file, ty),
             Expr::Def(id) => self.def_value(DefRef { file, id }),
             Expr::Root => self.root_module(file),
-            Expr::Tuple(list) | Expr::Union(list) | Expr::Intersection(list) => self.compound(file, expr, list, Self::value),
+            Expr::Tuple(list) | Expr::Union(list) | Expr::Intersection(list) => {
+                self.compound(file, expr, list, Self::value)
+            }
             Expr::First(list) => {
-                let known = facts[list].iter().find_map(|&option| Some(self.value(file, option)).filter(|&ty| self.is_known(ty)));
+                let known = facts[list]
+                    .iter()
+                    .find_map(|&option| Some(self.value(file, option)).filter(|&ty| self.is_known(ty)));
                 known.unwrap_or(Ty::UNKNOWN)
             }
             Expr::Nth { tuple, index } => {
@@ -120,7 +129,9 @@ impl Resolver<'_> {
             Expr::ClassOf(ty) => self.class_of(file, ty),
             Expr::Def(id) if facts[id].kind == DefKind::Generic => self.types.intern(Type::Param(DefRef { file, id })),
             Expr::Def(id) if matches!(facts[id].kind, DefKind::Function | DefKind::Object) => self.value(file, expr),
-            Expr::Tuple(list) | Expr::Union(list) | Expr::Intersection(list) => self.compound(file, expr, list, Self::ty),
+            Expr::Tuple(list) | Expr::Union(list) | Expr::Intersection(list) => {
+                self.compound(file, expr, list, Self::ty)
+            }
             _ => {
                 let class = self.value(file, expr);
                 self.instance_of(class)
@@ -137,7 +148,13 @@ impl Resolver<'_> {
         self.facts(file)[list].iter().map(|&part| read(self, file, part)).collect()
     }
 
-    fn compound(&mut self, file: FileId, expr: ExprId, list: ExprList, read: fn(&mut Self, FileId, ExprId) -> Ty) -> Ty {
+    fn compound(
+        &mut self,
+        file: FileId,
+        expr: ExprId,
+        list: ExprList,
+        read: fn(&mut Self, FileId, ExprId) -> Ty,
+    ) -> Ty {
         let parts = self.each(file, list, read);
         match self.facts(file)[expr] {
             Expr::Tuple(_) => self.types.intern(Type::Tuple(parts[..].into())),
@@ -162,7 +179,9 @@ impl Resolver<'_> {
     }
 
     pub(super) fn group_value(&mut self, group: &Group) -> Ty {
-        let having = |this: &Self, flag| group.iter().find(|hit| this.def(hit.def).flags.contains(flag) && !this.is_setter(hit.def)).copied();
+        let having = |this: &Self, flag| {
+            group.iter().find(|hit| this.def(hit.def).flags.contains(flag) && !this.is_setter(hit.def)).copied()
+        };
         if let Some(hit) = having(self, Flags::GETTER).or_else(|| having(self, Flags::TYPED)) {
             return self.hit_value(hit);
         }
@@ -191,7 +210,11 @@ impl Resolver<'_> {
     }
 
     fn hit_value(&mut self, hit: Hit) -> Ty {
-        let own = if self.def(hit.def).flags.contains(Flags::GETTER) { self.result(hit.def) } else { self.def_value(hit.def) };
+        let own = if self.def(hit.def).flags.contains(Flags::GETTER) {
+            self.result(hit.def)
+        } else {
+            self.def_value(hit.def)
+        };
         self.substitute(own, hit.env)
     }
 
@@ -213,7 +236,11 @@ impl Resolver<'_> {
             (DefKind::Variant, _) if def.params().is_empty() => self.named_type(Hit::plain(at), &[]),
             _ if def.flags.contains(Flags::SINGLETON) => self.instance(at, &[]),
             _ => {
-                let instance = if def.kind == DefKind::Variant { self.instance(at, &[]) } else { self.named_type(Hit::plain(at), &[]) };
+                let instance = if def.kind == DefKind::Variant {
+                    self.instance(at, &[])
+                } else {
+                    self.named_type(Hit::plain(at), &[])
+                };
                 self.types.class(instance)
             }
         }
@@ -239,13 +266,19 @@ impl Resolver<'_> {
                     let types = group.iter().filter(|hit| self.def(hit.def).kind != DefKind::Module);
                     let best = types.min_by_key(|hit| {
                         let def = self.def(hit.def);
-                        (!def.kind.has_members() && def.kind != DefKind::Type, def.generics().len() != args.len(), def.kind == DefKind::Type)
+                        (
+                            !def.kind.has_members() && def.kind != DefKind::Type,
+                            def.generics().len() != args.len(),
+                            def.kind == DefKind::Type,
+                        )
                     });
                     best.map_or(Ty::UNKNOWN, |&hit| self.named_type(hit, args))
                 }
                 Sense::Value(ty) => match (self.types.get(*ty), self.assigned_export(*ty)) {
                     (_, Some(exported)) => self.deeper(|this| this.type_of(&exported, args)).unwrap_or(Ty::UNKNOWN),
-                    (Type::Outside(Outside::Named { name, .. }), _) if args.iter().any(|&arg| !self.is_foreign(arg)) => {
+                    (Type::Outside(Outside::Named { name, .. }), _)
+                        if args.iter().any(|&arg| !self.is_foreign(arg)) =>
+                    {
                         self.types.outside(Outside::Holder(Some(name)))
                     }
                     _ => self.instance_of(*ty),
@@ -300,7 +333,9 @@ impl Resolver<'_> {
                 let result = self.result(group[0].def);
                 self.substitute(result, group[0].env)
             }
-            Type::Function(group) if self.def(group[0].def).flags.contains(Flags::OWN_THIS) => self.instance(group[0].def, &[]),
+            Type::Function(group) if self.def(group[0].def).flags.contains(Flags::OWN_THIS) => {
+                self.instance(group[0].def, &[])
+            }
             Type::Union(parts) => self.map_union(&parts, Self::instance_of),
             Type::Intersection(parts) => {
                 let parts: Tys = parts.iter().map(|&part| self.instance_of(part)).collect();
@@ -344,7 +379,12 @@ impl Resolver<'_> {
             Type::Tuple(parts) => parts.get(index).copied().unwrap_or(Ty::UNKNOWN),
             Type::Union(parts) => self.map_union(&parts, |this, part| this.nth(part, index)),
             _ => match self.member_type(tuple, Name::of(&index.to_string())) {
-                field if field != Ty::UNKNOWN && (!self.is_foreign(field) || self.dialect(self.home).closed_libraries) => field,
+                field
+                    if field != Ty::UNKNOWN
+                        && (!self.is_foreign(field) || self.dialect(self.home).closed_libraries) =>
+                {
+                    field
+                }
                 _ => self.member_type(tuple, Name::of("__item")),
             },
         }
@@ -380,7 +420,7 @@ impl Resolver<'_> {
                 _ => continue,
             };
             // Ruby runs a class body with the class as `self`.
-return Some((DefRef { file, id: owner }, is_static || !in_method && self.dialect(file).reads_call));
+            return Some((DefRef { file, id: owner }, is_static || !in_method && self.dialect(file).reads_call));
         }
         None
     }
@@ -405,7 +445,8 @@ return Some((DefRef { file, id: owner }, is_static || !in_method && self.dialect
             _ => self.types.intern(Type::Param(owner)),
         };
         let bound = self.apparent(this);
-        let is_literal = matches!(self.types[bound], Type::Instance { def, .. } if self.def(def).kind == DefKind::Object);
+        let is_literal =
+            matches!(self.types[bound], Type::Instance { def, .. } if self.def(def).kind == DefKind::Object);
         if is_static && !is_literal { self.types.class(this) } else { this }
     }
 

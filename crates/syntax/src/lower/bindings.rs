@@ -157,7 +157,8 @@ impl<'a> Lowerer<'a> {
         }
         let scope = if flags.contains(Flags::HOISTED) { self.function_scope() } else { self.here.scope };
         let is_outer = self.outer_names.contains(&(scope, name));
-        if let Some(at) = spelled.map(|spelled| self.tree[spelled].start).filter(|_| is_outer || self.may_rebind(scope)) {
+        if let Some(at) = spelled.map(|spelled| self.tree[spelled].start).filter(|_| is_outer || self.may_rebind(scope))
+        {
             let target = self.push(Expr::Name { name, scope, at, space: naksh_model::Space::Value });
             self.draft.add_use(name, target, LinkKind::Write, at);
         }
@@ -212,7 +213,8 @@ impl<'a> Lowerer<'a> {
         (def.name, def.scope, def.reach, def.flags) = (name, scope, reach, def.flags | kept | Flags::FIELD);
         // What is left of the variable keeps the name that the function has inside itself.
         let def = &mut facts[variable];
-        (def.kind, def.name, def.scope, def.flags, def.reach) = (DefKind::Alias, own_name, own_scope, Flags::empty(), None);
+        (def.kind, def.name, def.scope, def.flags, def.reach) =
+            (DefKind::Alias, own_name, own_scope, Flags::empty(), None);
         def.value = self.here.binder.initial;
     }
 
@@ -249,7 +251,10 @@ impl<'a> Lowerer<'a> {
         match self.draft.facts[value] {
             Expr::Labelled { value, .. } => self.give_context(value, context),
             Expr::Def(def) if self.takes_context(value) => {
-                self.draft.facts[def].shape.iter_mut().for_each(|shape| shape.context = shape.context.or(Some(context)));
+                self.draft.facts[def]
+                    .shape
+                    .iter_mut()
+                    .for_each(|shape| shape.context = shape.context.or(Some(context)));
             }
             _ => {}
         }
@@ -263,7 +268,8 @@ impl<'a> Lowerer<'a> {
         for condition in self.nodes(action.args.first(), node) {
             self.visit(condition);
             (self.here.region, self.here.depth) = (region, outer.depth + 1);
-            for term in self.rule_for(condition, role).filter(|_| outer.depth < 200).iter().flat_map(|rule| &rule.terms) {
+            for term in self.rule_for(condition, role).filter(|_| outer.depth < 200).iter().flat_map(|rule| &rule.terms)
+            {
                 self.values(term, condition);
             }
             self.here = outer;

@@ -47,7 +47,13 @@ impl<'a> Lowerer<'a> {
         (self.here.marks, self.here.branch) = (None, (u32::MAX, u32::MAX));
     }
 
-    pub(super) fn add(&mut self, kind: DefKind, named: Option<(NameId, Option<NodeId>)>, flags: Flags, node: NodeId) -> DefId {
+    pub(super) fn add(
+        &mut self,
+        kind: DefKind,
+        named: Option<(NameId, Option<NodeId>)>,
+        flags: Flags,
+        node: NodeId,
+    ) -> DefId {
         let (marks, whole) = self.here.marks.filter(|_| named.is_some()).unwrap_or((Flags::empty(), node));
         let site = self.site(node, whole, named.and_then(|(_, spelled)| spelled));
         let scope = if flags.contains(Flags::HOISTED) { self.function_scope() } else { self.here.scope };
@@ -101,7 +107,9 @@ impl<'a> Lowerer<'a> {
     pub(super) fn declare(&mut self, action: &'a Action, node: NodeId) -> Option<()> {
         let (first, flags) = (action.args.first(), self.flags(action, node));
         match action.verb {
-            Verb::Package if flags.contains(Flags::SELF_NAMED) => self.draft.facts.package = Some(self.name(first, node)?.0),
+            Verb::Package if flags.contains(Flags::SELF_NAMED) => {
+                self.draft.facts.package = Some(self.name(first, node)?.0)
+            }
             Verb::Package => {
                 self.here.scope = ScopeId::FILE;
                 self.open_namespaces(first, Flags::HIDDEN, node);
@@ -125,7 +133,8 @@ impl<'a> Lowerer<'a> {
                 let mut bounds = self.types(action.args.get(1), node);
                 let facts = &self.draft.facts;
                 let owners = facts.scope_chain(self.here.scope).filter_map(|scope| facts[scope].owner);
-                let generic = *owners.flat_map(|owner| facts[owner].generics()).find(|&&id| facts[id].name == Some(name))?;
+                let generic =
+                    *owners.flat_map(|owner| facts[owner].generics()).find(|&&id| facts[id].name == Some(name))?;
                 bounds.extend(facts[generic].value);
                 self.draft.facts[generic].value = self.combine(Verb::Intersection, bounds);
             }

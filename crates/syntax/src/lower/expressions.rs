@@ -114,7 +114,8 @@ impl<'a> Lowerer<'a> {
     fn mention(&mut self, expr: Expr, name: NameId, spelled: Option<NodeId>) -> ExprId {
         let id = self.push(expr);
         if let Some(spelled) = spelled {
-            let is_type = matches!(expr, Expr::Name { space: Space::Type, .. } | Expr::Member { space: Space::Type, .. });
+            let is_type =
+                matches!(expr, Expr::Name { space: Space::Type, .. } | Expr::Member { space: Space::Type, .. });
             let kind = match (self.here.in_import, self.here.in_type || is_type) {
                 (true, _) => LinkKind::Import,
                 (_, true) => LinkKind::Type,
@@ -147,7 +148,8 @@ impl<'a> Lowerer<'a> {
         for part in action.args.iter().flat_map(|term| self.nodes(Some(term), node)).collect::<Vec<_>>() {
             self.consume(part);
             let (name, scope, at, space) = (self.spelling(part), self.here.scope, self.tree[part].start, Space::Any);
-            let step = path.map_or(Expr::Name { name, scope, at, space }, |object| Expr::Member { object, name, space });
+            let step =
+                path.map_or(Expr::Name { name, scope, at, space }, |object| Expr::Member { object, name, space });
             path = Some(self.mention(step, name, Some(part)));
         }
         path

@@ -110,7 +110,8 @@ pub fn lower(
     };
     drop(syntax);
     let nodes = (0..lowerer.tree.len() as NodeId).map(|id| &lowerer.tree[id]);
-    lowerer.draft.forks = nodes.filter(|node| rules.forks.get(node.kind as usize) == Some(&true)).map(|node| node.start).collect();
+    lowerer.draft.forks =
+        nodes.filter(|node| rules.forks.get(node.kind as usize) == Some(&true)).map(|node| node.start).collect();
     lowerer.visit(root);
     lowerer.merge_assignments();
     lowerer.name_extensions();
@@ -200,7 +201,8 @@ impl<'a> Lowerer<'a> {
 
     fn passes(&self, test: &Test, node: NodeId) -> bool {
         let facts = &self.draft.facts;
-        let texts = |selector: &crate::rules::Selector| selector.select(&self.tree, node).into_iter().map(|n| self.text_of(n));
+        let texts =
+            |selector: &crate::rules::Selector| selector.select(&self.tree, node).into_iter().map(|n| self.text_of(n));
         match test {
             Test::Exists(selector) => !selector.select(&self.tree, node).is_empty(),
             Test::TextIn(selector, words) => texts(selector).any(|text| words.iter().any(|word| word == text)),
@@ -223,9 +225,11 @@ impl<'a> Lowerer<'a> {
     fn nodes(&self, term: Option<&Term>, node: NodeId) -> Nodes {
         match term {
             Some(Term::Select(selector)) => selector.select(&self.tree, node),
-            Some(Term::Either(options)) => {
-                options.iter().map(|option| self.nodes(Some(option), node)).find(|found| !found.is_empty()).unwrap_or_default()
-            }
+            Some(Term::Either(options)) => options
+                .iter()
+                .map(|option| self.nodes(Some(option), node))
+                .find(|found| !found.is_empty())
+                .unwrap_or_default(),
             _ => Nodes::new(),
         }
     }
@@ -262,9 +266,11 @@ impl<'a> Lowerer<'a> {
             Term::Select(selector) => {
                 selector.select(&self.tree, node).into_iter().flat_map(|found| self.visit(found)).collect()
             }
-            Term::Either(options) => {
-                options.iter().map(|option| self.values(option, node)).find(|found| !found.is_empty()).unwrap_or_default()
-            }
+            Term::Either(options) => options
+                .iter()
+                .map(|option| self.values(option, node))
+                .find(|found| !found.is_empty())
+                .unwrap_or_default(),
             Term::Text(_) => Values::new(),
             Term::Action(action) => self.act(action, node),
         }
@@ -289,8 +295,8 @@ impl<'a> Lowerer<'a> {
                 self.declare(action, node);
             }
             Bind | Declare | Attribute | Param | Assign | Expect | Holds | Fails | Narrow | Outer => {
- self.bind(action, node);
-}
+                self.bind(action, node);
+            }
             _ => return self.express(action, node).into_iter().collect(),
         }
         Values::new()

@@ -85,7 +85,9 @@ impl<'a> Lowerer<'a> {
             }
         }
         // A type in quotes may name what a later line defines.
-        for expr in self.draft.facts.exprs[first_expr..].iter_mut().filter(|_| self.here.in_type && self.dialect.rebinding) {
+        for expr in
+            self.draft.facts.exprs[first_expr..].iter_mut().filter(|_| self.here.in_type && self.dialect.rebinding)
+        {
             if let Expr::Name { at, .. } = expr {
                 *at = u32::MAX - 1;
             }

@@ -13,33 +13,40 @@ type Parsed<T> = Result<T, String>;
 
 fn forks(grammar: &Language) -> Vec<bool> {
     const TOKENS: [&str; 18] = [
-        "if", "elif", "elsif", "elseif", "unless", "guard", "for", "foreach", "while", "until", "case", "catch", "except", "rescue", "&&",
-        "||", "and", "or",
+        "if", "elif", "elsif", "elseif", "unless", "guard", "for", "foreach", "while", "until", "case", "catch",
+        "except", "rescue", "&&", "||", "and", "or",
     ];
     // Python writes its conditional expression with an `if`, which is counted already.
     let has_ternary = grammar.id_for_node_kind("?", false) != 0;
-    let is_fork = |kind: u16| match (grammar.node_kind_for_id(kind).unwrap_or_default(), grammar.node_kind_is_named(kind)) {
-        (token, false) => TOKENS.contains(&token),
-        ("conditional_expression" | "ternary_expression", _) => has_ternary,
-        (name, _) => ["match_arm", "when_entry"].contains(&name),
-    };
+    let is_fork =
+        |kind: u16| match (grammar.node_kind_for_id(kind).unwrap_or_default(), grammar.node_kind_is_named(kind)) {
+            (token, false) => TOKENS.contains(&token),
+            ("conditional_expression" | "ternary_expression", _) => has_ternary,
+            (name, _) => ["match_arm", "when_entry"].contains(&name),
+        };
     (0..grammar.node_kind_count() as u16).map(is_fork).collect()
 }
 
 /// Compiles rule files, given as (name, text). Rules of earlier files take precedence.
 pub fn compile(grammar: &Language, files: &[(&str, &str)]) -> Parsed<Rules> {
-    let mut rules = Rules { by_kind: vec![Default::default(); grammar.node_kind_count()], forks: forks(grammar), ..Rules::default() };
+    let mut rules = Rules {
+        by_kind: vec![Default::default(); grammar.node_kind_count()],
+        forks: forks(grammar),
+        ..Rules::default()
+    };
     for (file, text) in files {
         let mut snippets: Vec<(String, String)> = Vec::new();
         for (line, entry) in entries(text) {
-            let expand = |text: &str| snippets.iter().fold(text.trim().to_owned(), |text, (name, body)| text.replace(name, body));
+            let expand = |text: &str| {
+                snippets.iter().fold(text.trim().to_owned(), |text, (name, body)| text.replace(name, body))
+            };
             if let Some((name, body)) = entry.strip_prefix("let ").and_then(|rest| rest.split_once('=')) {
                 snippets.push((name.trim().to_owned(), expand(body)));
                 // Longest first, so that `$CALL` does not take the start of `$CALLEE`.
                 snippets.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
             } else {
                 let entry = expand(&entry);
-let mut parser = Parser { rest: &entry, grammar, rules: &mut rules };
+                let mut parser = Parser { rest: &entry, grammar, rules: &mut rules };
                 parser.rule().map_err(|problem| format!("{file}:{line}: {problem}"))?;
             }
         }
@@ -174,7 +181,14 @@ impl<'a> Parser<'a> {
     }
 
     fn step(&mut self) -> Parsed<Step> {
-        let signs = [("@", Axis::Itself), ("^^", Axis::Ancestors), ("^", Axis::Parent), (">>", Axis::NextToken), ("<", Axis::Previous), (">", Axis::Next)];
+        let signs = [
+            ("@", Axis::Itself),
+            ("^^", Axis::Ancestors),
+            ("^", Axis::Parent),
+            (">>", Axis::NextToken),
+            ("<", Axis::Previous),
+            (">", Axis::Next),
+        ];
         let axis = match signs.into_iter().chain([("*", Axis::Children)]).find(|(sign, _)| self.eat(sign)) {
             Some((_, axis)) => axis,
             None if self.eat(".") => self.field()?.map_or(Axis::Never, Axis::Field),

@@ -64,9 +64,8 @@ impl Step {
             Axis::Previous => reached.extend(tree.earlier_siblings(node).find(is_code)),
             Axis::Next => reached.extend(tree.later_siblings(node).find(is_code)),
             Axis::Children => reached.extend(tree.children(node).filter(is_code)),
-            Axis::Field(field) => {
-                reached.extend(tree.children(node).filter(|&child| tree[child].field == field && !tree[child].is_comment))
-            }
+            Axis::Field(field) => reached
+                .extend(tree.children(node).filter(|&child| tree[child].field == field && !tree[child].is_comment)),
             Axis::Kind(kind) => reached.extend(tree.children(node).filter(|&child| tree[child].kind == kind)),
             Axis::Never => {}
         }

@@ -37,10 +37,24 @@ pub fn answer(view: View, Arguments { wanted, include_content }: Arguments) -> R
     let symbol = with(with(show_node(node), json!({"id": node.id(), "uid": node.id()})), details.unwrap_or_default());
     let mut answer = Answer::of(json!({"status": "found", "symbol": symbol}));
     // A file is used through what it declares, and a class through its constructors.
-    let stands_for = |member: &&NodeId| **member == id || node.symbol.is_none() || view.index.node(**member).kind() == naksh_model::SymbolKind::Constructor;
+    let stands_for = |member: &&NodeId| {
+        **member == id
+            || node.symbol.is_none()
+            || view.index.node(**member).kind() == naksh_model::SymbolKind::Constructor
+    };
     let is_other = |arrow: &&Arrow| node.symbol.is_some() || members.binary_search(&arrow.other).is_err();
-    answer.set("incoming", by_kind(view, members.iter().filter(stands_for).flat_map(|&member| graph.incoming(member)).filter(is_other), Vec::new()));
-    let declared = members.iter().map(|&member| view.index.node(member)).filter(|member| member.reference() != node.reference() && (node.symbol.is_some() || member.symbol.is_some_and(|symbol| symbol.container.is_empty())));
+    answer.set(
+        "incoming",
+        by_kind(
+            view,
+            members.iter().filter(stands_for).flat_map(|&member| graph.incoming(member)).filter(is_other),
+            Vec::new(),
+        ),
+    );
+    let declared = members.iter().map(|&member| view.index.node(member)).filter(|member| {
+        member.reference() != node.reference()
+            && (node.symbol.is_some() || member.symbol.is_some_and(|symbol| symbol.container.is_empty()))
+    });
     answer.set("outgoing", by_kind(view, graph.outgoing(id).iter().filter(is_other), declared.collect()));
     if let Some(symbol) = node.symbol {
         let mut possible = view.undecided_uses(node.file, symbol);
@@ -85,9 +99,17 @@ fn by_kind<'g>(view: View, arrows: impl Iterator<Item = &'g Arrow>, declared: Ve
         });
     }
     let (data, callable): (Vec<Node>, Vec<Node>) = declared.into_iter().partition(|member| member.kind().is_data());
-    let is_file = data.iter().chain(&callable).any(|member| member.symbol.is_some_and(|symbol| symbol.container.is_empty()));
-    let lists = if is_file { vec![("defines", [callable, data].concat())] } else { vec![("has_method", callable), ("has_property", data)] };
-    lists.into_iter().filter(|(_, members)| !members.is_empty()).for_each(|(name, members)| shown.list(name, &members, view.page, 30, |&member| show_node(member)));
+    let is_file =
+        data.iter().chain(&callable).any(|member| member.symbol.is_some_and(|symbol| symbol.container.is_empty()));
+    let lists = if is_file {
+        vec![("defines", [callable, data].concat())]
+    } else {
+        vec![("has_method", callable), ("has_property", data)]
+    };
+    lists
+        .into_iter()
+        .filter(|(_, members)| !members.is_empty())
+        .for_each(|(name, members)| shown.list(name, &members, view.page, 30, |&member| show_node(member)));
     Value::Object(shown.fields)
 }
 
@@ -100,7 +122,11 @@ pub(in crate::answers) fn doc(lines: &mut LineReader, file: &File, symbol: &Symb
         let quotes = opening.get(..3).filter(|quotes| ["\"\"\"", "\'\'\'"].contains(quotes))?;
         text = opening[3..].split(quotes).next()?.to_owned();
     }
-    let plain = text.lines().map(|line| line.trim().trim_end_matches("*/").trim_start_matches(['/', '*', '#', '!']).trim()).collect::<Vec<_>>().join(" ");
+    let plain = text
+        .lines()
+        .map(|line| line.trim().trim_end_matches("*/").trim_start_matches(['/', '*', '#', '!']).trim())
+        .collect::<Vec<_>>()
+        .join(" ");
     Some(naksh_search::window(&plain, 0, DOC_CHARS)).filter(|doc| !doc.is_empty())
 }
 
@@ -113,7 +139,8 @@ pub fn function_detail(view: View, Arguments { wanted, .. }: Arguments) -> Resul
     if found.is_empty() {
         return Ok(view.not_found(&written));
     }
-    let (graph, mut lines, mut bodies, mut answer) = (view.index.graph(), LineReader::new(view), Vec::new(), Answer::default());
+    let (graph, mut lines, mut bodies, mut answer) =
+        (view.index.graph(), LineReader::new(view), Vec::new(), Answer::default());
     let (mut notes, room) = (Answer::default(), BODY_CHARS / found.len().min(5));
     answer.list("functions", &found, view.page, 5, |&(file, symbol)| {
         let (node, id) = (Node { file, symbol: Some(symbol) }, view.node_id(file, symbol.key).unwrap_or_default());
@@ -135,11 +162,19 @@ pub fn function_detail(view: View, Arguments { wanted, .. }: Arguments) -> Resul
 
 /// The parameters and the result type, as they are written.
 pub fn split_signature(symbol: &Symbol) -> (Vec<&str>, &str) {
-    let Some((before, rest)) = symbol.signature.find(&format!("{}(", symbol.name)).or(symbol.signature.find(&symbol.name)).map(|at| symbol.signature.split_at(at)) else { return Default::default() };
+    let Some((before, rest)) = symbol
+        .signature
+        .find(&format!("{}(", symbol.name))
+        .or(symbol.signature.find(&symbol.name))
+        .map(|at| symbol.signature.split_at(at))
+    else {
+        return Default::default();
+    };
     let Some((_, inside)) = rest.split_once('(') else { return Default::default() };
     let (mut params, mut depth, mut start) = (Vec::new(), 0, 0);
     for (at, c) in inside.char_indices() {
-        depth += i32::from("([{<".contains(c)) - i32::from(")]}".contains(c) || c == '>' && !inside[..at].ends_with(['=', '-']));
+        depth += i32::from("([{<".contains(c))
+            - i32::from(")]}".contains(c) || c == '>' && !inside[..at].ends_with(['=', '-']));
         if depth < 0 || depth == 0 && c == ',' {
             params.extend(Some(inside[start..at].trim()).filter(|param| !param.is_empty()));
             start = at + 1;
@@ -148,7 +183,42 @@ pub fn split_signature(symbol: &Symbol) -> (Vec<&str>, &str) {
             break;
         }
     }
-    let after = inside[start..].split(" =>").next().unwrap_or_default().split(" throws ").next().unwrap_or_default().trim_start_matches([' ', ':', '-', '>']).trim();
-    let is_keyword = |word: &&str| ["def", "fn", "func", "fun", "function", "const", "let", "var", "async", "static", "public", "private", "protected", "get", "set"].contains(word) || word.ends_with(')');
-    (params, if after.is_empty() || after == "const" { before.split_whitespace().last().filter(|word| !is_keyword(word)).unwrap_or_default() } else { after })
+    let after = inside[start..]
+        .split(" =>")
+        .next()
+        .unwrap_or_default()
+        .split(" throws ")
+        .next()
+        .unwrap_or_default()
+        .trim_start_matches([' ', ':', '-', '>'])
+        .trim();
+    let is_keyword = |word: &&str| {
+        [
+            "def",
+            "fn",
+            "func",
+            "fun",
+            "function",
+            "const",
+            "let",
+            "var",
+            "async",
+            "static",
+            "public",
+            "private",
+            "protected",
+            "get",
+            "set",
+        ]
+        .contains(word)
+            || word.ends_with(')')
+    };
+    (
+        params,
+        if after.is_empty() || after == "const" {
+            before.split_whitespace().last().filter(|word| !is_keyword(word)).unwrap_or_default()
+        } else {
+            after
+        },
+    )
 }

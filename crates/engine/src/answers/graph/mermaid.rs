@@ -5,7 +5,13 @@ use std::fmt::Write;
 pub fn flowchart(labels: &[String], arrows: impl IntoIterator<Item = (usize, usize)>) -> String {
     let mut chart = String::from("flowchart LR\n");
     for (place, label) in labels.iter().enumerate() {
-        let spell = |c: char| if c.is_alphanumeric() || " ./,+".contains(c) { c.to_string() } else { format!("#{};", u32::from(if c.is_control() { ' ' } else { c })) };
+        let spell = |c: char| {
+            if c.is_alphanumeric() || " ./,+".contains(c) {
+                c.to_string()
+            } else {
+                format!("#{};", u32::from(if c.is_control() { ' ' } else { c }))
+            }
+        };
         let _ = writeln!(chart, "  n{place}[\"{}\"]", label.chars().map(spell).collect::<String>());
     }
     arrows.into_iter().for_each(|(from, to)| _ = writeln!(chart, "  n{from} --> n{to}"));

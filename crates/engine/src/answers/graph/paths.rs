@@ -23,7 +23,13 @@ pub fn call_path(view: View, from: Node, to: Node) -> Answer {
             let mut chain: Vec<NodeId> = std::iter::successors(Some(node), |node| Some(sources[node]?.0)).collect();
             chain.reverse();
             let step = |&node: &NodeId| {
-                let how = sources[&node].map(|(_, arrow)| if is_override(arrow.kind) { json!({"by": "override"}) } else { json!({"by": "call", "called_at_line": arrow.line}) });
+                let how = sources[&node].map(|(_, arrow)| {
+                    if is_override(arrow.kind) {
+                        json!({"by": "override"})
+                    } else {
+                        json!({"by": "call", "called_at_line": arrow.line})
+                    }
+                });
                 with(show_node(view.index.node(node)), how.unwrap_or_default())
             };
             return Answer::of(json!({"found": true, "path": chain.iter().map(step).collect::<Vec<_>>()}));
@@ -37,7 +43,13 @@ pub fn call_path(view: View, from: Node, to: Node) -> Answer {
         }
     }
     let mut answer = Answer::of(json!({"found": false, "path": []}));
-    let is_in_doubt = |node: Node| node.file.links.undecided.iter().any(|mention| mention.source == node.reference().key && mention.kind == LinkKind::Call && view.index.is_defined(mention.name));
+    let is_in_doubt = |node: Node| {
+        node.file.links.undecided.iter().any(|mention| {
+            mention.source == node.reference().key
+                && mention.kind == LinkKind::Call
+                && view.index.is_defined(mention.name)
+        })
+    };
     if sources.keys().any(|&node| is_in_doubt(view.index.node(node))) {
         answer.warn("No chain of proven calls leads there, but some calls on the way are undecided.");
     }
@@ -46,8 +58,10 @@ pub fn call_path(view: View, from: Node, to: Node) -> Answer {
 
 pub fn call_graph(view: View, centre: Node) -> Answer {
     let (graph, most) = (view.index.graph(), view.page.limit.unwrap_or(CHART_NODES));
-    let has_calls = |id: &NodeId| graph.incoming(*id).iter().chain(graph.outgoing(*id)).any(|arrow| arrow.kind == LinkKind::Call);
-    let seeds = view.with_members(centre).into_iter().filter(|id| has_calls(id) || graph.id(centre.reference()) == Some(*id));
+    let has_calls =
+        |id: &NodeId| graph.incoming(*id).iter().chain(graph.outgoing(*id)).any(|arrow| arrow.kind == LinkKind::Call);
+    let seeds =
+        view.with_members(centre).into_iter().filter(|id| has_calls(id) || graph.id(centre.reference()) == Some(*id));
     let mut nodes: Vec<NodeId> = seeds.take(most.div_ceil(2)).collect();
     let (mut arrows, mut is_cut) = (BTreeSet::new(), false);
     let mut pending: VecDeque<_> = (0..nodes.len()).flat_map(|place| [(place, true, 0), (place, false, 0)]).collect();

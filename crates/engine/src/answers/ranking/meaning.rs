@@ -18,10 +18,18 @@ const MAX_NAMES: usize = 400;
 fn meaning<'f>(embedder: &Embedder, file: &'f File) -> &'f [i8] {
     file.meaning.get_or_init(|| {
         let mut counts: BTreeMap<String, f32> = BTreeMap::new();
-        let mut count = |text: &str, weight| plain_words(text).into_iter().filter(|word| !is_stop_word(word)).for_each(|word| *counts.entry(word).or_default() += weight);
+        let mut count = |text: &str, weight| {
+            plain_words(text)
+                .into_iter()
+                .filter(|word| !is_stop_word(word))
+                .for_each(|word| *counts.entry(word).or_default() += weight)
+        };
         count(file.stem(), PATH_WEIGHT * PATH_WEIGHT);
         count(file.folder().rsplit('/').next().unwrap_or_default(), PATH_WEIGHT);
-        file.symbols().iter().take(MAX_NAMES).for_each(|symbol| count(&symbol.name, if symbol.kind.is_data() { 0.3 } else { 1.0 }));
+        file.symbols()
+            .iter()
+            .take(MAX_NAMES)
+            .for_each(|symbol| count(&symbol.name, if symbol.kind.is_data() { 0.3 } else { 1.0 }));
         let vector = embedder.embed(counts.iter().map(|(word, count)| (word.as_str(), count.sqrt())));
         // A component of a unit vector with hundreds of them is rarely above a third.
         vector.into_iter().map(|value| (value * 384.0).round() as i8).collect()
@@ -29,7 +37,13 @@ fn meaning<'f>(embedder: &Embedder, file: &'f File) -> &'f [i8] {
 }
 
 /// The source files by how near they are to the query in meaning, the nearest first.
-pub fn nearest<'a>(view: View<'a>, embedder: &Embedder, text: &str, query: &Query, accepts: &dyn Fn(&File) -> bool) -> Vec<(&'a File, f32)> {
+pub fn nearest<'a>(
+    view: View<'a>,
+    embedder: &Embedder,
+    text: &str,
+    query: &Query,
+    accepts: &dyn Fn(&File) -> bool,
+) -> Vec<(&'a File, f32)> {
     let mut words = plain_words(text);
     words.sort();
     words.dedup();
@@ -37,7 +51,8 @@ pub fn nearest<'a>(view: View<'a>, embedder: &Embedder, text: &str, query: &Quer
     let wanted: Vec<i8> = wanted.into_iter().map(|value| (value * 384.0).round() as i8).collect();
     let files: Vec<&File> = view.index.files().filter(|file| !file.symbols().is_empty() && accepts(file)).collect();
     let likeness = |file: &'a File| {
-        let product: i32 = meaning(embedder, file).iter().zip(&wanted).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum();
+        let product: i32 =
+            meaning(embedder, file).iter().zip(&wanted).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum();
         (file, product as f32 / (384.0 * 384.0))
     };
     let mut scored: Vec<(&File, f32)> = files.into_par_iter().with_min_len(256).map(likeness).collect();
@@ -57,7 +72,8 @@ pub fn judge(view: View, reranker: &Reranker, text: &str, hits: &[Ranked], deadl
     let question = plain_words(text.trim_start().lines().next().unwrap_or_default());
     let score = |hit: &Ranked| {
         let ((start, end), text) = (hit.lines(), view.workspace.text(hit.file));
-        let mut passage = plain_words(&format!("{} {}", hit.file.folder().rsplit('/').next().unwrap_or_default(), hit.file.stem()));
+        let mut passage =
+            plain_words(&format!("{} {}", hit.file.folder().rsplit('/').next().unwrap_or_default(), hit.file.stem()));
         let lines = text.lines().skip(start as usize - 1).take((end + 1 - start) as usize);
         passage.extend(lines.flat_map(plain_words).filter(|word| word != "self").take(120));
         reranker.score(&question, &passage, deadline)

@@ -57,7 +57,11 @@ fn best_first(hits: &mut [Ranked]) {
 
 fn add_missing<'a>(hits: &mut Vec<Ranked<'a>>, files: impl IntoIterator<Item = &'a File>) {
     for file in files {
-        hits.extend(hits.iter().all(|hit| hit.file.id != file.id).then_some(Ranked { file, score: 0.0, passages: Vec::new() }));
+        hits.extend(hits.iter().all(|hit| hit.file.id != file.id).then_some(Ranked {
+            file,
+            score: 0.0,
+            passages: Vec::new(),
+        }));
     }
 }
 
@@ -74,19 +78,30 @@ fn used_by_the_best(hits: &[Ranked]) -> FxHashMap<FileId, f32> {
 
 impl<'a> View<'a> {
     /// The best `limit` files: by their words, then by what the query names, the graph, meaning, and the reranker.
-    pub(super) fn rank(self, text: &str, limit: usize, accepts: &dyn Fn(&File) -> bool, reranks: bool, answer: &mut Answer) -> Result<Ranking<'a>> {
+    pub(super) fn rank(
+        self,
+        text: &str,
+        limit: usize,
+        accepts: &dyn Fn(&File) -> bool,
+        reranks: bool,
+        answer: &mut Answer,
+    ) -> Result<Ranking<'a>> {
         let mut query = Query::new(text);
         let asks_for_tests = query.terms.len() <= 12 && query.terms.iter().any(|(term, _)| term == "test");
         let weigh = |file: &File| if accepts(file) { prior(file.record.role, asks_for_tests) } else { 0.0 };
         let mut hits = self.match_words(&mut query, limit.max(CANDIDATES), &weigh, answer)?;
         let used = used_by_the_best(&hits);
-        let (clues, all_weight) = (clues::find(self, text), query.terms.iter().map(|(_, weight)| weight).sum::<f32>().max(f32::MIN_POSITIVE));
-        let mut pointed_at: Vec<&File> = clues.keys().filter_map(|&id| self.index.file(id)).filter(|file| accepts(file)).collect();
+        let (clues, all_weight) =
+            (clues::find(self, text), query.terms.iter().map(|(_, weight)| weight).sum::<f32>().max(f32::MIN_POSITIVE));
+        let mut pointed_at: Vec<&File> =
+            clues.keys().filter_map(|&id| self.index.file(id)).filter(|file| accepts(file)).collect();
         pointed_at.sort_by_key(|file| file.path());
         add_missing(&mut hits, pointed_at);
         for hit in &mut hits {
             let clue = clues.get(&hit.file.id).copied().unwrap_or_default();
-            let named = query.overlap(hit.file.stem()) / all_weight / naksh_search::plain_words(hit.file.stem()).len().max(1) as f32;
+            let named = query.overlap(hit.file.stem())
+                / all_weight
+                / naksh_search::plain_words(hit.file.stem()).len().max(1) as f32;
             let evidence = CLUE_WEIGHT * (clue.path + clue.names + clue.message / 2.0) + FILE_NAME_WEIGHT * named;
             hit.score += weigh(hit.file) * (evidence + USE_WEIGHT * used.get(&hit.file.id).unwrap_or(&0.0));
         }
@@ -94,13 +109,18 @@ impl<'a> View<'a> {
         if let Some(embedder) = models.embedder() {
             let nearest = meaning::nearest(self, embedder, text, &query, accepts);
             add_missing(&mut hits, meaning::outstanding(&nearest));
-            let places: FxHashMap<FileId, usize> = nearest.iter().take(2 * CANDIDATES).map(|(file, _)| file.id).zip(0..).collect();
-            hits.iter_mut().for_each(|hit| hit.score += places.get(&hit.file.id).map_or(0.0, |&place| MEANING_WEIGHT * weigh(hit.file) * reciprocal(place)));
+            let places: FxHashMap<FileId, usize> =
+                nearest.iter().take(2 * CANDIDATES).map(|(file, _)| file.id).zip(0..).collect();
+            hits.iter_mut().for_each(|hit| {
+                hit.score +=
+                    places.get(&hit.file.id).map_or(0.0, |&place| MEANING_WEIGHT * weigh(hit.file) * reciprocal(place))
+            });
         }
         best_first(&mut hits);
         let reranker = (reranks && !hits.is_empty()).then(|| models.reranker()).flatten();
         let deadline = Instant::now() + Duration::from_millis(self.workspace.engine.options.rerank_timeout_ms);
-        let opinions = reranker.and_then(|reranker| meaning::judge(self, reranker, text, &hits[..hits.len().min(RERANKED)], deadline));
+        let opinions = reranker
+            .and_then(|reranker| meaning::judge(self, reranker, text, &hits[..hits.len().min(RERANKED)], deadline));
         for (hit, opinion) in hits.iter_mut().zip(opinions.iter().flatten()) {
             hit.score += RERANK_WEIGHT * reciprocal(opinions.iter().flatten().filter(|other| *other > opinion).count());
         }
@@ -109,22 +129,35 @@ impl<'a> View<'a> {
         let best = hits.first().map_or(1.0, |hit| hit.score);
         hits.iter_mut().for_each(|hit| hit.score /= best);
         if let Some((role, _)) = models.faults().first() {
-            answer.set("note", format!("The {role} model is damaged, and was not used; `nakshastramcp models pull` renews it."));
+            answer.set(
+                "note",
+                format!("The {role} model is damaged, and was not used; `nakshastramcp models pull` renews it."),
+            );
         }
         Ok(Ranking { hits, query, is_reranked: opinions.is_some() })
     }
 
     /// Tries the query's terms, then terms that begin like them. The best has a score of 1.
-    fn match_words(self, query: &mut Query, limit: usize, weigh: &dyn Fn(&File) -> f32, answer: &mut Answer) -> Result<Vec<Ranked<'a>>> {
+    fn match_words(
+        self,
+        query: &mut Query,
+        limit: usize,
+        weigh: &dyn Fn(&File) -> f32,
+        answer: &mut Answer,
+    ) -> Result<Vec<Ranked<'a>>> {
         let searchable = self.workspace.searchable.try_read_for(Duration::from_secs(1));
         let Some(index) = searchable.as_ref().and_then(|searchable| searchable.index.as_ref()) else {
             answer.warn("The search index is being updated; ask again in a moment.");
             return Ok(Vec::new());
         };
-        let (weigh, timeout) = (|id| self.index.file(FileId(id)).map_or(0.0, weigh), self.workspace.engine.options.search_timeout_ms);
+        let (weigh, timeout) =
+            (|id| self.index.file(FileId(id)).map_or(0.0, weigh), self.workspace.engine.options.search_timeout_ms);
         let deadline = Instant::now() + Duration::from_millis(timeout);
         let (mut hits, mut is_cut) = index.rank(query, &weigh, limit, deadline)?;
-        if hits.is_empty() && !is_cut && let Some(relaxed) = Some(index.relax(query)?).filter(|relaxed| !relaxed.terms.is_empty()) {
+        if hits.is_empty()
+            && !is_cut
+            && let Some(relaxed) = Some(index.relax(query)?).filter(|relaxed| !relaxed.terms.is_empty())
+        {
             *query = relaxed;
             (hits, is_cut) = index.rank(query, &weigh, limit, deadline)?;
         }
@@ -132,18 +165,39 @@ impl<'a> View<'a> {
             answer.warn(&format!("The search stopped at search_timeout_ms ({timeout}) before it had used every word."));
         }
         let best = hits.first().map_or(1.0, |hit| hit.score);
-        Ok(hits.into_iter().filter_map(|hit| Some(Ranked { file: self.index.file(FileId(hit.file))?, score: hit.score / best, passages: hit.passages })).collect())
+        Ok(hits
+            .into_iter()
+            .filter_map(|hit| {
+                Some(Ranked {
+                    file: self.index.file(FileId(hit.file))?,
+                    score: hit.score / best,
+                    passages: hit.passages,
+                })
+            })
+            .collect())
     }
 
     /// The symbols of the best passages, the best first, each with a score up to 1.
     pub(super) fn symbols_hit(self, ranking: &Ranking<'a>) -> Vec<(f64, &'a File, &'a Symbol)> {
         const PASSAGES: usize = 4;
         let mut scored = Vec::new();
-        for (hit, passage) in ranking.hits.iter().flat_map(|hit| hit.passages.iter().take(PASSAGES).map(move |passage| (hit, passage))) {
-            let named = hit.file.symbols().iter().filter(|symbol| (passage.start_line..=passage.end_line).contains(&symbol.name_line));
-            let telling = named.filter(|symbol| !symbol.kind.is_data() || symbol.container.is_empty() && ranking.query.overlap(&symbol.name) > 0.0);
-            let symbols = telling.take(2).chain(hit.file.record.outline.around(passage.start_line).filter(|symbol| symbol.kind.is_callable()));
-            scored.extend(symbols.map(|symbol| (f64::from(hit.score * passage.score / hit.passages[0].score), hit.file, symbol)));
+        for (hit, passage) in
+            ranking.hits.iter().flat_map(|hit| hit.passages.iter().take(PASSAGES).map(move |passage| (hit, passage)))
+        {
+            let named = hit
+                .file
+                .symbols()
+                .iter()
+                .filter(|symbol| (passage.start_line..=passage.end_line).contains(&symbol.name_line));
+            let telling = named.filter(|symbol| {
+                !symbol.kind.is_data() || symbol.container.is_empty() && ranking.query.overlap(&symbol.name) > 0.0
+            });
+            let symbols = telling
+                .take(2)
+                .chain(hit.file.record.outline.around(passage.start_line).filter(|symbol| symbol.kind.is_callable()));
+            scored.extend(
+                symbols.map(|symbol| (f64::from(hit.score * passage.score / hit.passages[0].score), hit.file, symbol)),
+            );
         }
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut seen = rustc_hash::FxHashSet::default();

@@ -13,7 +13,20 @@ use crate::{Error, Result};
 const MAX_DEPTH: u32 = 8;
 const MAX_SCORED: usize = 500;
 const CRITICAL: f64 = 80.0;
-const AUTH_WORDS: [&str; 12] = ["auth", "authenticate", "authentication", "login", "logout", "token", "hash", "password", "jwt", "session", "credential", "permission"];
+const AUTH_WORDS: [&str; 12] = [
+    "auth",
+    "authenticate",
+    "authentication",
+    "login",
+    "logout",
+    "token",
+    "hash",
+    "password",
+    "jwt",
+    "session",
+    "credential",
+    "permission",
+];
 const DATA_WORDS: [&str; 8] = ["db", "database", "query", "sql", "cache", "transaction", "migration", "schema"];
 
 #[derive(Deserialize)]
@@ -27,7 +40,9 @@ pub fn answer(view: View, Arguments { files: paths }: Arguments) -> Result<Answe
         let path = view.confine(written)?;
         match path.as_ref().and_then(|path| view.index.file_at(path)).filter(|file| file.record.is_indexed()) {
             Some(file) => files.push(file),
-            None if path.is_some_and(|path| view.workspace.root.join(path).is_dir()) => return Err(Error::new(format!("{written} is a folder."), "Give the files in it.")),
+            None if path.is_some_and(|path| view.workspace.root.join(path).is_dir()) => {
+                return Err(Error::new(format!("{written} is a folder."), "Give the files in it."));
+            }
             None => new_files.push(written),
         }
     }
@@ -36,38 +51,75 @@ pub fn answer(view: View, Arguments { files: paths }: Arguments) -> Result<Answe
     }
     let seeds: Vec<NodeId> = files.iter().flat_map(|&file| view.with_members(Node { file, symbol: None })).collect();
     let is_source = |id: NodeId| view.index.node(id).file.record.role != Role::Test;
-    let mut impacted = view.reach(&seeds, MAX_DEPTH, |node| view.users(node).into_iter().filter(|step| is_source(step.arrow.other)).collect());
+    let mut impacted = view.reach(&seeds, MAX_DEPTH, |node| {
+        view.users(node).into_iter().filter(|step| is_source(step.arrow.other)).collect()
+    });
     impacted.retain(|step| step.arrow.kind != LinkKind::Import);
     let is_outside = |id: NodeId| files.iter().all(|file| file.id != view.index.node(id).file.id);
-    let users = |id| view.index.graph().incoming(id).iter().filter(|arrow| is_outside(arrow.other) && arrow.kind != LinkKind::Import).count();
-    let mut exported: Vec<(NodeId, usize)> = seeds.iter().filter(|&&id| view.index.node(id).symbol.is_some()).map(|&id| (id, users(id))).filter(|&(_, users)| users > 0).collect();
+    let users = |id| {
+        view.index
+            .graph()
+            .incoming(id)
+            .iter()
+            .filter(|arrow| is_outside(arrow.other) && arrow.kind != LinkKind::Import)
+            .count()
+    };
+    let mut exported: Vec<(NodeId, usize)> = seeds
+        .iter()
+        .filter(|&&id| view.index.node(id).symbol.is_some())
+        .map(|&id| (id, users(id)))
+        .filter(|&(_, users)| users > 0)
+        .collect();
     exported.sort_by_key(|&(_, users)| std::cmp::Reverse(users));
-    let possible = seeds.iter().flat_map(|&seed| view.possible_users(seed)).filter(|step| is_outside(step.arrow.other) && is_source(step.arrow.other)).count();
+    let possible = seeds
+        .iter()
+        .flat_map(|&seed| view.possible_users(seed))
+        .filter(|step| is_outside(step.arrow.other) && is_source(step.arrow.other))
+        .count();
 
     let contract = view.contract()?.unwrap_or_default();
     let mut violations = contract.violations(view);
     violations.retain(|violation| match violation.file {
         Some(_) => files.iter().any(|file| [violation.file, violation.target].contains(&Some(file.path()))),
-        None => files.iter().any(|file| contract.module_of(file.path()).is_some_and(|module| contract.modules[module].id == violation.module)),
+        None => files.iter().any(|file| {
+            contract.module_of(file.path()).is_some_and(|module| contract.modules[module].id == violation.module)
+        }),
     });
-    let protected = |node: Node| contract.module_of(node.file.path()).map(|module| &contract.modules[module]).filter(|module| module.is_protected);
-    let scores: FxHashMap<NodeId, f64> = impacted.iter().take(MAX_SCORED).map(|step| (step.arrow.other, score(view, step.arrow.other))).collect();
+    let protected = |node: Node| {
+        contract
+            .module_of(node.file.path())
+            .map(|module| &contract.modules[module])
+            .filter(|module| module.is_protected)
+    };
+    let scores: FxHashMap<NodeId, f64> =
+        impacted.iter().take(MAX_SCORED).map(|step| (step.arrow.other, score(view, step.arrow.other))).collect();
     let critical = |id: NodeId| match protected(view.index.node(id)) {
         Some(module) => Some(format!("is in the protected module {}", module.id)),
-        None => scores.get(&id).filter(|score| **score >= CRITICAL).map(|score| format!("has a risk score of {score:.0}")),
+        None => {
+            scores.get(&id).filter(|score| **score >= CRITICAL).map(|score| format!("has a risk score of {score:.0}"))
+        }
     };
-    let counts = format!("{} symbol(s) depend on these files, and {} rule(s) are broken", impacted.len(), violations.len());
-    let (recommendation, reason) = match impacted.iter().find_map(|step| Some((step.arrow.other, critical(step.arrow.other)?))) {
-        Some((id, why)) => ("block", format!("{} depends on these files, and {why}.", view.index.node(id).label())),
-        None if !violations.is_empty() && impacted.len() > 20 => ("block", format!("{counts}.")),
-        None if violations.is_empty() && impacted.len() < 5 => ("safe", format!("{counts}.")),
-        None => ("review", format!("{counts}.")),
-    };
-    let mut answer = Answer::of(json!({"recommendation": recommendation, "reason": reason, "impactedCount": impacted.len(), "warning": null}));
+    let counts =
+        format!("{} symbol(s) depend on these files, and {} rule(s) are broken", impacted.len(), violations.len());
+    let (recommendation, reason) =
+        match impacted.iter().find_map(|step| Some((step.arrow.other, critical(step.arrow.other)?))) {
+            Some((id, why)) => ("block", format!("{} depends on these files, and {why}.", view.index.node(id).label())),
+            None if !violations.is_empty() && impacted.len() > 20 => ("block", format!("{counts}.")),
+            None if violations.is_empty() && impacted.len() < 5 => ("safe", format!("{counts}.")),
+            None => ("review", format!("{counts}.")),
+        };
+    let mut answer = Answer::of(
+        json!({"recommendation": recommendation, "reason": reason, "impactedCount": impacted.len(), "warning": null}),
+    );
     answer.list("impactedFunctions", &impacted, view.page, 30, |step| {
-        with(show_node(view.index.node(step.arrow.other)), json!({"depth": step.depth, "critical": critical(step.arrow.other).map(|_| true)}))
+        with(
+            show_node(view.index.node(step.arrow.other)),
+            json!({"depth": step.depth, "critical": critical(step.arrow.other).map(|_| true)}),
+        )
     });
-    answer.list("exportedAtRisk", &exported, view.page, 15, |&(id, users)| with(show_node(view.index.node(id)), json!({"uses": users})));
+    answer.list("exportedAtRisk", &exported, view.page, 15, |&(id, users)| {
+        with(show_node(view.index.node(id)), json!({"uses": users}))
+    });
     answer.list("violations", &violations, view.page, 20, |violation| json!(violation));
     let cycles: Vec<Vec<&str>> = files.iter().filter_map(|file| view.cycle_through(file.id, &|_| true)).collect();
     answer.list("circularDeps", &cycles, view.page, 10, |cycle| json!(cycle));
@@ -75,7 +127,10 @@ pub fn answer(view: View, Arguments { files: paths }: Arguments) -> Result<Answe
         answer.warn(&format!("{possible} undecided use(s) may depend on these files too; find_references lists them."));
     }
     new_files.iter().for_each(|path| answer.warn(&format!("{path} is not in the index.")));
-    contract.problems.iter().for_each(|problem| answer.warn(&format!("A rule of mikk.json was not understood ({problem}).")));
+    contract
+        .problems
+        .iter()
+        .for_each(|problem| answer.warn(&format!("A rule of mikk.json was not understood ({problem}).")));
     Ok(answer)
 }
 
@@ -83,7 +138,8 @@ fn score(view: View, id: NodeId) -> f64 {
     let (node, graph) = (view.index.node(id), view.index.graph());
     let (mut seen, mut frontier, mut edges, mut depth) = (FxHashSet::from_iter([id]), vec![id], 0, 0);
     while depth < MAX_DEPTH && seen.len() < MAX_SCORED {
-        let users = frontier.iter().flat_map(|&node| graph.incoming(node)).filter(|arrow| arrow.kind != LinkKind::Import);
+        let users =
+            frontier.iter().flat_map(|&node| graph.incoming(node)).filter(|arrow| arrow.kind != LinkKind::Import);
         edges += users.clone().count();
         frontier = users.map(|arrow| arrow.other).filter(|&user| seen.insert(user)).collect();
         if frontier.is_empty() {
@@ -92,19 +148,35 @@ fn score(view: View, id: NodeId) -> f64 {
         depth += 1;
     }
     let words = naksh_search::plain_words(&format!("{} {}", node.name(), node.file.path()));
-    let has = |listed: &[&str]| f64::from(words.iter().any(|word| listed.contains(&word.as_str()) || listed.contains(&word.trim_end_matches('s'))));
+    let has = |listed: &[&str]| {
+        f64::from(
+            words.iter().any(|word| listed.contains(&word.as_str()) || listed.contains(&word.trim_end_matches('s'))),
+        )
+    };
     let reach = (10.0 * (edges as f64 + 1.0).log2()).min(45.0) + f64::from(2 * depth).min(20.0);
-    (reach + 25.0 * view.symbol_ranks()[id as usize] + 12.0 * f64::from(node.is_exported()) + 25.0 * has(&AUTH_WORDS) + 15.0 * has(&DATA_WORDS)).min(100.0)
+    (reach
+        + 25.0 * view.symbol_ranks()[id as usize]
+        + 12.0 * f64::from(node.is_exported())
+        + 25.0 * has(&AUTH_WORDS)
+        + 15.0 * has(&DATA_WORDS))
+    .min(100.0)
 }
 
 impl<'a> View<'a> {
     /// The shortest chain of dependencies from a file back to itself, through files that `accepts` takes.
-    pub(in crate::answers) fn cycle_through(self, start: FileId, accepts: &dyn Fn(FileId) -> bool) -> Option<Vec<&'a str>> {
-        let (mut sources, mut pending) = (FxHashMap::<FileId, &File>::default(), std::collections::VecDeque::from([self.index.file(start)?]));
+    pub(in crate::answers) fn cycle_through(
+        self,
+        start: FileId,
+        accepts: &dyn Fn(FileId) -> bool,
+    ) -> Option<Vec<&'a str>> {
+        let (mut sources, mut pending) =
+            (FxHashMap::<FileId, &File>::default(), std::collections::VecDeque::from([self.index.file(start)?]));
         while let Some(file) = pending.pop_front() {
             for next in self.imported_files(file).into_iter().filter(|next| accepts(next.id)) {
                 if next.id == start {
-                    let mut cycle: Vec<&str> = std::iter::successors(Some(file), |file| sources.get(&file.id).copied()).map(File::path).collect();
+                    let mut cycle: Vec<&str> = std::iter::successors(Some(file), |file| sources.get(&file.id).copied())
+                        .map(File::path)
+                        .collect();
                     cycle.reverse();
                     cycle.push(next.path());
                     return Some(cycle);
@@ -120,7 +192,8 @@ impl<'a> View<'a> {
 
     /// By path. Within a package that needs no imports, files may use each other freely, so those are left out.
     pub(in crate::answers) fn imported_files(self, file: &File) -> Vec<&'a File> {
-        let imports = file.links.proven.iter().filter(|link| link.kind == LinkKind::Import && link.target.file != file.id);
+        let imports =
+            file.links.proven.iter().filter(|link| link.kind == LinkKind::Import && link.target.file != file.id);
         let mut files: Vec<&File> = imports.filter_map(|link| self.index.file(link.target.file)).collect();
         files.sort_by_key(|file| file.path());
         files.dedup_by_key(|file| file.id);

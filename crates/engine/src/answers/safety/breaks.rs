@@ -18,7 +18,11 @@ pub struct Break {
 impl Comparison<'_> {
     pub fn breaks(&self) -> Vec<Break> {
         let changes = self.changed.iter().flat_map(|&file| self.changed_symbols(file));
-        let shaken: Vec<_> = changes.filter(|(change, symbol)| *change == Change::Removed || *change == Change::Signature && symbol.kind.is_callable()).collect();
+        let shaken: Vec<_> = changes
+            .filter(|(change, symbol)| {
+                *change == Change::Removed || *change == Change::Signature && symbol.kind.is_callable()
+            })
+            .collect();
         let mut breaks = Vec::new();
         for &file in self.after.traces.keys() {
             for (now, was) in self.uses(file) {
@@ -26,18 +30,29 @@ impl Comparison<'_> {
                     Some(was) => self.judge(file, was, now),
                     None => self.judge_unlinked(was, now, &shaken),
                 };
-                breaks.extend(verdict.map(|(reason, is_certain)| Break { file, line: now.line, within: now.within, reason, is_certain }));
+                breaks.extend(verdict.map(|(reason, is_certain)| Break {
+                    file,
+                    line: now.line,
+                    within: now.within,
+                    reason,
+                    is_certain,
+                }));
             }
             breaks.extend(self.broken_hierarchy(file));
         }
         breaks.sort_by_key(|broken| (self.path(broken.file), broken.line, !broken.is_certain));
-        breaks.dedup_by(|later, kept| (later.file, later.line) == (kept.file, kept.line) && (later.reason == kept.reason || !later.is_certain));
+        breaks.dedup_by(|later, kept| {
+            (later.file, later.line) == (kept.file, kept.line) && (later.reason == kept.reason || !later.is_certain)
+        });
         breaks
     }
 
     fn label(&self, old: SymbolRef) -> String {
         let symbol = self.symbol(&self.before, old).map(|symbol| symbol.path());
-        symbol.map_or_else(|| self.path(old.file).to_owned(), |path| path.split('#').next().unwrap_or_default().to_owned())
+        symbol.map_or_else(
+            || self.path(old.file).to_owned(),
+            |path| path.split('#').next().unwrap_or_default().to_owned(),
+        )
     }
 
     fn language(&self, file: FileId) -> Option<&naksh_syntax::Language> {
@@ -47,30 +62,51 @@ impl Comparison<'_> {
 
     /// Why a use that was linked is broken, and whether that is certain.
     fn judge(&self, file: FileId, was: &Traced, now: &Traced) -> Option<(String, bool)> {
-        let target = was.targets.iter().copied().find(|&target| self.successor(target).is_none()).unwrap_or(was.targets[was.targets.len() - 1]);
+        let target = was
+            .targets
+            .iter()
+            .copied()
+            .find(|&target| self.successor(target).is_none())
+            .unwrap_or(was.targets[was.targets.len() - 1]);
         let (name, successor) = (self.label(target), self.successor(target));
-        let (old, new) = (self.symbol(&self.before, target), successor.and_then(|successor| self.symbol(&self.after, successor)));
+        let (old, new) =
+            (self.symbol(&self.before, target), successor.and_then(|successor| self.symbol(&self.after, successor)));
         let is_hidden = old.zip(new).is_some_and(|(old, new)| old.is_public && !new.is_public);
         let fate = || match successor {
-            _ if self.record(&self.after, target.file).is_none() => format!("{} was deleted or moved", self.path(target.file)),
+            _ if self.record(&self.after, target.file).is_none() => {
+                format!("{} was deleted or moved", self.path(target.file))
+            }
             None => format!("{name} is no longer defined in {}", self.path(target.file)),
             Some(_) if is_hidden => format!("{name} is no longer exported from {}", self.path(target.file)),
             Some(_) => format!("{name} can no longer be reached by this name"),
         };
         if now.is_misfit && !was.is_misfit {
             let callee = now.targets.last().and_then(|&callee| self.symbol(&self.after, callee)).or(new);
-            let reason = callee.filter(|_| successor.is_some()).map(|callee| format!("the arguments do not fit {}", callee.signature));
+            let reason = callee
+                .filter(|_| successor.is_some())
+                .map(|callee| format!("the arguments do not fit {}", callee.signature));
             return Some((reason.unwrap_or_else(fate), true));
         }
         match now.outcome {
-            Outcome::Proven if is_hidden && now.targets.contains(&successor?) && !self.can_see(file, now, successor?) => Some((fate(), true)),
+            Outcome::Proven
+                if is_hidden && now.targets.contains(&successor?) && !self.can_see(file, now, successor?) =>
+            {
+                Some((fate(), true))
+            }
             Outcome::Proven | Outcome::Other => None,
             _ if !now.targets.is_empty() => None,
             Outcome::Undecided(Doubt::UnknownReceiver) => (successor.is_none() || is_hidden).then(|| (fate(), false)),
-            Outcome::Undecided(Doubt::Ambiguous | Doubt::Unparsed) => (successor.is_none() && !now.is_member).then(|| (fate(), false)),
-            Outcome::Outside if now.is_member && old.is_some_and(|old| old.kind == SymbolKind::Method) && now.kind != LinkKind::Import => {
+            Outcome::Undecided(Doubt::Ambiguous | Doubt::Unparsed) => {
+                (successor.is_none() && !now.is_member).then(|| (fate(), false))
+            }
+            Outcome::Outside
+                if now.is_member
+                    && old.is_some_and(|old| old.kind == SymbolKind::Method)
+                    && now.kind != LinkKind::Import =>
+            {
                 // A base from outside the workspace may have a method of that name.
-                (successor.is_none() || is_hidden).then(|| (fate(), is_hidden || self.said_override(target) == Some(false)))
+                (successor.is_none() || is_hidden)
+                    .then(|| (fate(), is_hidden || self.said_override(target) == Some(false)))
             }
             Outcome::Outside if now.is_member && successor.is_some() && !is_hidden => None,
             Outcome::Outside | Outcome::Undecided(_) => Some((fate(), true)),
@@ -78,13 +114,25 @@ impl Comparison<'_> {
     }
 
     /// For a use that is new, or was never decided.
-    fn judge_unlinked(&self, was: Option<&Traced>, now: &Traced, shaken: &[(Change, &naksh_model::Symbol)]) -> Option<(String, bool)> {
+    fn judge_unlinked(
+        &self,
+        was: Option<&Traced>,
+        now: &Traced,
+        shaken: &[(Change, &naksh_model::Symbol)],
+    ) -> Option<(String, bool)> {
         if was.is_none() && now.is_misfit {
             let callee = now.targets.last().and_then(|&callee| self.symbol(&self.after, callee));
-            return Some((callee.map_or("no overload takes these arguments".into(), |callee| format!("the arguments do not fit {}", callee.signature)), false));
+            return Some((
+                callee.map_or("no overload takes these arguments".into(), |callee| {
+                    format!("the arguments do not fit {}", callee.signature)
+                }),
+                false,
+            ));
         }
-        let is_in_doubt = matches!(now.outcome, Outcome::Undecided(_)) || now.outcome == Outcome::Outside && !now.is_member && was.is_none();
-        let (change, symbol) = shaken.iter().filter(|_| is_in_doubt).find(|(_, symbol)| Name::of(&symbol.name) == now.name)?;
+        let is_in_doubt = matches!(now.outcome, Outcome::Undecided(_))
+            || now.outcome == Outcome::Outside && !now.is_member && was.is_none();
+        let (change, symbol) =
+            shaken.iter().filter(|_| is_in_doubt).find(|(_, symbol)| Name::of(&symbol.name) == now.name)?;
         let fate = if *change == Change::Removed { "was removed" } else { "has another signature" };
         Some((format!("this may mean {}, which {fate}", symbol.path()), false))
     }
@@ -93,9 +141,15 @@ impl Comparison<'_> {
     fn can_see(&self, file: FileId, mention: &Traced, target: SymbolRef) -> bool {
         let (user, owner) = (self.path(file), self.path(target.file));
         let folder = |path: &str| path.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned();
-        let package = |path: &str| ["/java/", "/kotlin/"].iter().find_map(|root| Some(folder(path.split_once(root)?.1))).unwrap_or_else(|| folder(path));
+        let package = |path: &str| {
+            ["/java/", "/kotlin/"]
+                .iter()
+                .find_map(|root| Some(folder(path.split_once(root)?.1)))
+                .unwrap_or_else(|| folder(path))
+        };
         let Some(symbol) = self.symbol(&self.after, target) else { return true };
-        let is_private = symbol.flags.contains(Flags::PRIVATE) || symbol.signature.split(' ').any(|word| word == "private");
+        let is_private =
+            symbol.flags.contains(Flags::PRIVATE) || symbol.signature.split(' ').any(|word| word == "private");
         match self.language(target.file).map(|language| language.dialect().modules).unwrap_or_default() {
             ModuleSystem::Node if is_private => {
                 let within = self.symbol(&self.after, SymbolRef { file, key: mention.within });
@@ -104,7 +158,9 @@ impl Comparison<'_> {
             _ if file == target.file => true,
             ModuleSystem::Jvm => !is_private && package(user) == package(owner),
             ModuleSystem::Dotnet | ModuleSystem::Php | ModuleSystem::Swift => !is_private,
-            ModuleSystem::Cargo if ["mod.rs", "lib.rs", "main.rs"].iter().any(|root| owner.ends_with(root)) => user.starts_with(&folder(owner)),
+            ModuleSystem::Cargo if ["mod.rs", "lib.rs", "main.rs"].iter().any(|root| owner.ends_with(root)) => {
+                user.starts_with(&folder(owner))
+            }
             ModuleSystem::Cargo => user.starts_with(&format!("{}/", owner.trim_end_matches(".rs"))),
             _ => true,
         }
@@ -113,23 +169,37 @@ impl Comparison<'_> {
     /// Whether a method was marked as an override; `None` in languages that have no such habit.
     fn said_override(&self, old: SymbolRef) -> Option<bool> {
         let (symbol, text) = (self.symbol(&self.before, old)?, self.text(&self.before, old.file));
-        let header: Vec<&str> = text.lines().take(symbol.name_line as usize).skip(symbol.start_line as usize - 1).collect();
+        let header: Vec<&str> =
+            text.lines().take(symbol.name_line as usize).skip(symbol.start_line as usize - 1).collect();
         self.language(old.file)?.conventions().says_override(&header.join(" "))
     }
 
     /// Types that no longer implement a method, and marked overrides that no longer override one.
     fn broken_hierarchy(&self, file: FileId) -> Vec<Break> {
-        let (Some(before), Some(after)) = (self.before.traces.get(&file), self.after.traces.get(&file)) else { return Vec::new() };
+        let (Some(before), Some(after)) = (self.before.traces.get(&file), self.after.traces.get(&file)) else {
+            return Vec::new();
+        };
         let is_structural = self.language(file).is_some_and(|language| language.dialect().structural_interfaces);
         let judge = |link: &naksh_model::Link| {
             let old = SymbolRef { file, key: link.source };
             let (method, base) = (self.successor(old), self.successor(link.target));
-            let overrides = |method: SymbolRef| after.hierarchy.iter().any(|now| now.source == method.key && (!is_structural || Some(now.target) == base));
-            let is_abstract = base.and_then(|base| self.symbol(&self.after, base)).is_some_and(|base| base.flags.contains(Flags::SIGNATURE));
+            let overrides = |method: SymbolRef| {
+                after
+                    .hierarchy
+                    .iter()
+                    .any(|now| now.source == method.key && (!is_structural || Some(now.target) == base))
+            };
+            let is_abstract = base
+                .and_then(|base| self.symbol(&self.after, base))
+                .is_some_and(|base| base.flags.contains(Flags::SIGNATURE));
             let (site, reason) = match method {
                 Some(method) if overrides(method) => return None,
-                Some(method) if self.said_override(old) == Some(true) => (method, format!("{} no longer overrides {}", self.label(old), self.label(link.target))),
-                Some(method) if is_structural && link.kind == LinkKind::Implements => (method, format!("{} no longer implements {}", self.label(old), self.label(base?))),
+                Some(method) if self.said_override(old) == Some(true) => {
+                    (method, format!("{} no longer overrides {}", self.label(old), self.label(link.target)))
+                }
+                Some(method) if is_structural && link.kind == LinkKind::Implements => {
+                    (method, format!("{} no longer implements {}", self.label(old), self.label(base?)))
+                }
                 _ if is_abstract && !is_structural => {
                     let class = self.successor(SymbolRef { file, key: self.symbol(&self.before, old)?.parent })?;
                     (class, format!("{} is no longer implemented", self.label(link.target)))
@@ -138,7 +208,8 @@ impl Comparison<'_> {
             };
             let symbol = self.symbol(&self.after, site)?;
             // An optional member, or an abstract class, may go without.
-            let is_optional = self.symbol(&self.before, link.target).is_some_and(|base| base.signature.contains("?(")) || symbol.signature.contains("abstract ");
+            let is_optional = self.symbol(&self.before, link.target).is_some_and(|base| base.signature.contains("?("))
+                || symbol.signature.contains("abstract ");
             let is_certain = !is_structural && (Some(site) == method || !is_optional);
             Some(Break { file, line: symbol.name_line, within: site.key, reason, is_certain })
         };

@@ -35,15 +35,21 @@ impl<'a> Comparison<'a> {
     pub fn new(view: View<'a>, before: State, after: State, changed: Vec<FileId>) -> Self {
         let mut successors = FxHashMap::default();
         for &file in &changed {
-            let symbols = |state: &State| state.drafts.outline(view.index, file).map_or(Vec::new(), |outline| outline.symbols.clone());
+            let symbols = |state: &State| {
+                state.drafts.outline(view.index, file).map_or(Vec::new(), |outline| outline.symbols.clone())
+            };
             let (mut old, mut new) = (symbols(&before), FxHashMap::<_, Vec<Symbol>>::default());
-            symbols(&after).into_iter().for_each(|symbol| new.entry((symbol.container.clone(), symbol.name.clone())).or_default().push(symbol));
+            symbols(&after).into_iter().for_each(|symbol| {
+                new.entry((symbol.container.clone(), symbol.name.clone())).or_default().push(symbol)
+            });
             // Overloads share a name, so those whose signature has stayed are paired first.
             for needs_signature in [true, false] {
                 old.retain(|symbol| {
                     let namesakes = new.entry((symbol.container.clone(), symbol.name.clone())).or_default();
-                    let place = namesakes.iter().position(|other| !needs_signature || other.signature == symbol.signature);
-                    successors.insert(SymbolRef { file, key: symbol.key }, place.map(|place| namesakes.remove(place).key));
+                    let place =
+                        namesakes.iter().position(|other| !needs_signature || other.signature == symbol.signature);
+                    successors
+                        .insert(SymbolRef { file, key: symbol.key }, place.map(|place| namesakes.remove(place).key));
                     place.is_none()
                 });
             }
@@ -76,14 +82,22 @@ impl<'a> Comparison<'a> {
     /// Each with how it changed, and as it is now or, if it was removed, as it was.
     pub fn changed_symbols(&self, file: FileId) -> Vec<(Change, &Symbol)> {
         let texts = [&self.before, &self.after].map(|state| self.text(state, file));
-        let [old, new] = [&self.before, &self.after].map(|state| self.record(state, file).map_or(&[][..], |record| &record.outline.symbols));
+        let [old, new] = [&self.before, &self.after]
+            .map(|state| self.record(state, file).map_or(&[][..], |record| &record.outline.symbols));
         let (old_bodies, new_bodies) = (own_lines(old, &texts[0]), own_lines(new, &texts[1]));
         let mut unmatched: FxHashMap<SymbolKey, &Symbol> = new.iter().map(|symbol| (symbol.key, symbol)).collect();
         let mut changes = Vec::new();
         for was in old {
-            match self.successor(SymbolRef { file, key: was.key }).and_then(|successor| unmatched.remove(&successor.key)) {
+            match self
+                .successor(SymbolRef { file, key: was.key })
+                .and_then(|successor| unmatched.remove(&successor.key))
+            {
                 None => changes.push((Change::Removed, was)),
-                Some(now) if now.is_public != was.is_public || now.signature != was.signature && !now.kind.is_data() => changes.push((Change::Signature, now)),
+                Some(now)
+                    if now.is_public != was.is_public || now.signature != was.signature && !now.kind.is_data() =>
+                {
+                    changes.push((Change::Signature, now))
+                }
                 Some(now) if old_bodies.get(&was.key) != new_bodies.get(&now.key) => changes.push((Change::Body, now)),
                 Some(_) => {}
             }
@@ -101,21 +115,35 @@ impl<'a> Comparison<'a> {
             return now.uses.iter().enumerate().map(|(index, mention)| (mention, earlier.get(index))).collect();
         }
         let name = |file| self.path(file).rsplit('/').next();
-        let moved_from = || self.changed.iter().copied().find(|&other| self.record(&self.after, other).is_none() && name(other) == name(file));
+        let moved_from = || {
+            self.changed
+                .iter()
+                .copied()
+                .find(|&other| self.record(&self.after, other).is_none() && name(other) == name(file))
+        };
         let origin = self.before.traces.contains_key(&file).then_some(file).or_else(moved_from);
-        let texts = (origin.map(|origin| self.text(&self.before, origin)).unwrap_or_default(), self.text(&self.after, file));
-        let diff = similar::TextDiff::configure().timeout(std::time::Duration::from_secs(1)).diff_lines(&texts.0, &texts.1);
+        let texts =
+            (origin.map(|origin| self.text(&self.before, origin)).unwrap_or_default(), self.text(&self.after, file));
+        let diff =
+            similar::TextDiff::configure().timeout(std::time::Duration::from_secs(1)).diff_lines(&texts.0, &texts.1);
         // For each line, the earlier lines that it may stem from.
         let mut origins = Vec::new();
         for (tag, old, new) in diff.ops().iter().map(similar::DiffOp::as_tag_tuple) {
-            origins.extend((0..new.len()).map(|offset| if tag == similar::DiffTag::Equal { old.start + offset..old.start + offset + 1 } else { old.clone() }));
+            origins.extend((0..new.len()).map(|offset| {
+                if tag == similar::DiffTag::Equal { old.start + offset..old.start + offset + 1 } else { old.clone() }
+            }));
         }
         let mut earlier: FxHashMap<_, Vec<&Traced>> = FxHashMap::default();
-        for mention in origin.and_then(|origin| self.before.traces.get(&origin)).into_iter().flat_map(|trace| &trace.uses) {
+        for mention in
+            origin.and_then(|origin| self.before.traces.get(&origin)).into_iter().flat_map(|trace| &trace.uses)
+        {
             earlier.entry((mention.name, mention.kind, mention.is_member)).or_default().push(mention);
         }
         let pair = |mention: &Traced| {
-            let (alike, lines) = (earlier.get_mut(&(mention.name, mention.kind, mention.is_member))?, origins.get(mention.line as usize - 1)?);
+            let (alike, lines) = (
+                earlier.get_mut(&(mention.name, mention.kind, mention.is_member))?,
+                origins.get(mention.line as usize - 1)?,
+            );
             let place = alike.iter().position(|other| lines.contains(&(other.line as usize - 1)))?;
             Some(alike.remove(place))
         };
@@ -135,6 +163,10 @@ fn own_lines<'t>(symbols: &[Symbol], text: &'t str) -> FxHashMap<SymbolKey, Vec<
             owners[(first as usize).min(lines.len())..=(symbol.end_line as usize).min(lines.len())].fill(symbol.key);
         }
     }
-    lines.iter().zip(&owners[1..]).filter(|(line, _)| !line.is_empty()).for_each(|(line, owner)| owned.entry(*owner).or_default().push(line));
+    lines
+        .iter()
+        .zip(&owners[1..])
+        .filter(|(line, _)| !line.is_empty())
+        .for_each(|(line, owner)| owned.entry(*owner).or_default().push(line));
     owned
 }

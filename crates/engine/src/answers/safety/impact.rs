@@ -15,7 +15,8 @@ use crate::index::NodeId;
 use crate::roles::Role;
 use crate::{Error, Result};
 
-const RELATIONS: [&str; 8] = ["CALLS", "IMPORTS", "EXTENDS", "IMPLEMENTS", "USES", "ACCESSES", "METHOD_OVERRIDES", "METHOD_IMPLEMENTS"];
+const RELATIONS: [&str; 8] =
+    ["CALLS", "IMPORTS", "EXTENDS", "IMPLEMENTS", "USES", "ACCESSES", "METHOD_OVERRIDES", "METHOD_IMPLEMENTS"];
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -32,38 +33,64 @@ pub struct Arguments {
 
 pub fn answer(view: View, arguments: Arguments) -> Result<Answer> {
     let relations: Vec<String> = arguments.relation_types.iter().map(|name| name.to_uppercase()).collect();
-    if let Some(unknown) = relations.iter().find(|name| !RELATIONS.contains(&name.as_str()) && !name.starts_with("HAS_")) {
-        return Err(Error::new(format!("{unknown} is not a relation type."), format!("Use some of {}.", RELATIONS.join(", "))));
+    if let Some(unknown) =
+        relations.iter().find(|name| !RELATIONS.contains(&name.as_str()) && !name.starts_with("HAS_"))
+    {
+        return Err(Error::new(
+            format!("{unknown} is not a relation type."),
+            format!("Use some of {}.", RELATIONS.join(", ")),
+        ));
     }
     let target = match view.locate_node(&arguments.wanted)? {
         Ok(target) => target,
         Err(answer) => return Ok(answer),
     };
     let (seeds, is_upstream) = (view.with_members(target), arguments.direction != "downstream");
-    let counts = |file: &crate::index::File| arguments.include_tests || file.record.role != Role::Test || target.file.record.role == Role::Test;
+    let counts = |file: &crate::index::File| {
+        arguments.include_tests || file.record.role != Role::Test || target.file.record.role == Role::Test
+    };
     let accepts = |step: &Step| {
         let is_wanted = relations.is_empty() || relations.iter().any(|name| name == edge_type(step.arrow.kind));
         is_wanted && step.confidence >= arguments.min_confidence && counts(view.index.node(step.arrow.other).file)
     };
-    let next = |node| if is_upstream { view.users(node) } else { view.dependencies(node) }.into_iter().filter(accepts).collect();
+    let next = |node| {
+        if is_upstream { view.users(node) } else { view.dependencies(node) }.into_iter().filter(accepts).collect()
+    };
     let mut steps = view.reach(&seeds, arguments.max_depth.unwrap_or(3), next);
     // An import is listed only where nothing else in its file is.
-    let used_in: rustc_hash::FxHashSet<_> = steps.iter().filter(|step| step.arrow.kind != LinkKind::Import).map(|step| view.index.node(step.arrow.other).file.id).collect();
-    steps.retain(|step| step.arrow.kind != LinkKind::Import || target.symbol.is_none() && step.depth == 1 || !used_in.contains(&view.index.node(step.arrow.other).file.id));
+    let used_in: rustc_hash::FxHashSet<_> = steps
+        .iter()
+        .filter(|step| step.arrow.kind != LinkKind::Import)
+        .map(|step| view.index.node(step.arrow.other).file.id)
+        .collect();
+    steps.retain(|step| {
+        step.arrow.kind != LinkKind::Import
+            || target.symbol.is_none() && step.depth == 1
+            || !used_in.contains(&view.index.node(step.arrow.other).file.id)
+    });
 
     let reached: Vec<NodeId> = seeds.iter().copied().chain(steps.iter().map(|step| step.arrow.other)).collect();
     let symbols = seeds.iter().filter_map(|&seed| Some((target.file, view.index.node(seed).symbol?)));
-    let mut possible = sorted(symbols.filter(|_| is_upstream).flat_map(|(file, symbol)| view.undecided_uses(file, symbol)).collect());
-    possible.retain(|site| counts(site.file) && view.node_id(site.file, site.within).is_none_or(|node| seeds.binary_search(&node).is_err()));
+    let mut possible =
+        sorted(symbols.filter(|_| is_upstream).flat_map(|(file, symbol)| view.undecided_uses(file, symbol)).collect());
+    possible.retain(|site| {
+        counts(site.file) && view.node_id(site.file, site.within).is_none_or(|node| seeds.binary_search(&node).is_err())
+    });
     let has_doubts = match is_upstream {
         true => !possible.is_empty() || steps.iter().any(|step| !view.possible_users(step.arrow.other).is_empty()),
         false => reached.iter().map(|&id| view.index.node(id)).any(|node| {
-            node.file.links.undecided.iter().any(|mention| mention.source == node.reference().key && view.index.is_defined(mention.name))
+            node.file
+                .links
+                .undecided
+                .iter()
+                .any(|mention| mention.source == node.reference().key && view.index.is_defined(mention.name))
         }),
     };
     let (flows, modules) = (view.flows_through(&reached), modules_of(view, &steps));
     let direct = steps.iter().filter(|step| step.depth == 1).count();
-    let reaches = |limits: [usize; 4]| [direct, flows.len(), modules.len(), steps.len()].into_iter().zip(limits).any(|(count, limit)| count >= limit);
+    let reaches = |limits: [usize; 4]| {
+        [direct, flows.len(), modules.len(), steps.len()].into_iter().zip(limits).any(|(count, limit)| count >= limit)
+    };
     let mut answer = Answer::default();
     let has_unread = is_upstream && view.warn_of_unread(target.name(), &mut answer);
     let risk = match () {
@@ -83,8 +110,11 @@ pub fn answer(view: View, arguments: Arguments) -> Result<Answer> {
     answer.set("summary", summary);
     if !arguments.summary_only {
         let mut by_depth = Answer::default();
-        steps.chunk_by(|a, b| a.depth == b.depth).for_each(|level| by_depth.list(&level[0].depth.to_string(), level, view.page, 100, |step| show_step(view, step, is_upstream)));
-        let (levels, totals): (Map<String, Value>, Map<String, Value>) = by_depth.fields.into_iter().partition(|(_, value)| value.is_array());
+        steps.chunk_by(|a, b| a.depth == b.depth).for_each(|level| {
+            by_depth.list(&level[0].depth.to_string(), level, view.page, 100, |step| show_step(view, step, is_upstream))
+        });
+        let (levels, totals): (Map<String, Value>, Map<String, Value>) =
+            by_depth.fields.into_iter().partition(|(_, value)| value.is_array());
         answer.set("by_depth", levels.into_iter().chain(totals).collect::<Map<_, _>>());
         let mut lines = LineReader::new(view);
         possible.retain(|_| arguments.min_confidence <= UNDECIDED);
@@ -98,7 +128,11 @@ pub fn answer(view: View, arguments: Arguments) -> Result<Answer> {
 
 fn show_step(view: View, step: &Step, is_upstream: bool) -> Value {
     let (node, from) = (view.index.node(step.arrow.other), view.index.node(step.from));
-    let line = if step.arrow.line > 0 { step.arrow.line } else { if is_upstream { node } else { from }.symbol.map_or(1, |symbol| symbol.name_line) };
+    let line = if step.arrow.line > 0 {
+        step.arrow.line
+    } else {
+        if is_upstream { node } else { from }.symbol.map_or(1, |symbol| symbol.name_line)
+    };
     let more = json!({
         "id": node.id(), "relation_type": edge_type(step.arrow.kind), "confidence": step.confidence, "line": line,
         "line_in": (!is_upstream).then(|| from.file.path()), "via": step.via.map(|base| view.index.node(base).label()),
@@ -108,7 +142,10 @@ fn show_step(view: View, step: &Step, is_upstream: bool) -> Value {
 
 fn modules_of<'a>(view: View<'a>, steps: &[Step]) -> Vec<(&'a str, usize)> {
     let mut hits: BTreeMap<&str, usize> = BTreeMap::new();
-    steps.iter().filter_map(|step| view.clusters().of(view.index.node(step.arrow.other).file.id)).for_each(|cluster| *hits.entry(&cluster.name).or_default() += 1);
+    steps
+        .iter()
+        .filter_map(|step| view.clusters().of(view.index.node(step.arrow.other).file.id))
+        .for_each(|cluster| *hits.entry(&cluster.name).or_default() += 1);
     let mut hits: Vec<_> = hits.into_iter().collect();
     hits.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     hits
@@ -118,7 +155,10 @@ impl View<'_> {
     /// The flows that hold any of `nodes`, each with those steps.
     pub(super) fn flows_through(self, nodes: &[NodeId]) -> Vec<(usize, Vec<usize>)> {
         let mut flows: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        nodes.iter().flat_map(|&node| self.flows().through(node)).for_each(|&(flow, step)| flows.entry(flow).or_default().push(step));
+        nodes
+            .iter()
+            .flat_map(|&node| self.flows().through(node))
+            .for_each(|&(flow, step)| flows.entry(flow).or_default().push(step));
         flows.values_mut().for_each(|steps| steps.sort_unstable());
         flows.into_iter().collect()
     }

@@ -38,7 +38,9 @@ impl View<'_> {
         // Go and Rust declare methods apart from their type.
         let is_type = !symbol.kind.is_callable() && !symbol.kind.is_data();
         for member in node.file.symbols() {
-            keys.extend((keys.contains(&member.parent) || is_type && member.container == node.label()).then_some(member.key));
+            keys.extend(
+                (keys.contains(&member.parent) || is_type && member.container == node.label()).then_some(member.key),
+            );
         }
         let mut ids: Vec<NodeId> = keys.into_iter().filter_map(|key| self.node_id(node.file, key)).collect();
         ids.sort_unstable();
@@ -47,9 +49,11 @@ impl View<'_> {
 
     pub(super) fn users(self, node: NodeId) -> Vec<Step> {
         let graph = self.index.graph();
-        let mut users: Vec<Step> = graph.incoming(node).iter().map(|&arrow| Step::new(node, arrow, 1.0, None)).collect();
+        let mut users: Vec<Step> =
+            graph.incoming(node).iter().map(|&arrow| Step::new(node, arrow, 1.0, None)).collect();
         for base in graph.overridden(node) {
-            let uses = graph.incoming(base).iter().filter(|arrow| !is_override(arrow.kind) && arrow.kind != LinkKind::Import);
+            let uses =
+                graph.incoming(base).iter().filter(|arrow| !is_override(arrow.kind) && arrow.kind != LinkKind::Import);
             users.extend(uses.map(|&arrow| Step::new(node, arrow, DISPATCHED, Some(base))));
         }
         // A call says more than the import that allows it.
@@ -60,8 +64,16 @@ impl View<'_> {
     pub(super) fn possible_users(self, id: NodeId) -> Vec<Step> {
         let node = self.index.node(id);
         let Some(symbol) = node.symbol else { return Vec::new() };
-        let arrows = self.index.graph().undecided(&symbol.name).iter().filter(|arrow| self.system(self.index.node(arrow.other).file) == self.system(node.file));
-        arrows.filter(|_| symbol.kind != SymbolKind::Constructor).map(|&arrow| Step::new(id, arrow, UNDECIDED, None)).collect()
+        let arrows = self
+            .index
+            .graph()
+            .undecided(&symbol.name)
+            .iter()
+            .filter(|arrow| self.system(self.index.node(arrow.other).file) == self.system(node.file));
+        arrows
+            .filter(|_| symbol.kind != SymbolKind::Constructor)
+            .map(|&arrow| Step::new(id, arrow, UNDECIDED, None))
+            .collect()
     }
 
     pub(super) fn dependencies(self, node: NodeId) -> Vec<Step> {
@@ -69,7 +81,10 @@ impl View<'_> {
         let mut used: Vec<Step> = graph.outgoing(node).iter().map(|&arrow| Step::new(node, arrow, 1.0, None)).collect();
         for call in graph.outgoing(node).iter().filter(|arrow| arrow.kind == LinkKind::Call) {
             let overrides = graph.incoming(call.other).iter().filter(|arrow| is_override(arrow.kind));
-            used.extend(overrides.map(|arrow| Step::new(node, Arrow { other: arrow.other, ..*call }, DISPATCHED, Some(call.other))));
+            used.extend(
+                overrides
+                    .map(|arrow| Step::new(node, Arrow { other: arrow.other, ..*call }, DISPATCHED, Some(call.other))),
+            );
         }
         used.sort_by_key(|step| (step.via.is_some(), step.arrow.kind));
         used
@@ -86,7 +101,11 @@ impl View<'_> {
                 steps.extend(fresh.map(|step| Step { depth, confidence: step.confidence.min(confidence), ..step }));
             }
             // A file that only imports a symbol passes nothing on to its own importers.
-            frontier = steps[first..].iter().filter(|step| step.arrow.kind != LinkKind::Import).map(|step| (step.arrow.other, step.confidence)).collect();
+            frontier = steps[first..]
+                .iter()
+                .filter(|step| step.arrow.kind != LinkKind::Import)
+                .map(|step| (step.arrow.other, step.confidence))
+                .collect();
         }
         steps
     }

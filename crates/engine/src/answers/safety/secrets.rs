@@ -2,11 +2,11 @@ use naksh_secrets::Severity;
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::Result;
 use crate::answers::search::path_filter;
 use crate::answers::{Answer, View};
 use crate::index::{Content, File};
 use crate::source::{self, Secret, Skip};
-use crate::Result;
 
 #[derive(Deserialize)]
 pub struct Arguments {
@@ -20,9 +20,17 @@ pub struct Arguments {
 pub fn answer(view: View, Arguments { severity, path, exclude, recursive }: Arguments) -> Result<Answer> {
     let written = path.unwrap_or(".".into());
     let Some(top) = view.confine(&written)? else { return Ok(view.no_such_file(&written)) };
-    let excluded = exclude.iter().filter(|glob| !glob.is_empty()).map(|glob| path_filter(Some(glob))).collect::<Result<Vec<_>>>()?;
-    let mut files: Vec<&File> = if top.is_empty() { view.index.files().collect() } else { view.index.files_under(&top).collect() };
-    files.retain(|file| !excluded.iter().any(|matches| matches(file)) && (recursive != Some(false) || [file.folder(), file.path()].contains(&top.as_str())));
+    let excluded = exclude
+        .iter()
+        .filter(|glob| !glob.is_empty())
+        .map(|glob| path_filter(Some(glob)))
+        .collect::<Result<Vec<_>>>()?;
+    let mut files: Vec<&File> =
+        if top.is_empty() { view.index.files().collect() } else { view.index.files_under(&top).collect() };
+    files.retain(|file| {
+        !excluded.iter().any(|matches| matches(file))
+            && (recursive != Some(false) || [file.folder(), file.path()].contains(&top.as_str()))
+    });
     let (mut findings, mut unread) = (Vec::new(), Vec::new());
     for &file in &files {
         match &file.record.content {
@@ -50,7 +58,13 @@ fn scan<'f>(view: View, file: &'f File) -> Vec<(&'f str, Secret, String)> {
     let is_key_file = source::is_secret_file(file.path());
     let mut text = match source::read_text(&view.workspace.root.join(file.path())) {
         Ok(text) => text,
-        Err(Skip::Binary) if is_key_file => return vec![(file.path(), Secret { line: 1, kind: "key-file".into(), severity: Severity::High }, naksh_secrets::MARK.into())],
+        Err(Skip::Binary) if is_key_file => {
+            return vec![(
+                file.path(),
+                Secret { line: 1, kind: "key-file".into(), severity: Severity::High },
+                naksh_secrets::MARK.into(),
+            )];
+        }
         Err(_) => return Vec::new(),
     };
     let is_code = view.workspace.engine.catalog.detect(file.path(), &text).is_some();
@@ -60,7 +74,11 @@ fn scan<'f>(view: View, file: &'f File) -> Vec<(&'f str, Secret, String)> {
         let line = lines.get(secret.line as usize - 1).copied().unwrap_or_default();
         // What follows a secret, or stands beside it in a key file, may be another that no rule knows.
         let lead = line.find(naksh_secrets::MARK).or(line.find("***")).map_or("", |at| line[..at].trim_start());
-        let lead = if is_key_file { lead.split_inclusive(['=', ':']).next().unwrap_or_default() } else { &lead[lead.ceil_char_boundary(lead.len().saturating_sub(60))..] };
+        let lead = if is_key_file {
+            lead.split_inclusive(['=', ':']).next().unwrap_or_default()
+        } else {
+            &lead[lead.ceil_char_boundary(lead.len().saturating_sub(60))..]
+        };
         format!("{lead}{}", naksh_secrets::MARK)
     };
     secrets.into_iter().map(|secret| (file.path(), secret.clone(), preview(&secret))).collect()

@@ -21,29 +21,47 @@ struct Mismatch {
 }
 
 /// Drops the edits of names that lead to the symbol through a key which keeps its own name, as in `{ old: new }`.
-pub fn verify<'a>(view: View<'a>, sandbox: &mut Sandbox, family: &Family, plan: &mut Plan<'a>) -> Result<(), Refusal<'a>> {
+pub fn verify<'a>(
+    view: View<'a>,
+    sandbox: &mut Sandbox,
+    family: &Family,
+    plan: &mut Plan<'a>,
+) -> Result<(), Refusal<'a>> {
     let first = mismatches(view, sandbox, family, plan);
     if first.is_empty() {
         return Ok(());
     }
     if plan.files.iter().flat_map(|file| &file.edits).any(|edit| edit.text.starts_with(&format!("{}: ", plan.old))) {
         for file in &mut plan.files {
-            file.edits.retain(|edit| !first.iter().any(|found| found.file == file.file.id && found.at == Some(edit.at as u32)));
+            file.edits.retain(|edit| {
+                !first.iter().any(|found| found.file == file.file.id && found.at == Some(edit.at as u32))
+            });
         }
         plan.files.retain(|file| !file.edits.is_empty());
         if mismatches(view, sandbox, family, plan).is_empty() {
             return Ok(());
         }
     }
-    let obstacles = first.into_iter().filter_map(|found| Some(Obstacle { file: view.index.file(found.file)?, line: found.line, why: found.why.into() }));
-    Err(Refusal { reason: format!("With the name {}, some code would no longer mean what it does now.", plan.new), obstacles: obstacles.collect() })
+    let obstacles = first.into_iter().filter_map(|found| {
+        Some(Obstacle { file: view.index.file(found.file)?, line: found.line, why: found.why.into() })
+    });
+    Err(Refusal {
+        reason: format!("With the name {}, some code would no longer mean what it does now.", plan.new),
+        obstacles: obstacles.collect(),
+    })
 }
 
 fn mismatches(view: View, sandbox: &mut Sandbox, family: &Family, plan: &Plan) -> Vec<Mismatch> {
-    let texts = plan.files.iter().map(|file| (file.file.path().to_owned(), Some(file.edited(&file.text, plan.old)))).collect();
+    let texts =
+        plan.files.iter().map(|file| (file.file.path().to_owned(), Some(file.edited(&file.text, plan.old)))).collect();
     let (after, drafts) = sandbox.suppose(texts, |state| {
         // Only a file that writes one of the two names, or a type that gains or loses a method, can resolve otherwise at first hand.
-        let is_near = |id: &FileId| family.traces.contains_key(id) || view.index.file(*id).is_some_and(|file| file.mentions(Name::of(plan.new)) > 0 || file.symbols().iter().any(|symbol| symbol.name == plan.new));
+        let is_near = |id: &FileId| {
+            family.traces.contains_key(id)
+                || view.index.file(*id).is_some_and(|file| {
+                    file.mentions(Name::of(plan.new)) > 0 || file.symbols().iter().any(|symbol| symbol.name == plan.new)
+                })
+        };
         state.trace(&state.affected.iter().copied().filter(is_near).collect::<Vec<_>>())
     });
     let others = sandbox.trace(&after.keys().copied().filter(|id| !family.traces.contains_key(id)).collect::<Vec<_>>());
@@ -51,9 +69,14 @@ fn mismatches(view: View, sandbox: &mut Sandbox, family: &Family, plan: &Plan) -
     let mut found = Vec::new();
     for (&file, now) in &after {
         let Some(was) = family.traces.get(&file).or(others.get(&file)) else { continue };
-        let has_errors = |drafts: &Drafts| drafts.record(view.index, file).is_some_and(|record| matches!(record.content, Content::Code { has_syntax_errors: true, .. }));
+        let has_errors = |drafts: &Drafts| {
+            drafts
+                .record(view.index, file)
+                .is_some_and(|record| matches!(record.content, Content::Code { has_syntax_errors: true, .. }))
+        };
         if was.uses.len() != now.uses.len() || has_errors(&drafts) && !has_errors(&Drafts::default()) {
-            let line = was.uses.iter().zip(&now.uses).find(|(was, now)| was.line != now.line).map_or(1, |(was, _)| was.line);
+            let line =
+                was.uses.iter().zip(&now.uses).find(|(was, now)| was.line != now.line).map_or(1, |(was, _)| was.line);
             found.push(Mismatch { file, line, at: None, why: "the file would parse differently" });
             continue;
         }
@@ -63,26 +86,53 @@ fn mismatches(view: View, sandbox: &mut Sandbox, family: &Family, plan: &Plan) -
                 let keeps_key = old.name == Name::of(plan.old) && edit_at(old.at).is_none() && new.is_local;
                 let is_unlinked = |mention: &Traced| mention.targets.is_empty() && mention.outcome != Outcome::Other;
                 let is_guess = edit_at(old.at).is_some_and(|edit| edit.confidence == Confidence::TextSearch);
-                let is_alike = places(view, &Drafts::default(), &old.targets) == places(view, &drafts, &new.targets) && is_unlinked(old) == is_unlinked(new) && old.is_local == new.is_local;
+                let is_alike = places(view, &Drafts::default(), &old.targets) == places(view, &drafts, &new.targets)
+                    && is_unlinked(old) == is_unlinked(new)
+                    && old.is_local == new.is_local;
                 keeps_key || is_guess || is_alike && (old.is_misfit || !new.is_misfit)
             };
             // The two sides of a shorthand stand at one byte, in either order.
-            let twins = (index.saturating_sub(1)..=index + 1).filter(|&other| was.uses.get(other).is_some_and(|twin| twin.at == old.at));
+            let twins = (index.saturating_sub(1)..=index + 1)
+                .filter(|&other| was.uses.get(other).is_some_and(|twin| twin.at == old.at));
             if !twins.into_iter().any(|other| is_same(&now.uses[other])) {
-                found.push(Mismatch { file, line: old.line, at: Some(old.at), why: "a name here would mean something else" });
+                found.push(Mismatch {
+                    file,
+                    line: old.line,
+                    at: Some(old.at),
+                    why: "a name here would mean something else",
+                });
             }
         }
         let (before, after) = (hierarchy(view, &Drafts::default(), file, was), hierarchy(view, &drafts, file, now));
-        let differing = before.iter().filter(|link| !after.contains(link)).chain(after.iter().filter(|link| !before.contains(link)));
-        let line = |(_, index): Place| view.index.file(file).zip(index).and_then(|(file, index)| file.symbols().get(index)).map_or(1, |symbol| symbol.name_line);
-        found.extend(differing.map(|&(source, ..)| Mismatch { file, line: line(source), at: None, why: "what this overrides or implements would change" }));
+        let differing = before
+            .iter()
+            .filter(|link| !after.contains(link))
+            .chain(after.iter().filter(|link| !before.contains(link)));
+        let line = |(_, index): Place| {
+            view.index
+                .file(file)
+                .zip(index)
+                .and_then(|(file, index)| file.symbols().get(index))
+                .map_or(1, |symbol| symbol.name_line)
+        };
+        found.extend(differing.map(|&(source, ..)| Mismatch {
+            file,
+            line: line(source),
+            at: None,
+            why: "what this overrides or implements would change",
+        }));
     }
     found.sort_by_key(|found| (view.index.file(found.file).map(|file| file.path()), found.line));
     found
 }
 
 fn place(view: View, drafts: &Drafts, symbol: SymbolRef) -> Place {
-    (symbol.file, drafts.outline(view.index, symbol.file).and_then(|outline| outline.symbols.iter().position(|other| other.key == symbol.key)))
+    (
+        symbol.file,
+        drafts
+            .outline(view.index, symbol.file)
+            .and_then(|outline| outline.symbols.iter().position(|other| other.key == symbol.key)),
+    )
 }
 
 fn places(view: View, drafts: &Drafts, symbols: &[SymbolRef]) -> Vec<Place> {
@@ -90,5 +140,11 @@ fn places(view: View, drafts: &Drafts, symbols: &[SymbolRef]) -> Vec<Place> {
 }
 
 fn hierarchy(view: View, drafts: &Drafts, file: FileId, trace: &Trace) -> Vec<(Place, Place, LinkKind)> {
-    trace.hierarchy.iter().map(|link| (place(view, drafts, SymbolRef { file, key: link.source }), place(view, drafts, link.target), link.kind)).collect()
+    trace
+        .hierarchy
+        .iter()
+        .map(|link| {
+            (place(view, drafts, SymbolRef { file, key: link.source }), place(view, drafts, link.target), link.kind)
+        })
+        .collect()
 }

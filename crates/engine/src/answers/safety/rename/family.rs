@@ -20,19 +20,41 @@ pub struct Family<'a> {
 
 pub fn find<'a>(view: View<'a>, sandbox: &mut Sandbox, target: Node<'a>) -> Family<'a> {
     let (graph, name) = (view.index.graph(), Name::of(target.name()));
-    let mut files: Vec<&File> = Pattern::literal(target.name()).map(|pattern| view.matching_lines(&pattern, &|_| true)).unwrap_or_default().into_iter().map(|(file, ..)| file).collect();
+    let mut files: Vec<&File> = Pattern::literal(target.name())
+        .map(|pattern| view.matching_lines(&pattern, &|_| true))
+        .unwrap_or_default()
+        .into_iter()
+        .map(|(file, ..)| file)
+        .collect();
     files.dedup_by_key(|file| file.id);
     let traces = sandbox.trace(&files.iter().map(|file| file.id).collect::<Vec<_>>());
-    let namesakes: Vec<Node> = view.index.symbols_named(target.name()).into_iter().map(|(file, symbol)| Node { file, symbol: Some(symbol) }).collect();
+    let namesakes: Vec<Node> = view
+        .index
+        .symbols_named(target.name())
+        .into_iter()
+        .map(|(file, symbol)| Node { file, symbol: Some(symbol) })
+        .collect();
     // One use can name several definitions: the members of a union, or one function for each system.
-    let shared: Vec<_> = traces.values().flat_map(|trace| &trace.uses).filter(|mention| mention.name == name && !mention.is_local && mention.targets.len() > 1).collect();
+    let shared: Vec<_> = traces
+        .values()
+        .flat_map(|trace| &trace.uses)
+        .filter(|mention| mention.name == name && !mention.is_local && mention.targets.len() > 1)
+        .collect();
     let (mut members, mut pending) = (BTreeSet::new(), vec![target.reference()]);
     while let Some(next) = pending.pop() {
-        let Some(node) = namesakes.iter().find(|node| node.reference() == next).filter(|_| members.insert(next)) else { continue };
+        let Some(node) = namesakes.iter().find(|node| node.reference() == next).filter(|_| members.insert(next)) else {
+            continue;
+        };
         let arrows = graph.id(next).into_iter().flat_map(|id| graph.incoming(id).iter().chain(graph.outgoing(id)));
-        pending.extend(arrows.filter(|arrow| is_override(arrow.kind)).map(|arrow| view.index.node(arrow.other).reference()));
-        pending.extend(shared.iter().filter(|mention| mention.targets.contains(&next)).flat_map(|mention| &mention.targets));
-        pending.extend(namesakes.iter().filter(|other| is_same_thing(view, *node, **other)).map(|other| other.reference()));
+        pending.extend(
+            arrows.filter(|arrow| is_override(arrow.kind)).map(|arrow| view.index.node(arrow.other).reference()),
+        );
+        pending.extend(
+            shared.iter().filter(|mention| mention.targets.contains(&next)).flat_map(|mention| &mention.targets),
+        );
+        pending.extend(
+            namesakes.iter().filter(|other| is_same_thing(view, *node, **other)).map(|other| other.reference()),
+        );
     }
     Family { members, files, traces }
 }
@@ -40,11 +62,21 @@ pub fn find<'a>(view: View<'a>, sandbox: &mut Sandbox, target: Node<'a>) -> Fami
 /// A class and its constructors, a getter and its setter, a prototype and its body, the parts of an open class.
 fn is_same_thing(view: View, one: Node, other: Node) -> bool {
     let (Some(a), Some(b), Some(language)) = (one.symbol, other.symbol, view.language(one.file)) else { return false };
-    let (system, is_beside) = (view.system(one.file), a.container == b.container && view.system(one.file) == view.system(other.file));
+    let (system, is_beside) =
+        (view.system(one.file), a.container == b.container && view.system(one.file) == view.system(other.file));
     if b.kind == SymbolKind::Constructor && a.kind != b.kind {
         return b.container.ends_with(&a.name) && (one.file.id == other.file.id || system == ModuleSystem::C);
     }
-    let is_merged = language.dialect().overloads == Overloads::Merged && a.flags.contains(Flags::STATIC) == b.flags.contains(Flags::STATIC);
-    let is_declared = system == ModuleSystem::C && (a.flags | b.flags).contains(Flags::SIGNATURE) && !(a.flags | b.flags).contains(Flags::PRIVATE) && a.parameters == b.parameters;
-    is_beside && (one.file.id == other.file.id && a.parent == b.parent && (is_merged || a.flags.contains(Flags::SIGNATURE) && system == ModuleSystem::C) || is_declared || (a.flags & b.flags).contains(Flags::OPEN))
+    let is_merged = language.dialect().overloads == Overloads::Merged
+        && a.flags.contains(Flags::STATIC) == b.flags.contains(Flags::STATIC);
+    let is_declared = system == ModuleSystem::C
+        && (a.flags | b.flags).contains(Flags::SIGNATURE)
+        && !(a.flags | b.flags).contains(Flags::PRIVATE)
+        && a.parameters == b.parameters;
+    is_beside
+        && (one.file.id == other.file.id
+            && a.parent == b.parent
+            && (is_merged || a.flags.contains(Flags::SIGNATURE) && system == ModuleSystem::C)
+            || is_declared
+            || (a.flags & b.flags).contains(Flags::OPEN))
 }

@@ -59,8 +59,13 @@ pub fn answer(view: View, sandbox: &mut Sandbox, arguments: Arguments) -> Result
         Ok(target) => target,
         Err(answer) => return Ok(answer),
     };
-    target = target.parent().filter(|class| target.kind() == SymbolKind::Constructor && class.name() == target.name()).unwrap_or(target);
-    let mut answer = Answer::of(json!({"status": "refused", "applied": false, "symbol": target.symbol.map(|symbol| show_symbol_in_full(target.file, symbol))}));
+    target = target
+        .parent()
+        .filter(|class| target.kind() == SymbolKind::Constructor && class.name() == target.name())
+        .unwrap_or(target);
+    let mut answer = Answer::of(
+        json!({"status": "refused", "applied": false, "symbol": target.symbol.map(|symbol| show_symbol_in_full(target.file, symbol))}),
+    );
     let mut lines = crate::answers::LineReader::new(view);
     let mut show = |obstacle: &Obstacle| json!({"file": obstacle.file.path(), "line": obstacle.line, "text": lines.around(obstacle.file, obstacle.line, target.name()), "why": obstacle.why});
     let plan = match checked_plan(view, sandbox, target, &arguments) {
@@ -74,14 +79,29 @@ pub fn answer(view: View, sandbox: &mut Sandbox, arguments: Arguments) -> Result
         }
     };
     let rewrites = plan.files.iter().map(|file| rewrite::bytes(view, file, plan.old)).collect::<Result<Vec<_>>>()?;
-    let plan_id = format!("{:016x}", rewrites.iter().flat_map(|rewrite| [&rewrite.before, &rewrite.after]).fold(0, |seed, bytes| xxhash_rust::xxh3::xxh3_64_with_seed(bytes, seed)));
+    let plan_id = format!(
+        "{:016x}",
+        rewrites
+            .iter()
+            .flat_map(|rewrite| [&rewrite.before, &rewrite.after])
+            .fold(0, |seed, bytes| xxhash_rust::xxh3::xxh3_64_with_seed(bytes, seed))
+    );
     if !plan.doubts.is_empty() && arguments.possible.is_none() {
-        answer.set("reason", format!("{} place(s) could not be decided. Read them, then set possible to include or skip.", plan.doubts.len()));
+        answer.set(
+            "reason",
+            format!(
+                "{} place(s) could not be decided. Read them, then set possible to include or skip.",
+                plan.doubts.len()
+            ),
+        );
     } else if arguments.dry_run.unwrap_or(true) {
         answer.set("status", "planned");
         answer.set("plan_id", plan_id);
     } else if arguments.plan_id.as_ref().is_some_and(|planned| *planned != plan_id) {
-        return Err(Error::new("The files have changed since that plan, so no file was changed.", "Plan the rename again."));
+        return Err(Error::new(
+            "The files have changed since that plan, so no file was changed.",
+            "Plan the rename again.",
+        ));
     } else {
         Journal::of(view.workspace).apply(&rewrites, sandbox.lock)?;
         answer.set("status", "applied");
@@ -90,7 +110,9 @@ pub fn answer(view: View, sandbox: &mut Sandbox, arguments: Arguments) -> Result
     if !plan.doubts.is_empty() {
         answer.list("possible", &plan.doubts, view.page, 20, &mut show);
     }
-    let count = |confidence| plan.files.iter().flat_map(|file| &file.edits).filter(|edit| edit.confidence == confidence).count();
+    let count = |confidence| {
+        plan.files.iter().flat_map(|file| &file.edits).filter(|edit| edit.confidence == confidence).count()
+    };
     let (proven, searched) = (count(Confidence::Graph), count(Confidence::TextSearch));
     answer.set("files_affected", plan.files.len());
     answer.set("total_edits", proven + searched);
@@ -103,8 +125,15 @@ pub fn answer(view: View, sandbox: &mut Sandbox, arguments: Arguments) -> Result
     Ok(answer)
 }
 
-fn checked_plan<'a>(view: View<'a>, sandbox: &mut Sandbox, target: Node<'a>, arguments: &'a Arguments) -> std::result::Result<Plan<'a>, Refusal<'a>> {
-    let (Some(symbol), Some(language)) = (target.symbol, view.language(target.file)) else { return refuse("That is a file. Only symbols can be renamed.".into()) };
+fn checked_plan<'a>(
+    view: View<'a>,
+    sandbox: &mut Sandbox,
+    target: Node<'a>,
+    arguments: &'a Arguments,
+) -> std::result::Result<Plan<'a>, Refusal<'a>> {
+    let (Some(symbol), Some(language)) = (target.symbol, view.language(target.file)) else {
+        return refuse("That is a file. Only symbols can be renamed.".into());
+    };
     let (new, conventions) = (arguments.new_name.as_str(), language.conventions());
     if !conventions.is_identifier(new) {
         return refuse(format!("{new} is not a valid name in {}.", language.name));
@@ -112,7 +141,10 @@ fn checked_plan<'a>(view: View<'a>, sandbox: &mut Sandbox, target: Node<'a>, arg
         return refuse(format!("{new} is a keyword in {}.", language.name));
     } else if new == symbol.name {
         return refuse("That is its name already.".into());
-    } else if symbol.kind == SymbolKind::Constructor || !conventions.is_identifier(&symbol.name) || symbol.name == "default" {
+    } else if symbol.kind == SymbolKind::Constructor
+        || !conventions.is_identifier(&symbol.name)
+        || symbol.name == "default"
+    {
         return refuse(format!("The language gives {} its name. Rename what holds it instead.", symbol.name));
     } else if view.warn_of_unread(&symbol.name, &mut Answer::default()) && arguments.possible.is_none() {
         return refuse("A file that may hold the name could not be parsed; server_status lists it. Set possible to skip to go on without it.".into());

@@ -11,7 +11,8 @@ use crate::answers::{LineReader, View};
 use crate::index::{File, Node, is_override};
 
 /// On a line with one of these, a string may name a member.
-const REFLECTION: [&str; 10] = ["getattr", "hasattr", "setattr", "patch", "spyOn", "getMethod", "getDeclared", "Pick<", "Omit<", "MethodByName"];
+const REFLECTION: [&str; 10] =
+    ["getattr", "hasattr", "setattr", "patch", "spyOn", "getMethod", "getDeclared", "Pick<", "Omit<", "MethodByName"];
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -70,19 +71,37 @@ impl FilePlan<'_> {
 
 fn occurrences<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = usize> {
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    text.match_indices(name).map(|(at, _)| at).filter(move |&at| !text[..at].ends_with(is_word) && !text[at + name.len()..].starts_with(is_word))
+    text.match_indices(name)
+        .map(|(at, _)| at)
+        .filter(move |&at| !text[..at].ends_with(is_word) && !text[at + name.len()..].starts_with(is_word))
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(view: View<'a>, family: &Family<'a>, old: &'a str, arguments: &'a Arguments) -> Result<Plan<'a>, Refusal<'a>> {
-        let members: Vec<Node> = family.members.iter().filter_map(|&member| view.index.symbol(member)).map(|(file, symbol)| Node { file, symbol: Some(symbol) }).collect();
+    pub fn new(
+        view: View<'a>,
+        family: &Family<'a>,
+        old: &'a str,
+        arguments: &'a Arguments,
+    ) -> Result<Plan<'a>, Refusal<'a>> {
+        let members: Vec<Node> = family
+            .members
+            .iter()
+            .filter_map(|&member| view.index.symbol(member))
+            .map(|(file, symbol)| Node { file, symbol: Some(symbol) })
+            .collect();
         let mut plan = Plan { old, new: &arguments.new_name, files: Vec::new(), doubts: Vec::new(), mentions_left: 0 };
         members.iter().try_for_each(|&member| plan.check_member(view, family, member))?;
         for &file in &family.files {
             let text = view.workspace.text(file);
             let is_related = members.iter().any(|member| view.system(member.file) == view.system(file));
             let code = view.language(file).zip(family.traces.get(&file.id)).and_then(|(language, trace)| {
-                Some(Code { file, text: &text, parsed: language.parse(&text).ok()?, prose: language.prose(&text).ok()?, trace })
+                Some(Code {
+                    file,
+                    text: &text,
+                    parsed: language.parse(&text).ok()?,
+                    prose: language.prose(&text).ok()?,
+                    trace,
+                })
             });
             let (lines, mut edits) = (Lines::new(&text), Vec::new());
             for at in occurrences(&text, old) {
@@ -106,11 +125,23 @@ impl<'a> Plan<'a> {
                         arguments.include_text
                     }
                 };
-                edits.extend(is_wanted.then(|| Edit { at, text: plan.new.to_owned(), confidence: Confidence::TextSearch }));
+                edits.extend(is_wanted.then(|| Edit {
+                    at,
+                    text: plan.new.to_owned(),
+                    confidence: Confidence::TextSearch,
+                }));
             }
             // Java ties a top-level class to its file's name.
-            let names_file = |member: &Node| member.file.id == file.id && member.symbol.is_some_and(|symbol| symbol.container.is_empty()) && file.path().ends_with(".java") && file.stem() == old;
-            let moved_to = members.iter().any(names_file).then(|| format!("{}{}.java", file.path().trim_end_matches(&format!("{old}.java")), plan.new));
+            let names_file = |member: &Node| {
+                member.file.id == file.id
+                    && member.symbol.is_some_and(|symbol| symbol.container.is_empty())
+                    && file.path().ends_with(".java")
+                    && file.stem() == old
+            };
+            let moved_to = members
+                .iter()
+                .any(names_file)
+                .then(|| format!("{}{}.java", file.path().trim_end_matches(&format!("{old}.java")), plan.new));
             if let Some(taken) = moved_to.as_ref().filter(|path| view.workspace.root.join(path).exists()) {
                 return refuse(format!("The class's file would become {taken}, which exists."));
             }
@@ -124,52 +155,129 @@ impl<'a> Plan<'a> {
     fn check_member(&mut self, view: View<'a>, family: &Family, member: Node<'a>) -> Result<(), Refusal<'a>> {
         let (Some(symbol), Some(language)) = (member.symbol, view.language(member.file)) else { return Ok(()) };
         let (system, conventions, graph) = (view.system(member.file), language.conventions(), view.index.graph());
-        let shares_names = |other: &File| other.id == member.file.id || matches!(system, ModuleSystem::Go) && other.folder() == member.file.folder() && view.system(other) == system;
+        let shares_names = |other: &File| {
+            other.id == member.file.id
+                || matches!(system, ModuleSystem::Go)
+                    && other.folder() == member.file.folder()
+                    && view.system(other) == system
+        };
         let namesakes = view.index.symbols_named(self.new);
-        if let Some(&(file, other)) = namesakes.iter().find(|(file, other)| other.container == symbol.container && shares_names(file)) {
+        if let Some(&(file, other)) =
+            namesakes.iter().find(|(file, other)| other.container == symbol.container && shares_names(file))
+        {
             let obstacles = vec![Obstacle { file, line: other.name_line, why: "it has that name already".into() }];
             return Err(Refusal { reason: format!("{} would collide with {}.", self.new, other.path()), obstacles });
         }
         let arrows = graph.id(member.reference()).map_or(&[][..], |id| graph.incoming(id));
-        if conventions.public_by_capital && symbol.is_public && !self.new.starts_with(char::is_uppercase) && arrows.iter().any(|arrow| view.index.node(arrow.other).file.folder() != member.file.folder()) {
+        if conventions.public_by_capital
+            && symbol.is_public
+            && !self.new.starts_with(char::is_uppercase)
+            && arrows.iter().any(|arrow| view.index.node(arrow.other).file.folder() != member.file.folder())
+        {
             return refuse(format!("{} would not be exported, and other packages use it.", self.new));
         }
-        let overrides_inside = member.file.links.proven.iter().any(|link| link.source == symbol.key && is_override(link.kind));
-        let has_foreign_base = family.traces.get(&member.file.id).is_some_and(|trace| trace.with_foreign_base.contains(&symbol.key));
+        let overrides_inside =
+            member.file.links.proven.iter().any(|link| link.source == symbol.key && is_override(link.kind));
+        let has_foreign_base =
+            family.traces.get(&member.file.id).is_some_and(|trace| trace.with_foreign_base.contains(&symbol.key));
         let says_override = conventions.says_override(&LineReader::new(view).header(member.file, symbol));
-        let is_special = conventions.is_called_by_name(self.old) && (system != ModuleSystem::Go || symbol.kind != SymbolKind::Method);
-        if !overrides_inside && (says_override == Some(true) || system == ModuleSystem::Cargo && has_foreign_base) || is_special && (self.old.starts_with("__") || symbol.kind.is_callable() && self.old == "main") {
-            return refuse(format!("{} has its name from the language, or from a base outside the workspace.", member.label()));
+        let is_special = conventions.is_called_by_name(self.old)
+            && (system != ModuleSystem::Go || symbol.kind != SymbolKind::Method);
+        if !overrides_inside && (says_override == Some(true) || system == ModuleSystem::Cargo && has_foreign_base)
+            || is_special && (self.old.starts_with("__") || symbol.kind.is_callable() && self.old == "main")
+        {
+            return refuse(format!(
+                "{} has its name from the language, or from a base outside the workspace.",
+                member.label()
+            ));
         }
-        let is_by_name = conventions.is_called_by_name(self.old) && (symbol.kind == SymbolKind::Method || system == ModuleSystem::Go && symbol.kind.is_callable() && !symbol.is_public);
-        if is_by_name || has_foreign_base && !overrides_inside && symbol.is_public && !symbol.flags.contains(Flags::STATIC) {
-            self.doubts.push(Obstacle { file: member.file, line: symbol.name_line, why: "code outside the workspace may call it by this name".into() });
+        let is_by_name = conventions.is_called_by_name(self.old)
+            && (symbol.kind == SymbolKind::Method
+                || system == ModuleSystem::Go && symbol.kind.is_callable() && !symbol.is_public);
+        if is_by_name
+            || has_foreign_base && !overrides_inside && symbol.is_public && !symbol.flags.contains(Flags::STATIC)
+        {
+            self.doubts.push(Obstacle {
+                file: member.file,
+                line: symbol.name_line,
+                why: "code outside the workspace may call it by this name".into(),
+            });
         }
         Ok(())
     }
 
-    fn judge(&self, view: View<'a>, code: &Code, family: &Family<'a>, members: &[Node], at: usize) -> Result<Verdict, Refusal<'a>> {
+    fn judge(
+        &self,
+        view: View<'a>,
+        code: &Code,
+        family: &Family<'a>,
+        members: &[Node],
+        at: usize,
+    ) -> Result<Verdict, Refusal<'a>> {
         let (facts, name) = (&code.parsed.facts, Name::of(self.old));
         // A name may be written in quotes, or after a sigil.
-        let starts_here = |start: u32| start as usize == at || start as usize + 1 == at && code.text[..at].ends_with(['"', '\'', '`', ':', '$', '~']);
-        let uses: Vec<&Traced> = code.trace.uses.iter().filter(|mention| starts_here(mention.at) && mention.name == name).collect();
-        let defs: Vec<DefId> = facts.def_ids().filter(|&id| starts_here(code.parsed.name_starts[id.0 as usize]) && facts[id].name.is_some()).collect();
-        let is_ours = |mention: &&Traced| !mention.is_local && mention.targets.iter().any(|target| family.members.contains(target));
-        let is_defined = |id: &DefId| facts[*id].symbol.is_some_and(|key| family.members.contains(&code.file.reference(key)));
-        let is_alias = |id: &DefId| code.trace.aliases.iter().any(|(alias, target)| alias == id && family.members.contains(target));
-        if let Some(&id) = defs.iter().filter(|id| is_defined(id) || is_alias(id)).find(|&&id| facts.defs_named(facts[id].scope, Name::of(self.new)).next().is_some() && !is_key(facts, id)) {
+        let starts_here = |start: u32| {
+            start as usize == at
+                || start as usize + 1 == at && code.text[..at].ends_with(['"', '\'', '`', ':', '$', '~'])
+        };
+        let uses: Vec<&Traced> =
+            code.trace.uses.iter().filter(|mention| starts_here(mention.at) && mention.name == name).collect();
+        let defs: Vec<DefId> = facts
+            .def_ids()
+            .filter(|&id| starts_here(code.parsed.name_starts[id.0 as usize]) && facts[id].name.is_some())
+            .collect();
+        let is_ours = |mention: &&Traced| {
+            !mention.is_local && mention.targets.iter().any(|target| family.members.contains(target))
+        };
+        let is_defined =
+            |id: &DefId| facts[*id].symbol.is_some_and(|key| family.members.contains(&code.file.reference(key)));
+        let is_alias = |id: &DefId| {
+            code.trace.aliases.iter().any(|(alias, target)| alias == id && family.members.contains(target))
+        };
+        if let Some(&id) = defs
+            .iter()
+            .filter(|id| is_defined(id) || is_alias(id))
+            .find(|&&id| facts.defs_named(facts[id].scope, Name::of(self.new)).next().is_some() && !is_key(facts, id))
+        {
             let line = Lines::new(code.text).line_of(code.parsed.name_starts[id.0 as usize]);
-            let obstacles = view.index.file(code.file.id).map(|file| Obstacle { file, line, why: "the same scope has that name already".into() });
-            return Err(Refusal { reason: format!("{} would collide with a name in {}.", self.new, code.file.path()), obstacles: Vec::from_iter(obstacles) });
+            let obstacles = view.index.file(code.file.id).map(|file| Obstacle {
+                file,
+                line,
+                why: "the same scope has that name already".into(),
+            });
+            return Err(Refusal {
+                reason: format!("{} would collide with a name in {}.", self.new, code.file.path()),
+                obstacles: Vec::from_iter(obstacles),
+            });
         }
         let (before, after) = (code.text[..at].trim_end(), code.text[at + self.old.len()..].trim_start());
-        let is_shorthand = matches!(view.system(code.file), ModuleSystem::Node | ModuleSystem::Cargo) && !before.ends_with([':', '.']) && after.starts_with([',', '}', '=']) && !defs.iter().any(is_defined);
-        let has_other_side = |is_member: bool| uses.iter().any(|mention| mention.is_member != is_member && !is_ours(mention));
+        let is_shorthand = matches!(view.system(code.file), ModuleSystem::Node | ModuleSystem::Cargo)
+            && !before.ends_with([':', '.'])
+            && after.starts_with([',', '}', '='])
+            && !defs.iter().any(is_defined);
+        let has_other_side =
+            |is_member: bool| uses.iter().any(|mention| mention.is_member != is_member && !is_ours(mention));
         Ok(match uses.iter().copied().find(is_ours) {
-            Some(ours) if is_shorthand && !ours.is_member && (has_other_side(false) || defs.iter().any(|&id| is_key(facts, id))) => Verdict::Replace(format!("{}: {}", self.old, self.new)),
-            Some(ours) if is_shorthand && ours.is_member && (has_other_side(true) || defs.iter().any(|&id| facts[id].kind != DefKind::Alias)) => Verdict::Replace(format!("{}: {}", self.new, self.old)),
+            Some(ours)
+                if is_shorthand
+                    && !ours.is_member
+                    && (has_other_side(false) || defs.iter().any(|&id| is_key(facts, id))) =>
+            {
+                Verdict::Replace(format!("{}: {}", self.old, self.new))
+            }
+            Some(ours)
+                if is_shorthand
+                    && ours.is_member
+                    && (has_other_side(true) || defs.iter().any(|&id| facts[id].kind != DefKind::Alias)) =>
+            {
+                Verdict::Replace(format!("{}: {}", self.new, self.old))
+            }
             Some(_) => Verdict::Replace(self.new.to_owned()),
-            None if defs.iter().any(|id| is_defined(id) || is_alias(id)) || self.is_implied(code, members, &uses, &defs) => Verdict::Replace(self.new.to_owned()),
+            None if defs.iter().any(|id| is_defined(id) || is_alias(id))
+                || self.is_implied(code, members, &uses, &defs) =>
+            {
+                Verdict::Replace(self.new.to_owned())
+            }
             None => self.judge_other(view, code, members, at, &uses, &defs),
         })
     }
@@ -177,32 +285,73 @@ impl<'a> Plan<'a> {
     /// A C++ destructor, or a use of the parameter that declares the field.
     fn is_implied(&self, code: &Code, members: &[Node], uses: &[&Traced], defs: &[DefId]) -> bool {
         let facts = &code.parsed.facts;
-        let is_destructor = |&id: &DefId| facts[id].name.is_some_and(|name| facts.names.text(name).strip_prefix('~') == Some(self.old)) && members.iter().any(|member| !member.kind().is_callable());
-        let fields = members.iter().filter(|member| member.file.id == code.file.id).filter_map(|member| member.symbol).filter(|symbol| symbol.kind.is_data());
+        let is_destructor = |&id: &DefId| {
+            facts[id].name.is_some_and(|name| facts.names.text(name).strip_prefix('~') == Some(self.old))
+                && members.iter().any(|member| !member.kind().is_callable())
+        };
+        let fields = members
+            .iter()
+            .filter(|member| member.file.id == code.file.id)
+            .filter_map(|member| member.symbol)
+            .filter(|symbol| symbol.kind.is_data());
         let declares = |within: SymbolKey, line: u32| {
             let is_on_line = |id: DefId| Lines::new(code.text).line_of(code.parsed.name_starts[id.0 as usize]) == line;
-            let mut parameters = facts.defs.iter().filter(|def| def.symbol == Some(within)).flat_map(|def| def.params());
-            parameters.any(|&id| facts[id].flags.contains(Flags::FIELD) && facts.name_of(id) == Some(Name::of(self.old)) && is_on_line(id))
+            let mut parameters =
+                facts.defs.iter().filter(|def| def.symbol == Some(within)).flat_map(|def| def.params());
+            parameters.any(|&id| {
+                facts[id].flags.contains(Flags::FIELD)
+                    && facts.name_of(id) == Some(Name::of(self.old))
+                    && is_on_line(id)
+            })
         };
-        defs.iter().any(is_destructor) || fields.into_iter().any(|field| uses.iter().any(|mention| mention.is_local && !mention.is_member && declares(mention.within, field.name_line)))
+        defs.iter().any(is_destructor)
+            || fields.into_iter().any(|field| {
+                uses.iter()
+                    .any(|mention| mention.is_local && !mention.is_member && declares(mention.within, field.name_line))
+            })
     }
 
     /// For a place that is not proven to name the symbol.
-    fn judge_other(&self, view: View, code: &Code, members: &[Node], at: usize, uses: &[&Traced], defs: &[DefId]) -> Verdict {
+    fn judge_other(
+        &self,
+        view: View,
+        code: &Code,
+        members: &[Node],
+        at: usize,
+        uses: &[&Traced],
+        defs: &[DefId],
+    ) -> Verdict {
         let (facts, system) = (&code.parsed.facts, view.system(code.file));
         let is_member = members.iter().any(|member| matches!(member.kind(), SymbolKind::Method | SymbolKind::Property));
         // Only a module's object can hand out a top-level name, and only in a dynamic language.
         let is_dynamic = matches!(system, ModuleSystem::Node | ModuleSystem::Python | ModuleSystem::Ruby);
         let can_mean = |mention: &Traced, doubt| {
-            let is_local = members.iter().all(|member| member.file.id != code.file.id && !member.is_exported() && system == ModuleSystem::Node && !is_member);
-            !is_local && (doubt != naksh_model::Doubt::UnknownReceiver || is_member || is_dynamic || !mention.is_member || matches!(system, ModuleSystem::Jvm | ModuleSystem::Dotnet))
+            let is_local = members.iter().all(|member| {
+                member.file.id != code.file.id && !member.is_exported() && system == ModuleSystem::Node && !is_member
+            });
+            !is_local
+                && (doubt != naksh_model::Doubt::UnknownReceiver
+                    || is_member
+                    || is_dynamic
+                    || !mention.is_member
+                    || matches!(system, ModuleSystem::Jvm | ModuleSystem::Dotnet))
         };
-        let doubt = uses.iter().find_map(|mention| if let Outcome::Undecided(doubt) = mention.outcome { can_mean(mention, doubt).then_some(doubt) } else { None });
+        let doubt = uses.iter().find_map(|mention| {
+            if let Outcome::Undecided(doubt) = mention.outcome {
+                can_mean(mention, doubt).then_some(doubt)
+            } else {
+                None
+            }
+        });
         if let Some(doubt) = doubt {
             return Verdict::Doubt(doubt.explanation().into());
         }
-        let is_structural = system == ModuleSystem::Node && members.iter().any(|member| member.parent().is_some_and(|parent| matches!(parent.kind(), SymbolKind::Interface | SymbolKind::Type)));
-        let is_in_literal = |&id: &DefId| facts.container(id).is_some_and(|holder| facts[holder].kind == DefKind::Object);
+        let is_structural = system == ModuleSystem::Node
+            && members.iter().any(|member| {
+                member.parent().is_some_and(|parent| matches!(parent.kind(), SymbolKind::Interface | SymbolKind::Type))
+            });
+        let is_in_literal =
+            |&id: &DefId| facts.container(id).is_some_and(|holder| facts[holder].kind == DefKind::Object);
         if is_structural && defs.iter().any(is_in_literal) {
             return Verdict::Doubt("this object may be meant to fit the interface".into());
         }
@@ -212,15 +361,31 @@ impl<'a> Plan<'a> {
         let (before, after) = (&code.text[..at], &code.text[at + self.old.len()..]);
         let is_whole_string = before.ends_with(['"', '\'']) && after.starts_with(['"', '\'']);
         let line = before.rsplit('\n').next().unwrap_or_default();
-        let statement = before.rsplit('\n').find(|line| line.starts_with(|c: char| !c.is_whitespace() && !"\"'#".contains(c))).unwrap_or_default();
-        let offers_it = members.iter().any(|member| member.file.id == code.file.id) || code.trace.aliases.iter().any(|(_, target)| members.iter().any(|member| member.reference() == *target));
+        let statement = before
+            .rsplit('\n')
+            .find(|line| line.starts_with(|c: char| !c.is_whitespace() && !"\"'#".contains(c)))
+            .unwrap_or_default();
+        let offers_it = members.iter().any(|member| member.file.id == code.file.id)
+            || code.trace.aliases.iter().any(|(_, target)| members.iter().any(|member| member.reference() == *target));
         match code.prose.iter().any(|bytes| bytes.contains(&at)) {
-            true if is_whole_string && statement.starts_with("__all__") && !is_member => if offers_it { Verdict::Replace(self.new.to_owned()) } else { Verdict::Leave },
-            true if is_whole_string && is_member && (REFLECTION.iter().any(|mark| line.contains(mark)) || after[1..].starts_with(" in ") && system == ModuleSystem::Node) => {
+            true if is_whole_string && statement.starts_with("__all__") && !is_member => {
+                if offers_it {
+                    Verdict::Replace(self.new.to_owned())
+                } else {
+                    Verdict::Leave
+                }
+            }
+            true if is_whole_string
+                && is_member
+                && (REFLECTION.iter().any(|mark| line.contains(mark))
+                    || after[1..].starts_with(" in ") && system == ModuleSystem::Node) =>
+            {
                 Verdict::Doubt("a string that may name it".into())
             }
             true => Verdict::Prose,
-            false if members.iter().any(|member| member.kind() == SymbolKind::Property) => Verdict::Doubt("a label or key that may name it".into()),
+            false if members.iter().any(|member| member.kind() == SymbolKind::Property) => {
+                Verdict::Doubt("a label or key that may name it".into())
+            }
             false => Verdict::Leave,
         }
     }
@@ -228,6 +393,12 @@ impl<'a> Plan<'a> {
 
 /// Whether it is a key of an object literal that stays inside its module, as `a` is in `f({ a })`.
 fn is_key(facts: &Facts, id: DefId) -> bool {
-    let is_exported = |object: DefId| facts.defs.iter().any(|def| def.name.is_some_and(|name| facts.names.text(name) == "export=") && def.value.is_some_and(|value| facts[value] == Expr::Def(object)));
-    facts[id].kind == DefKind::Alias && facts.container(id).is_some_and(|holder| facts[holder].kind == DefKind::Object && !is_exported(holder))
+    let is_exported = |object: DefId| {
+        facts.defs.iter().any(|def| {
+            def.name.is_some_and(|name| facts.names.text(name) == "export=")
+                && def.value.is_some_and(|value| facts[value] == Expr::Def(object))
+        })
+    };
+    facts[id].kind == DefKind::Alias
+        && facts.container(id).is_some_and(|holder| facts[holder].kind == DefKind::Object && !is_exported(holder))
 }
