@@ -8,27 +8,59 @@ const edit = (dir, path, from, to) => write(dir, { [path]: read(dir, path).repla
 describe("context and impact", () => {
   test("context shows a symbol from all sides", async () => {
     const { call } = await project(SHOP);
-    const answer = await call("context", { name: "total", file_path: "cart.ts", include_content: true, branch: "ignored" });
-    expect(answer).toMatchObject({ incoming: { calls: [{ name: "checkout", lines: [4] }, { kind: "file" }] }, outgoing: { calls: [{ name: "roundPrice" }] }, possible: [{ line: 7 }], cluster: "cart" });
+    const answer = await call("context", {
+      name: "total",
+      file_path: "cart.ts",
+      include_content: true,
+      branch: "ignored",
+    });
+    expect(answer).toMatchObject({
+      incoming: { calls: [{ name: "checkout", lines: [4] }, { kind: "file" }] },
+      outgoing: { calls: [{ name: "roundPrice" }] },
+      possible: [{ line: 7 }],
+      cluster: "cart",
+    });
     expect(answer.processes[0]).toMatchObject({ name: "main → roundPrice", step_index: 3, step_count: 4 });
     expect(answer.text).toContain("reduce");
-    expect((await call("context", { uid: "src/cart/cart.ts:Cart" })).symbol.doc).toBe("The things that a customer is about to buy.");
+    expect((await call("context", { uid: "src/cart/cart.ts:Cart" })).symbol.doc).toBe(
+      "The things that a customer is about to buy.",
+    );
   });
 
   test("impact goes by depth, and doubt keeps the risk from being low", async () => {
     const { call } = await project(SHOP);
     const answer = await call("impact", { target: "roundPrice" });
     expect(Object.values(answer.by_depth).map(names)).toEqual([["total"], ["checkout"], ["main"]]);
-    expect(answer).toMatchObject({ risk: "medium", epistemic: "lower-bound", tests: [{ name: "adds up (to zero)", via: ["Cart.total", "roundPrice"] }] });
-    expect(await call("impact", { target: "checkout" })).toMatchObject({ risk: "low", epistemic: "exact", impacted_count: 1 });
+    expect(answer).toMatchObject({
+      risk: "medium",
+      epistemic: "lower-bound",
+      tests: [{ name: "adds up (to zero)", via: ["Cart.total", "roundPrice"] }],
+    });
+    expect(await call("impact", { target: "checkout" })).toMatchObject({
+      risk: "low",
+      epistemic: "exact",
+      impacted_count: 1,
+    });
     expect((await call("impact", { target: "guess" })).risk).toBe("unknown");
-    expect(names((await call("impact", { target: "checkout", direction: "downstream", relationTypes: ["CALLS"], maxDepth: 1 })).by_depth[1])).toEqual(["total"]);
-    expect((await call("impact", { target: "src/cart/cart.ts", includeTests: true })).by_depth[1].map(({ file }) => file)).toContain("test/cart.test.ts");
+    expect(
+      names(
+        (await call("impact", { target: "checkout", direction: "downstream", relationTypes: ["CALLS"], maxDepth: 1 }))
+          .by_depth[1],
+      ),
+    ).toEqual(["total"]);
+    expect(
+      (await call("impact", { target: "src/cart/cart.ts", includeTests: true })).by_depth[1].map(({ file }) => file),
+    ).toContain("test/cart.test.ts");
   });
 
   test("impact passes through interfaces", async () => {
-    const { call } = await project({ "A.java": "interface Shape { int area(); }\nclass Square implements Shape { public int area() { return 1; } }\nclass Use { int f(Shape s) { return s.area(); } }" });
-    expect((await call("impact", { target: "Square.area" })).by_depth[1]).toMatchObject([{ name: "f", via: "Shape.area", confidence: 0.8, line: 3 }]);
+    const { call } = await project({
+      "A.java":
+        "interface Shape { int area(); }\nclass Square implements Shape { public int area() { return 1; } }\nclass Use { int f(Shape s) { return s.area(); } }",
+    });
+    expect((await call("impact", { target: "Square.area" })).by_depth[1]).toMatchObject([
+      { name: "f", via: "Shape.area", confidence: 0.8, line: 3 },
+    ]);
     expect(names((await call("impact", { target: "Shape.area" })).by_depth[1])).toEqual(["f", "area"]);
   });
 });
@@ -47,11 +79,36 @@ describe("detect_changes", () => {
   });
 
   test.each([
-    ["a deleted function", (dir) => edit(dir, "src/money/price.ts", /export function[\s\S]*?\n}\n/, ""), [1, 7], /no longer defined/],
-    ["a lost export", (dir) => edit(dir, "src/money/price.ts", "export function", "function"), [1, 7], /no longer exported/],
-    ["a new required parameter", (dir) => edit(dir, "src/money/price.ts", "price: number", "price: number, digits: number"), [7], /arguments do not fit/],
-    ["a new optional parameter", (dir) => edit(dir, "src/money/price.ts", "price: number", "price: number, digits = 0"), [], /./],
-    ["a moved file", (dir) => renameSync(join(dir, "src/money/price.ts"), join(dir, "src/price.ts")), [1, 7], /deleted or moved/],
+    [
+      "a deleted function",
+      (dir) => edit(dir, "src/money/price.ts", /export function[\s\S]*?\n}\n/, ""),
+      [1, 7],
+      /no longer defined/,
+    ],
+    [
+      "a lost export",
+      (dir) => edit(dir, "src/money/price.ts", "export function", "function"),
+      [1, 7],
+      /no longer exported/,
+    ],
+    [
+      "a new required parameter",
+      (dir) => edit(dir, "src/money/price.ts", "price: number", "price: number, digits: number"),
+      [7],
+      /arguments do not fit/,
+    ],
+    [
+      "a new optional parameter",
+      (dir) => edit(dir, "src/money/price.ts", "price: number", "price: number, digits = 0"),
+      [],
+      /./,
+    ],
+    [
+      "a moved file",
+      (dir) => renameSync(join(dir, "src/money/price.ts"), join(dir, "src/price.ts")),
+      [1, 7],
+      /deleted or moved/,
+    ],
   ])("%s", async (_, change, lines, reason) => {
     const { dir, call } = await project(SHOP);
     change(dir);
@@ -61,7 +118,11 @@ describe("detect_changes", () => {
   });
 
   test("a function that moved with its callers breaks nothing, and one that is left behind is found", async () => {
-    const { dir, call } = await project({ "a.py": "def f(size): ...\n", "b.py": "from a import f\nf(size=1)\n", "c.py": "import a\na.f(1)\n" });
+    const { dir, call } = await project({
+      "a.py": "def f(size): ...\n",
+      "b.py": "from a import f\nf(size=1)\n",
+      "c.py": "import a\na.f(1)\n",
+    });
     write(dir, { "a.py": "", "new.py": "def f(size): ...\n", "b.py": "from new import f\nf(size=1)\n" });
     expect(places((await call("detect_changes")).breaks)).toEqual(["c.py:2"]);
     git(dir, "stash", "-qu");
@@ -70,10 +131,34 @@ describe("detect_changes", () => {
   });
 
   test.each([
-    ["Go", { "go.mod": "module m", "a.go": "package m\nfunc f() {}\n", "b.go": "package m\nfunc g() { f() }\n" }, ["a.go", "func f() {}", ""], ["b.go:2"]],
-    ["Java", { "p/A.java": "package p;\npublic class A { public static void f() {} }", "q/B.java": "package q;\nclass B { void g() { p.A.f(); } }", "p/C.java": "package p;\nclass C { void g() { A.f(); } }" }, ["p/A.java", "public static", "static"], ["q/B.java:2"]],
-    ["Rust", { "Cargo.toml": '[package]\nname = "a"', "src/lib.rs": "mod a;\nfn g() { a::f() }", "src/a.rs": "pub fn f() {}" }, ["src/a.rs", "pub ", ""], ["src/lib.rs:2"]],
-    ["an interface", { "A.java": "interface I { void f(); }\nclass A implements I {\n  public void f() {}\n}" }, ["A.java", "public void f() {}", ""], ["A.java:2"]],
+    [
+      "Go",
+      { "go.mod": "module m", "a.go": "package m\nfunc f() {}\n", "b.go": "package m\nfunc g() { f() }\n" },
+      ["a.go", "func f() {}", ""],
+      ["b.go:2"],
+    ],
+    [
+      "Java",
+      {
+        "p/A.java": "package p;\npublic class A { public static void f() {} }",
+        "q/B.java": "package q;\nclass B { void g() { p.A.f(); } }",
+        "p/C.java": "package p;\nclass C { void g() { A.f(); } }",
+      },
+      ["p/A.java", "public static", "static"],
+      ["q/B.java:2"],
+    ],
+    [
+      "Rust",
+      { "Cargo.toml": '[package]\nname = "a"', "src/lib.rs": "mod a;\nfn g() { a::f() }", "src/a.rs": "pub fn f() {}" },
+      ["src/a.rs", "pub ", ""],
+      ["src/lib.rs:2"],
+    ],
+    [
+      "an interface",
+      { "A.java": "interface I { void f(); }\nclass A implements I {\n  public void f() {}\n}" },
+      ["A.java", "public void f() {}", ""],
+      ["A.java:2"],
+    ],
   ])("breaks in %s", async (_, files, change, expected) => {
     const { dir, call } = await project(files);
     edit(dir, ...change);
@@ -81,15 +166,68 @@ describe("detect_changes", () => {
   });
 
   test.each([
-    ["pytest", { "a.py": "def f(): return 1\n", "tests/conftest.py": "import a, pytest\n@pytest.fixture\ndef one(): return a.f()\n", "tests/test_it's.py": "def test_a(one): ...\ndef test_b(): ...\n" }, `python -m pytest 'tests/test_it'\\''s.py::test_a'`],
-    ["unittest", { "a.py": "def f(): return 1\n", "tests/test_a.py": "import a, unittest\nclass T(unittest.TestCase):\n  def test_a(self): a.f()\n  def test_b(self): ...\n" }, "python -m unittest tests.test_a.T.test_a"],
-    ["Jest", { "package.json": '{"jest": {}}', "a.js": "exports.f = () => { return 1; };", "a.test.js": 'const { f } = require("./a");\nbeforeEach(() => f());\ntest("a", () => {});' }, "npx jest --runTestsByPath a.test.js"],
-    ["JUnit", { "pom.xml": "", "src/main/java/A.java": "class A { static int f() { return 1; } }", "src/test/java/ATest.java": "class ATest {\n@Test void a() { A.f(); }\n@Test void b() {} }" }, "mvn test -Dsurefire.failIfNoSpecifiedTests=false '-Dtest=ATest#a'"],
-    ["Go", { "go.mod": "module m", "p/a.go": "package p\nfunc f() int { return 1 }", "p/a_test.go": "package p\nfunc TestA(t *T) { f() }\nfunc TestB(t *T) {}" }, "go test ./p -run '^(TestA)$'"],
-    ["Cargo", { "c/Cargo.toml": '[package]\nname = "c"', "c/src/lib.rs": "fn f() -> u8 { return 1 }\nmod tests {\n#[test]\nfn a() { super::f(); }\n#[test]\nfn b() {}\n}" }, "(cd ./c && cargo test -- a)"],
+    [
+      "pytest",
+      {
+        "a.py": "def f(): return 1\n",
+        "tests/conftest.py": "import a, pytest\n@pytest.fixture\ndef one(): return a.f()\n",
+        "tests/test_it's.py": "def test_a(one): ...\ndef test_b(): ...\n",
+      },
+      `python -m pytest 'tests/test_it'\\''s.py::test_a'`,
+    ],
+    [
+      "unittest",
+      {
+        "a.py": "def f(): return 1\n",
+        "tests/test_a.py":
+          "import a, unittest\nclass T(unittest.TestCase):\n  def test_a(self): a.f()\n  def test_b(self): ...\n",
+      },
+      "python -m unittest tests.test_a.T.test_a",
+    ],
+    [
+      "Jest",
+      {
+        "package.json": '{"jest": {}}',
+        "a.js": "exports.f = () => { return 1; };",
+        "a.test.js": 'const { f } = require("./a");\nbeforeEach(() => f());\ntest("a", () => {});',
+      },
+      "npx jest --runTestsByPath a.test.js",
+    ],
+    [
+      "JUnit",
+      {
+        "pom.xml": "",
+        "src/main/java/A.java": "class A { static int f() { return 1; } }",
+        "src/test/java/ATest.java": "class ATest {\n@Test void a() { A.f(); }\n@Test void b() {} }",
+      },
+      "mvn test -Dsurefire.failIfNoSpecifiedTests=false '-Dtest=ATest#a'",
+    ],
+    [
+      "Go",
+      {
+        "go.mod": "module m",
+        "p/a.go": "package p\nfunc f() int { return 1 }",
+        "p/a_test.go": "package p\nfunc TestA(t *T) { f() }\nfunc TestB(t *T) {}",
+      },
+      "go test ./p -run '^(TestA)$'",
+    ],
+    [
+      "Cargo",
+      {
+        "c/Cargo.toml": '[package]\nname = "c"',
+        "c/src/lib.rs":
+          "fn f() -> u8 { return 1 }\nmod tests {\n#[test]\nfn a() { super::f(); }\n#[test]\nfn b() {}\n}",
+      },
+      "(cd ./c && cargo test -- a)",
+    ],
   ])("the command for %s", async (_, files, command) => {
     const { dir, call } = await project(files);
-    edit(dir, Object.keys(files).find((path) => files[path].includes("return 1")), "return 1", "return 2");
+    edit(
+      dir,
+      Object.keys(files).find((path) => files[path].includes("return 1")),
+      "return 1",
+      "return 2",
+    );
     expect((await call("detect_changes")).test_command).toBe(command);
   });
 
@@ -102,8 +240,14 @@ describe("detect_changes", () => {
     write(dir, { "a.py": "def staged(): ...\n" });
     git(dir, "add", "-A");
     write(dir, { "a.py": "def staged(): ...\ndef unstaged(): ...\n", "new.py": "def untracked(): ..." });
-    const changed = async (scope, base_ref) => names((await call("detect_changes", { scope, base_ref })).changed_symbols).join(" ");
-    expect([await changed("staged"), await changed("unstaged"), await changed("all"), await changed("compare", "main")]).toEqual(["staged", "unstaged untracked", "staged unstaged untracked", "staged unstaged committed untracked"]);
+    const changed = async (scope, base_ref) =>
+      names((await call("detect_changes", { scope, base_ref })).changed_symbols).join(" ");
+    expect([
+      await changed("staged"),
+      await changed("unstaged"),
+      await changed("all"),
+      await changed("compare", "main"),
+    ]).toEqual(["staged", "unstaged untracked", "staged unstaged untracked", "staged unstaged committed untracked"]);
   });
 
   test("what git cannot answer is a clear error", async () => {
@@ -125,7 +269,10 @@ describe("detect_changes", () => {
     user.cwd = dir;
     expect(user.run("changes", "--fail-on", "low").status).toBe(0);
     edit(dir, "src/money/price.ts", "export function", "function");
-    expect(user.run("changes", "--base", "main", "--fail-on", "breaks")).toMatchObject({ status: 1, stdout: expect.stringMatching(/2 breaks[\s\S]*cart\.ts:1 {2}roundPrice is no longer exported/) });
+    expect(user.run("changes", "--base", "main", "--fail-on", "breaks")).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/2 breaks[\s\S]*cart\.ts:1 {2}roundPrice is no longer exported/),
+    });
     expect([user.run("changes").status, user.run("changes", "--fail-on", "critical").status]).toEqual([0, 0]);
     user.cwd = scratch();
     expect(user.run("changes", "--fail-on", "some").stderr).toContain("must be one of");

@@ -28,8 +28,18 @@ test("deregister and gc forget workspaces with their indexes", () => {
   expect([user.json("list").workspaces, readdirSync(join(user.home, "indexes"))]).toEqual([[], []]);
 });
 
-test.each([[["analyze", "/no/such/folder"]], [["frobnicate"]], [["call", "find_symbol", "{"]], [["start", "--port", "x"]], [["deregister", "-w", "x"]]])("%j fails with one line", (args) => {
-  expect(new User().run(...args)).toMatchObject({ status: expect.toBeOneOf([1, 2]), stdout: "", stderr: expect.stringMatching(/^Error: .+\. .+\n$/) });
+test.each([
+  [["analyze", "/no/such/folder"]],
+  [["frobnicate"]],
+  [["call", "find_symbol", "{"]],
+  [["start", "--port", "x"]],
+  [["deregister", "-w", "x"]],
+])("%j fails with one line", (args) => {
+  expect(new User().run(...args)).toMatchObject({
+    status: expect.toBeOneOf([1, 2]),
+    stdout: "",
+    stderr: expect.stringMatching(/^Error: .+\. .+\n$/),
+  });
 });
 
 test("doctor runs 13 checks, and only a failure fails it", async () => {
@@ -37,7 +47,9 @@ test("doctor runs 13 checks, and only a failure fails it", async () => {
   expect(user.json("doctor").checks).toHaveLength(13);
   expect(user.run("doctor").status).toBe(0);
   write(user.home, { "config.toml": "port = = 1" });
-  expect(user.json("doctor").checks.filter(({ status }) => status === "fail")).toMatchObject([{ name: "config", detail: expect.stringContaining("line 1") }]);
+  expect(user.json("doctor").checks.filter(({ status }) => status === "fail")).toMatchObject([
+    { name: "config", detail: expect.stringContaining("line 1") },
+  ]);
   expect(user.run("doctor").status).toBe(1);
 });
 
@@ -54,7 +66,10 @@ test("a damaged registry is reported and kept", () => {
 
 test("the first format of the data folder opens", () => {
   const [user, path] = [new User(), repository(SHOP)];
-  write(user.home, { "registry.json": JSON.stringify({ version: 1, workspaces: [{ name: "kept", path, note: 1 }] }), "config.toml": "\uFEFFsnippet_limit = 1\r\n" });
+  write(user.home, {
+    "registry.json": JSON.stringify({ version: 1, workspaces: [{ name: "kept", path, note: 1 }] }),
+    "config.toml": "\uFEFFsnippet_limit = 1\r\n",
+  });
   expect(user.json("call", "deep_context", '{"query":"cart total","repo":"kept"}').results).toHaveLength(1);
   user.json("analyze", write(scratch(), { "a.py": "" }));
   expect(JSON.parse(read(user.home, "registry.json")).workspaces[0]).toEqual({ name: "kept", path, note: 1 });

@@ -19,12 +19,16 @@ describe("query_context", () => {
   });
 
   test("has three formats", async () => {
-    const starts = await Promise.all(["generic", "claude", "compact"].map(async (provider) => (await ask({ provider })).text.slice(0, 8)));
+    const starts = await Promise.all(
+      ["generic", "claude", "compact"].map(async (provider) => (await ask({ provider })).text.slice(0, 8)),
+    );
     expect(starts).toEqual(["## src/c", "<code fi", "src/cart"]);
   });
 
   test("obeys its focus and its required terms", async () => {
-    expect((await ask({ question: "total", focusFile: "src/money/price.ts" })).text).toMatch(/^## src\/money\/price\.ts/);
+    expect((await ask({ question: "total", focusFile: "src/money/price.ts" })).text).toMatch(
+      /^## src\/money\/price\.ts/,
+    );
     expect((await ask({ question: "total", focusModule: "src/money" })).text).toMatch(/^## src\/money\/price\.ts/);
     expect((await ask({ question: "total", requiredTerms: ["anything"], exactOnly: true })).bodies).toBe(1);
     expect((await ask({ question: "checkout zebra", requireAllKeywords: true })).warning).toContain("nearest");
@@ -34,16 +38,42 @@ describe("query_context", () => {
 
   test("never exceeds its budget, as a real tokenizer counts", async () => {
     let state = 7;
-    const noise = (alphabet) => Array.from({ length: 60 }, () => {
-      state = (state * 48_271) % 2_147_483_647;
-      return alphabet[state % alphabet.length];
-    }).join("");
-    const alphabets = ["abcdefghijklmnopqrstuvwxyz", "aAbB0123456789+/xyzQ", "龘靐齉爩鱻麤", "🧬🪐🫠🦑", "!$%&*+-/<=>?@^|~", "etaoinsr", "a 1\t"].map((text) => [...text]);
-    const odd = alphabets.map((alphabet, kind) => [`odd${kind}.py`, Array.from({ length: 60 }, (_, n) => `def noise${kind}_${n}():\n${Array.from({ length: 6 }, () => `    "${noise(alphabet)}"\n`).join("")}`).join("")]);
-    const own = ["src/tools", "crates/search/src"].flatMap((folder) => readdirSync(join(ROOT, folder)).map((name) => [name, read(ROOT, folder, name)]));
+    const noise = (alphabet) =>
+      Array.from({ length: 60 }, () => {
+        state = (state * 48_271) % 2_147_483_647;
+        return alphabet[state % alphabet.length];
+      }).join("");
+    const alphabets = [
+      "abcdefghijklmnopqrstuvwxyz",
+      "aAbB0123456789+/xyzQ",
+      "龘靐齉爩鱻麤",
+      "🧬🪐🫠🦑",
+      "!$%&*+-/<=>?@^|~",
+      "etaoinsr",
+      "a 1\t",
+    ].map((text) => [...text]);
+    const odd = alphabets.map((alphabet, kind) => [
+      `odd${kind}.py`,
+      Array.from(
+        { length: 60 },
+        (_, n) => `def noise${kind}_${n}():\n${Array.from({ length: 6 }, () => `    "${noise(alphabet)}"\n`).join("")}`,
+      ).join(""),
+    ]);
+    const own = ["src/tools", "crates/search/src"].flatMap((folder) =>
+      readdirSync(join(ROOT, folder)).map((name) => [name, read(ROOT, folder, name)]),
+    );
     const { call } = await project(Object.fromEntries([...odd, ...own]));
-    for (const question of [...alphabets.map((_, kind) => `noise${kind}`), "how are arguments checked?", "rank files by their terms"]) {
-      for (const [tokenBudget, provider] of [[256, "claude"], [700, "generic"], [2000, "compact"], [6000, "generic"]]) {
+    for (const question of [
+      ...alphabets.map((_, kind) => `noise${kind}`),
+      "how are arguments checked?",
+      "rank files by their terms",
+    ]) {
+      for (const [tokenBudget, provider] of [
+        [256, "claude"],
+        [700, "generic"],
+        [2000, "compact"],
+        [6000, "generic"],
+      ]) {
         const answer = await call("query_context", { question, tokenBudget, provider });
         expect(countTokens(answer.raw), `${question} in ${tokenBudget}`).toBeLessThanOrEqual(tokenBudget);
         if (tokenBudget === 6000) expect(answer.bodies).toBeGreaterThan(1);
@@ -52,9 +82,19 @@ describe("query_context", () => {
   });
 
   test("get_session_context is a short brief", async () => {
-    write(shop.dir, Object.fromEntries(Array.from({ length: 200 }, (_, n) => [`folder${n}/a_rather_long_file_name_${n}.py`, `def f${n}(): ...`])));
+    write(
+      shop.dir,
+      Object.fromEntries(
+        Array.from({ length: 200 }, (_, n) => [`folder${n}/a_rather_long_file_name_${n}.py`, `def f${n}(): ...`]),
+      ),
+    );
     const brief = await shop.call("get_session_context");
-    expect(brief).toMatchObject({ project: "shop", branch: "main", uncommitted_total: 200, recent_commits: [expect.stringContaining("First")] });
+    expect(brief).toMatchObject({
+      project: "shop",
+      branch: "main",
+      uncommitted_total: 200,
+      recent_commits: [expect.stringContaining("First")],
+    });
     expect([brief.entry_points[0].name, brief.hub_files[0]]).toEqual(["main", "src/money/price.ts"]);
     expect(countTokens(brief.raw)).toBeLessThan(1500);
   });
@@ -63,17 +103,27 @@ describe("query_context", () => {
 describe("models", () => {
   // The real models, in the standard cache.
   const real = { HF_HUB_CACHE: process.env.HF_HUB_CACHE ?? "", NAKSH_RERANK_TIMEOUT_MS: "60000" };
-  const FILES = { ...SHOP, "car.py": "class Car: ...\nclass Vehicle: ...", "fruit.py": "def banana(): ...", "song.py": "def melody(): ..." };
+  const FILES = {
+    ...SHOP,
+    "car.py": "class Car: ...\nclass Vehicle: ...",
+    "fruit.py": "def banana(): ...",
+    "song.py": "def melody(): ...",
+  };
   let folders;
   beforeAll(() => {
-    folders = Object.fromEntries(new User(real).json("models", "pull").models.map(({ role, folder }) => [role, folder]));
+    folders = Object.fromEntries(
+      new User(real).json("models", "pull").models.map(({ role, folder }) => [role, folder]),
+    );
   });
 
   test("the embedder finds what shares no word, and the reranker runs when it may", async () => {
     const { call } = await project(FILES, real);
     expect((await call("deep_context", { query: "automobile" })).results[0].file).toBe("car.py");
     expect((await call("deep_context", { query: "qzxjvk" })).results).toEqual([]);
-    expect(await call("deep_context", { query: "round a price" })).toMatchObject({ reranked: true, results: expect.toSatisfy((hits) => hits[0].file === "src/money/price.ts") });
+    expect(await call("deep_context", { query: "round a price" })).toMatchObject({
+      reranked: true,
+      results: expect.toSatisfy((hits) => hits[0].file === "src/money/price.ts"),
+    });
     expect((await call("deep_context", { query: "round a price", rerank: false })).reranked).toBe(false);
     const hurried = await project(FILES, { ...real, NAKSH_RERANK_TIMEOUT_MS: "0" });
     expect((await hurried.call("deep_context", { query: "round a price" })).reranked).toBe(false);
@@ -88,7 +138,11 @@ describe("models", () => {
     await whole.close();
     truncateSync(join(copy, "model.safetensors"), 1_000_000);
     const { call } = await project(FILES, env);
-    expect(await call("deep_context", { query: "price" })).toMatchObject({ reranked: false, note: expect.stringContaining("damaged"), results: expect.toSatisfy((hits) => hits.length > 0) });
+    expect(await call("deep_context", { query: "price" })).toMatchObject({
+      reranked: false,
+      note: expect.stringContaining("damaged"),
+      results: expect.toSatisfy((hits) => hits.length > 0),
+    });
     expect((await call("server_status")).models[copy]).toContain("damaged");
   });
 
@@ -102,7 +156,13 @@ describe("models", () => {
       if (isBroken && url.endsWith("safetensors")) response.write(bytes.subarray(0, 999), () => response.destroy());
       else response.end(bytes);
     }).listen(Number(port), "127.0.0.1");
-    const env = { HF_ENDPOINT: `http://127.0.0.1:${port}`, HF_HUB_CACHE: scratch(), HF_TOKEN: "", NAKSH_EMBEDDING_MODEL: "none", NAKSH_RERANK_TIMEOUT_MS: "60000" };
+    const env = {
+      HF_ENDPOINT: `http://127.0.0.1:${port}`,
+      HF_HUB_CACHE: scratch(),
+      HF_TOKEN: "",
+      NAKSH_EMBEDDING_MODEL: "none",
+      NAKSH_RERANK_TIMEOUT_MS: "60000",
+    };
     const forbidden = await project(FILES, env);
     const broken = await project(FILES, { ...env, NAKSH_DOWNLOAD_MODELS: "true" });
     await expect.poll(() => broken.user.run("logs").stdout, { timeout: 30_000 }).toContain("could not be downloaded");
@@ -110,7 +170,9 @@ describe("models", () => {
     expect(requests).toBe(4);
     isBroken = false;
     await project(FILES, { ...env, NAKSH_DOWNLOAD_MODELS: "true" });
-    await expect.poll(async () => (await forbidden.call("deep_context", { query: "price" })).reranked, { timeout: 30_000 }).toBe(true);
+    await expect
+      .poll(async () => (await forbidden.call("deep_context", { query: "price" })).reranked, { timeout: 30_000 })
+      .toBe(true);
     hub.close();
   });
 });

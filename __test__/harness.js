@@ -34,7 +34,11 @@ export function write(dir, files) {
 
 export function git(dir, ...args) {
   const settings = ["user.name=test", "user.email=test@example.invalid", "core.autocrlf=false", "commit.gpgsign=false"];
-  return execFileSync("git", [...settings.flatMap((setting) => ["-c", setting]), ...args], { cwd: dir, encoding: "utf8", stdio: "pipe" });
+  return execFileSync("git", [...settings.flatMap((setting) => ["-c", setting]), ...args], {
+    cwd: dir,
+    encoding: "utf8",
+    stdio: "pipe",
+  });
 }
 
 export function repository(files, name = "shop") {
@@ -60,14 +64,20 @@ export async function connect(transport, client = new Client({ name: "test", ver
   async function call(name, args = {}, options = {}) {
     const { content, isError } = await client.callTool({ name, arguments: args }, undefined, options);
     const raw = content.map(({ text }) => text).join("\n");
-    const fields = { ...JSON.parse(content[0].text), ...(isError && { isError }), ...(content[1] && { text: content[1].text }) };
+    const fields = {
+      ...JSON.parse(content[0].text),
+      ...(isError && { isError }),
+      ...(content[1] && { text: content[1].text }),
+    };
     return Object.defineProperty(fields, "raw", { value: raw });
   }
   return { client, call, pid: transport.pid, close: () => client.close() };
 }
 
 export function overHttp(port, query = "", headers = {}) {
-  return connect(new StreamableHTTPClientTransport(new URL(`http://127.0.0.1:${port}/mcp${query}`), { requestInit: { headers } }));
+  return connect(
+    new StreamableHTTPClientTransport(new URL(`http://127.0.0.1:${port}/mcp${query}`), { requestInit: { headers } }),
+  );
 }
 
 /** One user, with a data folder of their own. */
@@ -76,12 +86,24 @@ export class User {
     this.home = join(scratch(), "data");
     const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("NAKSH_"));
     const quiet = { NAKSH_BRIDGE: "false", NAKSH_DOWNLOAD_MODELS: "false", HF_HUB_CACHE: join(base, "no-models") };
-    this.env = { ...Object.fromEntries(inherited), NAKSH_ADDON: join(ROOT, "native/debug/naksh.node"), NAKSH_HOME: this.home, ...quiet, ...env };
+    this.env = {
+      ...Object.fromEntries(inherited),
+      NAKSH_ADDON: join(ROOT, "native/debug/naksh.node"),
+      NAKSH_HOME: this.home,
+      ...quiet,
+      ...env,
+    };
     this.cwd = base;
   }
 
   run(...args) {
-    return spawnSync(process.execPath, [BIN, ...args], { env: this.env, cwd: this.cwd, encoding: "utf8", stdio: ["ignore", "pipe", "pipe"], maxBuffer: 2 ** 28 });
+    return spawnSync(process.execPath, [BIN, ...args], {
+      env: this.env,
+      cwd: this.cwd,
+      encoding: "utf8",
+      stdio: ["ignore", "pipe", "pipe"],
+      maxBuffer: 2 ** 28,
+    });
   }
 
   json(...args) {
@@ -97,7 +119,10 @@ export class User {
   }
 
   serve(cwd, args = ["start"], client = undefined) {
-    return connect(new StdioClientTransport({ command: process.execPath, args: [BIN, ...args], cwd, env: this.env }), client);
+    return connect(
+      new StdioClientTransport({ command: process.execPath, args: [BIN, ...args], cwd, env: this.env }),
+      client,
+    );
   }
 
   graph(dir) {

@@ -7,7 +7,12 @@ export function plantedKeys(seed = 1) {
       return alphabet[state % alphabet.length];
     }).join("");
   const [lower, digits] = ["abcdefghijklmnopqrstuvwxyz", "0123456789"];
-  const [any, hex, number, upper] = [lower + lower.toUpperCase() + digits, `${digits}abcdef`, digits, lower.toUpperCase() + digits].map(from);
+  const [any, hex, number, upper] = [
+    lower + lower.toUpperCase() + digits,
+    `${digits}abcdef`,
+    digits,
+    lower.toUpperCase() + digits,
+  ].map(from);
   return [
     `ghp_${any(36)}`,
     `AKIA${upper(16)}`,

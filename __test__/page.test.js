@@ -5,18 +5,29 @@ import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { freePort, isLinux, read, repository, SHOP, User, write } from "./harness.js";
 
-const BROWSERS = ["/usr/bin/chromium", "/usr/bin/google-chrome", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome", "C:/Program Files/Google/Chrome/Application/chrome.exe"];
+const BROWSERS = [
+  "/usr/bin/chromium",
+  "/usr/bin/google-chrome",
+  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+  "C:/Program Files/Google/Chrome/Application/chrome.exe",
+];
 const HOSTILE = "<img src=x onerror=alert(1)>";
 const complaints = [];
 let browser, page, url, dir;
 
 beforeAll(async () => {
   const executablePath = process.env.CHROMIUM ?? BROWSERS.find((path) => existsSync(path));
-  if (!executablePath) throw new Error("These tests need Chromium or Chrome. Install one, or set CHROMIUM to its path.");
+  if (!executablePath)
+    throw new Error("These tests need Chromium or Chrome. Install one, or set CHROMIUM to its path.");
   const user = new User();
-  dir = repository({ ...SHOP, [`src/money/${isLinux ? HOSTILE : "odd"}.js`]: `export function odd() { return "${HOSTILE}"; }` });
+  dir = repository({
+    ...SHOP,
+    [`src/money/${isLinux ? HOSTILE : "odd"}.js`]: `export function odd() { return "${HOSTILE}"; }`,
+  });
   user.json("analyze", repository({}, "empty"));
-  [url] = /http\S+/.exec(await once(user.spawn("ui", "-w", dir, "--no-open", "--port", await freePort()).stdout, "data"));
+  [url] = /http\S+/.exec(
+    await once(user.spawn("ui", "-w", dir, "--no-open", "--port", await freePort()).stdout, "data"),
+  );
   browser = await chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader"] });
   page = await browser.newPage();
   page.on("pageerror", (error) => complaints.push(error.message)).on("dialog", () => complaints.push("a script ran"));
@@ -76,6 +87,9 @@ test("names stay text, themes switch, and an empty workspace says so", async () 
 });
 
 test("it refuses a foreign host, and any tool that writes", async () => {
-  const status = (path, headers) => new Promise((done) => get(new URL(path, url), { headers }, (response) => done(response.resume().statusCode)));
-  expect([await status("/api/workspaces", { host: "example.invalid" }), await status("/api/rename?repo=shop")]).toEqual([403, 400]);
+  const status = (path, headers) =>
+    new Promise((done) => get(new URL(path, url), { headers }, (response) => done(response.resume().statusCode)));
+  expect([await status("/api/workspaces", { host: "example.invalid" }), await status("/api/rename?repo=shop")]).toEqual(
+    [403, 400],
+  );
 });

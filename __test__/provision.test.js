@@ -16,16 +16,26 @@ const fromText = (name, code) => compile(name, join(write(folder, { [`${name}.c`
 describe.skipIf(process.platform === "win32")("provision", () => {
   const libraries = {};
   beforeAll(() => {
-    const { packages } = JSON.parse(execFileSync("cargo", ["metadata", "--locked", "--format-version=1"], { cwd: ROOT, maxBuffer: 2 ** 28 }));
+    const { packages } = JSON.parse(
+      execFileSync("cargo", ["metadata", "--locked", "--format-version=1"], { cwd: ROOT, maxBuffer: 2 ** 28 }),
+    );
     for (const name of ["go", "lua"]) {
-      const sources = join(dirname(packages.find((crate) => crate.name === `tree-sitter-${name}`).manifest_path), "src");
-      libraries[name] = compile(name, ...["parser.c", "scanner.c"].map((file) => join(sources, file)).filter((path) => existsSync(path)));
+      const sources = join(
+        dirname(packages.find((crate) => crate.name === `tree-sitter-${name}`).manifest_path),
+        "src",
+      );
+      libraries[name] = compile(
+        name,
+        ...["parser.c", "scanner.c"].map((file) => join(sources, file)).filter((path) => existsSync(path)),
+      );
     }
   });
 
   test("Go replaces the built-in grammar and keeps its rules", () => {
     const user = new User();
-    expect(user.run("provision", "--lang", "go", "--lib", libraries.go).stdout).toMatch(/built-in rules[\s\S]*\[custom_languages\]/);
+    expect(user.run("provision", "--lang", "go", "--lib", libraries.go).stdout).toMatch(
+      /built-in rules[\s\S]*\[custom_languages\]/,
+    );
     const { edges } = user.graph(repository({ "a.go": "package a\nfunc f() {}\nfunc g() { f() }\n" }));
     expect(edges.filter(({ type }) => type === "CALLS")).toMatchObject([{ source: "a.go:g", target: "a.go:f" }]);
   });
@@ -35,7 +45,17 @@ describe.skipIf(process.platform === "win32")("provision", () => {
     user.json("provision", "--lang", "lua", "--lib", libraries.lua, "--ext", "lua");
     expect(names(user.graph(dir).nodes)).toContain("greet");
     write(folder, { "tags.scm": "(variable_list name: (identifier) @name) @definition.constant" });
-    user.json("provision", "--lang", "lua", "--lib", libraries.lua, "--ext", ".lua", "--query", join(folder, "tags.scm"));
+    user.json(
+      "provision",
+      "--lang",
+      "lua",
+      "--lib",
+      libraries.lua,
+      "--ext",
+      ".lua",
+      "--query",
+      join(folder, "tags.scm"),
+    );
     expect(names(user.graph(dir).nodes)).toEqual(["a.lua", "limit"]);
   });
 
@@ -43,11 +63,22 @@ describe.skipIf(process.platform === "win32")("provision", () => {
     ["is corrupt", () => [join(write(folder, { "junk.so": "junk" }), "junk.so")], /cannot be used/],
     ["crashes", () => [fromText("crash", "void *tree_sitter_lua(void) { __builtin_trap(); }")], /crashed/],
     ["lacks the symbol", () => [libraries.go], /tree_sitter_lua/],
-    ["has the wrong ABI", () => [fromText("old", "static unsigned language[99] = {3}; void *tree_sitter_lua(void) { return language; }")], /ABI|version/],
-    ["has a bad query", () => [libraries.lua, "--query", join(write(folder, { "bad.scm": "(no_such_node) @name" }), "bad.scm")], /query/],
+    [
+      "has the wrong ABI",
+      () => [fromText("old", "static unsigned language[99] = {3}; void *tree_sitter_lua(void) { return language; }")],
+      /ABI|version/,
+    ],
+    [
+      "has a bad query",
+      () => [libraries.lua, "--query", join(write(folder, { "bad.scm": "(no_such_node) @name" }), "bad.scm")],
+      /query/,
+    ],
   ])("a library that %s changes nothing", (_, args, cause) => {
     const user = new User();
-    expect(user.run("provision", "--lang", "lua", "--lib", ...args())).toMatchObject({ status: 1, stderr: expect.stringMatching(cause) });
+    expect(user.run("provision", "--lang", "lua", "--lib", ...args())).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(cause),
+    });
     expect(existsSync(join(user.home, "grammars"))).toBe(false);
   });
 });

@@ -7,41 +7,100 @@ import { git, isLinux, places, project, read, SHOP, write } from "./harness.js";
 
 /** In `files`, OLD is renamed and SAME keeps the old name. `<a|b>` is a before and b after. */
 async function check(files, symbol_name, more = {}) {
-  const spell = (name, side) => Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text.replaceAll("OLD", name).replaceAll("SAME", "old").replace(/<([^<>|]*)\|([^<>|]*)>/g, side)]));
+  const spell = (name, side) =>
+    Object.fromEntries(
+      Object.entries(files).map(([path, text]) => [
+        path,
+        text
+          .replaceAll("OLD", name)
+          .replaceAll("SAME", "old")
+          .replace(/<([^<>|]*)\|([^<>|]*)>/g, side),
+      ]),
+    );
   const { dir, call } = await project(spell("old", "$1"));
-  expect(await call("rename", { symbol_name, new_name: "fresh", ...more })).toMatchObject({ status: "planned", applied: false });
+  expect(await call("rename", { symbol_name, new_name: "fresh", ...more })).toMatchObject({
+    status: "planned",
+    applied: false,
+  });
   expect(git(dir, "status", "--porcelain")).toBe("");
-  expect(await call("rename", { symbol_name, new_name: "fresh", dry_run: false, ...more })).toMatchObject({ status: "applied", applied: true });
+  expect(await call("rename", { symbol_name, new_name: "fresh", dry_run: false, ...more })).toMatchObject({
+    status: "applied",
+    applied: true,
+  });
   expect(Object.fromEntries(Object.keys(files).map((path) => [path, read(dir, path)]))).toEqual(spell("fresh", "$2"));
 }
 
 test("imports, aliases, re-exports and shorthand properties", () =>
-  check({
-    "a.ts": '// SAME stays\nexport function OLD() { return "SAME"; }\nexport const api = { <old|old: fresh> };\napi.SAME();',
-    "b.ts": 'export { OLD, OLD as other } from "./a";',
-    "c.ts": 'import { OLD, OLD as alias, other } from "./b";\nimport * as a from "./a";\nOLD(); alias(); other(); a.OLD();\nfunction f(SAME) { SAME(); }\n{ const { <old|fresh: old> } = a; SAME(); }',
-  }, "a.ts:old"));
+  check(
+    {
+      "a.ts":
+        '// SAME stays\nexport function OLD() { return "SAME"; }\nexport const api = { <old|old: fresh> };\napi.SAME();',
+      "b.ts": 'export { OLD, OLD as other } from "./a";',
+      "c.ts":
+        'import { OLD, OLD as alias, other } from "./b";\nimport * as a from "./a";\nOLD(); alias(); other(); a.OLD();\nfunction f(SAME) { SAME(); }\n{ const { <old|fresh: old> } = a; SAME(); }',
+    },
+    "a.ts:old",
+  ));
 
-test("CommonJS exports", () => check({ "a.js": "function OLD() {}\nmodule.exports = { OLD };", "b.js": 'const { OLD } = require("./a");\nOLD();\nrequire("./a").OLD();' }, "a.js:old"));
+test("CommonJS exports", () =>
+  check(
+    {
+      "a.js": "function OLD() {}\nmodule.exports = { OLD };",
+      "b.js": 'const { OLD } = require("./a");\nOLD();\nrequire("./a").OLD();',
+    },
+    "a.js:old",
+  ));
 
 test("overrides and interfaces, but not namesakes", () =>
-  check({
-    "A.java": "interface I { void OLD(); }\nclass A implements I { @Override public void OLD() {} void SAME(int n) {} }\nclass B extends A { public void OLD() { super.OLD(); SAME(1); } }\nclass C { void SAME() {} void f(I i) { i.OLD(); SAME(); } }",
-  }, "B.old"));
+  check(
+    {
+      "A.java":
+        "interface I { void OLD(); }\nclass A implements I { @Override public void OLD() {} void SAME(int n) {} }\nclass B extends A { public void OLD() { super.OLD(); SAME(1); } }\nclass C { void SAME() {} void f(I i) { i.OLD(); SAME(); } }",
+    },
+    "B.old",
+  ));
 
-test("Go's implicit interfaces", () => check({ "a.go": "package a\ntype I interface{ OLD() }\ntype T struct{}\nfunc (T) OLD() {}\nfunc f(i I) { i.OLD() }" }, "T.old"));
+test("Go's implicit interfaces", () =>
+  check(
+    { "a.go": "package a\ntype I interface{ OLD() }\ntype T struct{}\nfunc (T) OLD() {}\nfunc f(i I) { i.OLD() }" },
+    "T.old",
+  ));
 
 test("Python's __all__, and text on request", () =>
-  check({ "a.py": '__all__ = [\n    "OLD",\n]\ndef OLD(): ...  # OLD, not older\n', "b.py": "from a import OLD\nOLD()\n", "README.md": "Call `OLD`." }, "old", { include_text: true }));
+  check(
+    {
+      "a.py": '__all__ = [\n    "OLD",\n]\ndef OLD(): ...  # OLD, not older\n',
+      "b.py": "from a import OLD\nOLD()\n",
+      "README.md": "Call `OLD`.",
+    },
+    "old",
+    { include_text: true },
+  ));
 
-test("a Rust field in shorthand", () => check({ "a.rs": "struct S { OLD: u8 }\nfn f(SAME: u8) -> u8 { let s = S { <old|fresh: old> }; s.OLD }" }, "S.old"));
+test("a Rust field in shorthand", () =>
+  check({ "a.rs": "struct S { OLD: u8 }\nfn f(SAME: u8) -> u8 { let s = S { <old|fresh: old> }; s.OLD }" }, "S.old"));
 
-test("a C prototype", () => check({ "a.h": "int OLD(int n);", "a.c": '#include "a.h"\nint OLD(int n) { return n; }', "b.c": '#include "a.h"\nint g() { return OLD(1); }' }, "a.c:old"));
+test("a C prototype", () =>
+  check(
+    {
+      "a.h": "int OLD(int n);",
+      "a.c": '#include "a.h"\nint OLD(int n) { return n; }',
+      "b.c": '#include "a.h"\nint g() { return OLD(1); }',
+    },
+    "a.c:old",
+  ));
 
 test("a Java class takes its constructors and its file along", async () => {
-  const { dir, call } = await project({ "p/Old.java": "package p;\npublic class Old { public Old() {} }", "B.java": "import p.Old;\nclass B { Old o = new Old(); }" });
+  const { dir, call } = await project({
+    "p/Old.java": "package p;\npublic class Old { public Old() {} }",
+    "B.java": "import p.Old;\nclass B { Old o = new Old(); }",
+  });
   expect((await call("rename", { symbol_name: "Old", new_name: "Fresh", dry_run: false })).status).toBe("applied");
-  expect([read(dir, "p/Fresh.java"), read(dir, "B.java"), existsSync(join(dir, "p/Old.java"))]).toEqual(["package p;\npublic class Fresh { public Fresh() {} }", "import p.Fresh;\nclass B { Fresh o = new Fresh(); }", false]);
+  expect([read(dir, "p/Fresh.java"), read(dir, "B.java"), existsSync(join(dir, "p/Old.java"))]).toEqual([
+    "package p;\npublic class Fresh { public Fresh() {} }",
+    "import p.Fresh;\nclass B { Fresh o = new Fresh(); }",
+    false,
+  ]);
 });
 
 test("encodings, line ends and modes stay", async () => {
@@ -59,12 +118,23 @@ test("encodings, line ends and modes stay", async () => {
 });
 
 test("undecided uses must be decided by the caller", async () => {
-  for (const [possible, line] of [["skip", "anything.total()"], ["include", "anything.sum()"]]) {
+  for (const [possible, line] of [
+    ["skip", "anything.total()"],
+    ["include", "anything.sum()"],
+  ]) {
     const { dir, call } = await project(SHOP);
     const args = { symbol_name: "Cart.total", new_name: "sum", dry_run: false };
     const refused = await call("rename", args);
-    expect([refused.status, places(refused.possible), git(dir, "status", "--porcelain")]).toEqual(["refused", ["src/cart/checkout.ts:7"], ""]);
-    expect(await call("rename", { ...args, possible })).toMatchObject({ status: "applied", graph_edits: 3, text_search_edits: Number(possible === "include") });
+    expect([refused.status, places(refused.possible), git(dir, "status", "--porcelain")]).toEqual([
+      "refused",
+      ["src/cart/checkout.ts:7"],
+      "",
+    ]);
+    expect(await call("rename", { ...args, possible })).toMatchObject({
+      status: "applied",
+      graph_edits: 3,
+      text_search_edits: Number(possible === "include"),
+    });
     expect(read(dir, "src/cart/checkout.ts")).toContain(line);
   }
 });
@@ -78,8 +148,14 @@ test.each([
   ["B.two", "one", /no longer mean/],
   ["A.__len__", "size", /from the language/],
 ])("%s cannot become %s", async (symbol_name, new_name, reason) => {
-  const { dir, call } = await project({ "a.py": "def old(): ...\ndef taken(local):\n    print(old())\nclass A:\n    def one(self): ...\n    def __len__(self): ...\nclass B(A):\n    def two(self): ...\n" });
-  expect(await call("rename", { symbol_name, new_name, dry_run: false })).toMatchObject({ status: "refused", reason: expect.stringMatching(reason) });
+  const { dir, call } = await project({
+    "a.py":
+      "def old(): ...\ndef taken(local):\n    print(old())\nclass A:\n    def one(self): ...\n    def __len__(self): ...\nclass B(A):\n    def two(self): ...\n",
+  });
+  expect(await call("rename", { symbol_name, new_name, dry_run: false })).toMatchObject({
+    status: "refused",
+    reason: expect.stringMatching(reason),
+  });
   expect(git(dir, "status", "--porcelain")).toBe("");
 });
 

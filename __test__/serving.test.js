@@ -12,7 +12,13 @@ const httpOf = async ({ call }) => (await call("server_status")).transports.http
 
 function post(port, body, headers = {}) {
   const all = { "content-type": "application/json", accept: "application/json, text/event-stream", ...headers };
-  return new Promise((done, fail) => request({ host: "127.0.0.1", port, path: "/mcp", method: "POST", headers: all, agent: false }, (response) => done(response.resume().statusCode)).on("error", fail).end(body));
+  return new Promise((done, fail) =>
+    request({ host: "127.0.0.1", port, path: "/mcp", method: "POST", headers: all, agent: false }, (response) =>
+      done(response.resume().statusCode),
+    )
+      .on("error", fail)
+      .end(body),
+  );
 }
 
 test("stdio answers bad lines, goes on, and leaves when stdin closes", async () => {
@@ -24,7 +30,10 @@ test("stdio answers bad lines, goes on, and leaves when stdin closes", async () 
   };
   expect((await send("{oops")).error.code).toBe(-32700);
   expect((await send({ id: 1, method: "no/such" })).error.code).toBe(-32601);
-  expect(await send({ id: 2, method: "ping", params: { pad: "x".repeat(5_000_000) } })).toMatchObject({ id: 2, error: { message: expect.stringContaining("4 MB") } });
+  expect(await send({ id: 2, method: "ping", params: { pad: "x".repeat(5_000_000) } })).toMatchObject({
+    id: 2,
+    error: { message: expect.stringContaining("4 MB") },
+  });
   expect(await send({ id: 3, method: "ping" })).toMatchObject({ id: 3, result: {} });
   child.stdin.end();
   expect((await once(child, "exit"))[0]).toBe(0);
@@ -46,12 +55,28 @@ test("the bridge is shared, guarded, and taken over", async () => {
   await expect.poll(() => httpOf(second), SLOW).toContain("standing by");
   const follower = await overHttp(port, "?workspace=other");
   expect((await follower.call("find_references", { symbol_name: "other" })).complete).toBe(true);
-  expect((await (await overHttp(port)).call("find_references", { symbol_name: "other" })).error).toContain("several workspaces");
-  expect((await follower.call("rename", { symbol_name: "other", new_name: "x", dry_run: false })).cure).toContain("auth_token");
+  expect((await (await overHttp(port)).call("find_references", { symbol_name: "other" })).error).toContain(
+    "several workspaces",
+  );
+  expect((await follower.call("rename", { symbol_name: "other", new_name: "x", dry_run: false })).cure).toContain(
+    "auth_token",
+  );
   const ping = '{"jsonrpc":"2.0","id":1,"method":"ping"}';
-  const codes = [post(port, ping), post(port, ping, { host: "example.invalid" }), post(port, ping, { origin: "http://example.invalid" }), post(port, "{"), post(port, " ".repeat(5_000_000))];
+  const codes = [
+    post(port, ping),
+    post(port, ping, { host: "example.invalid" }),
+    post(port, ping, { origin: "http://example.invalid" }),
+    post(port, "{"),
+    post(port, " ".repeat(5_000_000)),
+  ];
   expect(await Promise.all(codes)).toEqual([200, 403, 403, 400, 413]);
-  const vanishing = request({ host: "127.0.0.1", port, path: "/mcp", method: "POST", headers: { "content-length": 99 } }).on("error", () => {});
+  const vanishing = request({
+    host: "127.0.0.1",
+    port,
+    path: "/mcp",
+    method: "POST",
+    headers: { "content-length": 99 },
+  }).on("error", () => {});
   vanishing.write("{", () => vanishing.destroy());
   expect(await post(port, ping)).toBe(200);
   process.kill(first.pid, "SIGKILL");
@@ -79,7 +104,11 @@ test("the background server starts, restarts and stops, and needs its token", as
   expect((await call("rename", { symbol_name: "checkout", new_name: "pay", dry_run: false })).status).toBe("applied");
   const { pid } = user.json("status").server;
   user.run("restart");
-  expect(user.json("status").server).toMatchObject({ running: true, pid: expect.not.toBeOneOf([pid]), url: expect.stringContaining(port) });
+  expect(user.json("status").server).toMatchObject({
+    running: true,
+    pid: expect.not.toBeOneOf([pid]),
+    url: expect.stringContaining(port),
+  });
   process.kill(user.json("status").server.pid, "SIGKILL");
   await expect.poll(() => user.json("status").server.running, SLOW).toBe(false);
   expect(user.run("start", "-p", port, "--force").stdout).toContain("Serving at");

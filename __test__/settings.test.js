@@ -16,22 +16,35 @@ test("flags beat variables, which beat the file", async () => {
 });
 
 test("a bad value names the setting, its source and what is allowed", () => {
-  expect(new User({ NAKSH_SCORING_ALPHA: "7" }).run("list").stderr).toContain('scoring_alpha is "7" (from NAKSH_SCORING_ALPHA) but must be a number from 0 to 1');
+  expect(new User({ NAKSH_SCORING_ALPHA: "7" }).run("list").stderr).toContain(
+    'scoring_alpha is "7" (from NAKSH_SCORING_ALPHA) but must be a number from 0 to 1',
+  );
 });
 
 test("scoring_alpha trades words against PageRank", async () => {
-  const first = async (alpha) => (await (await project(SHOP, { NAKSH_SCORING_ALPHA: alpha })).call("deep_context", { query: "cart checkout and price" })).symbols[0].file;
+  const first = async (alpha) =>
+    (
+      await (
+        await project(SHOP, { NAKSH_SCORING_ALPHA: alpha })
+      ).call("deep_context", { query: "cart checkout and price" })
+    ).symbols[0].file;
   expect([await first("1"), await first("0")]).toEqual(["src/cart/checkout.ts", "src/money/price.ts"]);
 });
 
 test("search_timeout_ms cuts a long search short, and says so", async () => {
   const words = Array.from({ length: 2500 }, (_, number) => `w${number}`).join(" ");
-  const { call } = await project(Object.fromEntries(Array.from({ length: 200 }, (_, number) => [`${number}.txt`, words])), { NAKSH_SEARCH_TIMEOUT_MS: "1" });
+  const { call } = await project(
+    Object.fromEntries(Array.from({ length: 200 }, (_, number) => [`${number}.txt`, words])),
+    { NAKSH_SEARCH_TIMEOUT_MS: "1" },
+  );
   expect((await call("deep_context", { query: words })).warning).toContain("search_timeout_ms");
 });
 
 test("the cache holds answers for search_cache_ttl_s, until a file changes", async () => {
-  for (const [ttl, held] of [["300", 1], ["0", 0]]) {
+  for (const [ttl, held] of [
+    ["300", 1],
+    ["0", 0],
+  ]) {
     const { dir, call } = await project(SHOP, { NAKSH_SEARCH_CACHE_TTL_S: ttl });
     const cached = async () => (await call("server_status")).workspaces[0].cached_answers;
     await call("deep_context", { query: "voucher" });
@@ -42,7 +55,10 @@ test("the cache holds answers for search_cache_ttl_s, until a file changes", asy
 });
 
 test("debounce_ms delays background work, but never a call", async () => {
-  const [eager, lazy] = [await project(SHOP, { NAKSH_DEBOUNCE_MS: "10" }), await project(SHOP, { NAKSH_DEBOUNCE_MS: "600000" })];
+  const [eager, lazy] = [
+    await project(SHOP, { NAKSH_DEBOUNCE_MS: "10" }),
+    await project(SHOP, { NAKSH_DEBOUNCE_MS: "600000" }),
+  ];
   for (const { call, dir } of [eager, lazy]) {
     await call("find_symbol", { name: "Cart" });
     write(dir, { "new.py": "def fresh(): ..." });
@@ -68,7 +84,11 @@ test("above mem_threshold_mb, caches are dropped and answers stay right", async 
 });
 
 test("logs rotate, obey log_level, and hold no query", async () => {
-  const loud = await project(SHOP, { NAKSH_LOG_LEVEL: "DEBUG", NAKSH_LOG_MAX_BYTES: "300", NAKSH_LOG_BACKUP_COUNT: "2" });
+  const loud = await project(SHOP, {
+    NAKSH_LOG_LEVEL: "DEBUG",
+    NAKSH_LOG_MAX_BYTES: "300",
+    NAKSH_LOG_BACKUP_COUNT: "2",
+  });
   const quiet = await project(SHOP, { NAKSH_LOG_LEVEL: "ERROR" });
   const logs = join(loud.user.home, "logs");
   for (let round = 0; round < 600 && !existsSync(join(logs, "nakshastramcp2.log")); round++) {
@@ -98,6 +118,8 @@ test("the agent guide is added once, after a backup, unless agents_md is off", a
   await start({}, "--no-agents-md");
   expect(read(dir, "AGENTS.md")).toBe("Mine.\r\n");
   for (const _ of [1, 2]) await start({});
-  expect(read(dir, "AGENTS.md")).toMatch(/^Mine\.\r\n\r\n<!-- nakshastramcp:start -->\r\n[^<]*<!-- nakshastramcp:end -->\r\n$/);
+  expect(read(dir, "AGENTS.md")).toMatch(
+    /^Mine\.\r\n\r\n<!-- nakshastramcp:start -->\r\n[^<]*<!-- nakshastramcp:end -->\r\n$/,
+  );
   expect(read(dir, "AGENTS_Backup.md")).toBe("Mine.\r\n");
 });

@@ -25,7 +25,9 @@ describe.runIf(isLinux)("setup", () => {
     ["factory", ".factory/mcp.json", "mcpServers", "stdio"],
   ])("%s keeps what is there, can be repeated, and can be undone", (tool, path, key, type) => {
     const isToml = path.endsWith(".toml");
-    const before = isToml ? `# mine\r\n[${key}.other]\r\ncommand = "x"\r\n` : `\uFEFF{\r\n\t// mine\r\n\t"${key}": {\r\n\t\t"other": { "command": "x" },\r\n\t},\r\n}\r\n`;
+    const before = isToml
+      ? `# mine\r\n[${key}.other]\r\ncommand = "x"\r\n`
+      : `\uFEFF{\r\n\t// mine\r\n\t"${key}": {\r\n\t\t"other": { "command": "x" },\r\n\t},\r\n}\r\n`;
     const { home, user } = newcomer({ [path]: before });
     const servers = () => (isToml ? toml.parse : parse)(read(home, path).replace("\uFEFF", ""))[key];
     expect(user.run("setup", "--tool", tool, "--dry-run").stdout).toMatch(/^\+ .*nakshastramcp/m);
@@ -43,7 +45,10 @@ describe.runIf(isLinux)("setup", () => {
 
   test("a config that cannot be parsed is left alone, with the entry printed", () => {
     const { home, user } = newcomer({ ".cursor/mcp.json": '{"mcpServers": {' });
-    expect(user.run("setup")).toMatchObject({ status: 1, stdout: expect.stringMatching(/left alone[\s\S]*"nakshastramcp": \{/) });
+    expect(user.run("setup")).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/left alone[\s\S]*"nakshastramcp": \{/),
+    });
     expect(read(home, ".cursor/mcp.json")).toBe('{"mcpServers": {');
   });
 
@@ -51,7 +56,10 @@ describe.runIf(isLinux)("setup", () => {
     const { home, user } = newcomer();
     user.cwd = repository({ "a.py": "" });
     user.json("setup", "--tool", "vscode", "--project");
-    expect(JSON.parse(read(user.cwd, ".vscode/mcp.json")).servers.nakshastramcp.args.slice(1)).toEqual(["mcp", user.cwd]);
+    expect(JSON.parse(read(user.cwd, ".vscode/mcp.json")).servers.nakshastramcp.args.slice(1)).toEqual([
+      "mcp",
+      user.cwd,
+    ]);
     expect(existsSync(join(home, ".config"))).toBe(false);
     expect(user.run("setup").stderr).toContain("No editor was found");
   });

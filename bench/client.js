@@ -11,7 +11,12 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 export const BIN = fileURLToPath(new URL("../bin/nakshastramcp.js", import.meta.url));
 export const scratch = mkdtempSync(join(tmpdir(), "naksh-bench-"));
 process.once("exit", () => rmSync(scratch, { recursive: true, force: true }));
-export const env = { ...process.env, NAKSH_HOME: join(scratch, "home"), NAKSH_BRIDGE: "false", NAKSH_DOWNLOAD_MODELS: "false" };
+export const env = {
+  ...process.env,
+  NAKSH_HOME: join(scratch, "home"),
+  NAKSH_BRIDGE: "false",
+  NAKSH_DOWNLOAD_MODELS: "false",
+};
 
 /** @param {string[]} args */
 export function command(...args) {
@@ -45,7 +50,9 @@ export async function connectTo(transport) {
  * @param {Record<string, string>} settings
  */
 export function connect(folder, settings = {}) {
-  return connectTo(new StdioClientTransport({ command: process.execPath, args: [BIN, "mcp", folder], env: { ...env, ...settings } }));
+  return connectTo(
+    new StdioClientTransport({ command: process.execPath, args: [BIN, "mcp", folder], env: { ...env, ...settings } }),
+  );
 }
 
 /**
@@ -60,7 +67,10 @@ export function shuffled(items, seed = 1) {
     state = (state * 48_271) % 2_147_483_647;
     return state;
   };
-  return items.map((item) => ({ item, key: next() })).sort((a, b) => a.key - b.key).map(({ item }) => item);
+  return items
+    .map((item) => ({ item, key: next() }))
+    .sort((a, b) => a.key - b.key)
+    .map(({ item }) => item);
 }
 
 /**
@@ -88,7 +98,16 @@ export function freePort() {
  * @returns {number}
  */
 export function residentMb(pid) {
-  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
-  const own = Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) / 1024;
-  return children.reduce((sum, child) => sum + residentMb(Number(child)), own);
+  let children, status;
+  try {
+    [children, status] = [`task/${pid}/children`, "status"].map((name) => readFileSync(`/proc/${pid}/${name}`, "utf8"));
+  } catch {
+    // It has just ended.
+    return 0;
+  }
+  const own = Number(/VmRSS:\s*(\d+)/.exec(status)?.[1] ?? 0) / 1024;
+  return children
+    .split(" ")
+    .filter(Boolean)
+    .reduce((sum, child) => sum + residentMb(Number(child)), own);
 }

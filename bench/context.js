@@ -8,12 +8,21 @@ import { connect, percentile } from "./client.js";
 const [folder, queries] = process.argv.slice(2);
 const server = await connect(resolve(folder));
 const rows = [];
-for (const { query, files } of readFileSync(queries, "utf8").trim().split("\n").map((line) => JSON.parse(line))) {
+for (const { query, files } of readFileSync(queries, "utf8")
+  .trim()
+  .split("\n")
+  .map((line) => JSON.parse(line))) {
   const { text = "", ...fields } = await server.call("query_context", { question: query, tokenBudget: 6000 });
   const holds = (/** @type {string} */ mark) => files.some((file) => text.includes(`${mark}${file}:`));
-  rows.push({ hasCode: holds("## "), isNamed: holds(""), tokens: countTokens(`${JSON.stringify(fields)}\n${text}`, { disallowedSpecial: new Set() }) });
+  rows.push({
+    hasCode: holds("## "),
+    isNamed: holds(""),
+    tokens: countTokens(`${JSON.stringify(fields)}\n${text}`, { disallowedSpecial: new Set() }),
+  });
 }
 const share = (/** @type {string} */ key) => (rows.filter((row) => row[key]).length / rows.length).toFixed(3);
 const tokens = rows.map(({ tokens }) => tokens);
-console.log(`${rows.length} queries: code of a fixed file in ${share("hasCode")}, code or a signature in ${share("isNamed")}; real tokens ${percentile(tokens, 0.5)} at the median, ${Math.max(...tokens)} at most`);
+console.log(
+  `${rows.length} queries: code of a fixed file in ${share("hasCode")}, code or a signature in ${share("isNamed")}; real tokens ${percentile(tokens, 0.5)} at the median, ${Math.max(...tokens)} at most`,
+);
 await server.close();

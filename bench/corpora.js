@@ -28,7 +28,8 @@ export function git(cwd, ...args) {
 export function jar(artifact) {
   const [, name, version, , classifier] = artifact.split(":");
   const path = join(CACHE, `${[name, version, classifier].filter(Boolean).join("-")}.jar`);
-  if (!existsSync(path)) run(scratch, "mvn", "-q", "dependency:copy", `-Dartifact=${artifact}`, `-DoutputDirectory=${CACHE}`);
+  if (!existsSync(path))
+    run(scratch, "mvn", "-q", "dependency:copy", `-Dartifact=${artifact}`, `-DoutputDirectory=${CACHE}`);
   return path;
 }
 
@@ -42,12 +43,14 @@ const fromNpm = (release) => (into) => {
 };
 
 /** @type {(release: string, ...kept: string[]) => Fetch} */
-const fromPypi = (release, ...kept) => (into) => {
-  const folder = download();
-  run(folder, "python3", "-m", "pip", "download", "--no-deps", "--no-binary", release.split("=")[0], release);
-  run(folder, "tar", "xzf", readdirSync(folder)[0], "--strip-components=1");
-  for (const name of kept) cpSync(join(folder, name), join(into, name), { recursive: true });
-};
+const fromPypi =
+  (release, ...kept) =>
+  (into) => {
+    const folder = download();
+    run(folder, "python3", "-m", "pip", "download", "--no-deps", "--no-binary", release.split("=")[0], release);
+    run(folder, "tar", "xzf", readdirSync(folder)[0], "--strip-components=1");
+    for (const name of kept) cpSync(join(folder, name), join(into, name), { recursive: true });
+  };
 
 /** @type {Record<string, Fetch>} */
 const CORPORA = {
@@ -57,7 +60,9 @@ const CORPORA = {
   click: fromPypi("click==8.1.7", "src", "tests", "setup.cfg"),
   jsoup: (into) => run(into, "jar", "xf", jar("org.jsoup:jsoup:1.15.3:jar:sources"), "org"),
   "go-git": (into) => {
-    cpSync(JSON.parse(run(scratch, "go", "mod", "download", "-json", "github.com/go-git/go-git/v5@v5.4.2")).Dir, into, { recursive: true });
+    cpSync(JSON.parse(run(scratch, "go", "mod", "download", "-json", "github.com/go-git/go-git/v5@v5.4.2")).Dir, into, {
+      recursive: true,
+    });
     run(into, "chmod", "-R", "u+w", ".");
   },
 };
@@ -72,7 +77,12 @@ export function checkout(name) {
     mkdirSync(CACHE, { recursive: true });
     const partial = mkdtempSync(`${kept}-partial-`);
     CORPORA[name](partial);
-    for (const args of [["init", "-qb", "main"], ["add", "-A"], ["commit", "-qm", name]]) git(partial, ...args);
+    for (const args of [
+      ["init", "-qb", "main"],
+      ["add", "-A"],
+      ["commit", "-qm", name],
+    ])
+      git(partial, ...args);
     renameSync(partial, kept);
   }
   const copy = join(download(), name);

@@ -9,7 +9,9 @@ const COUNT = 50;
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : JUDGED) {
   const folder = checkout(name);
   const newErrors = await judge(name, folder);
-  const functions = graphOf(folder).nodes.filter(({ kind, file }) => ["function", "method"].includes(kind) && !file.endsWith("_test.go"));
+  const functions = graphOf(folder).nodes.filter(
+    ({ kind, file }) => ["function", "method"].includes(kind) && !file.endsWith("_test.go"),
+  );
   const server = await connect(folder);
   let [applied, harmful] = [0, 0];
   for (const symbol of shuffled(functions, Number(process.env.SEED ?? 1)).slice(0, COUNT)) {
@@ -21,7 +23,8 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : JUDGED) {
       continue;
     }
     const errors = await newErrors((message) => message.replaceAll(new_name, symbol.name));
-    if (errors.length > 0) console.log(`  HARMED ${symbol.id}: ${errors[0].file}:${errors[0].line} ${errors[0].message.slice(0, 200)}`);
+    if (errors.length > 0)
+      console.log(`  HARMED ${symbol.id}: ${errors[0].file}:${errors[0].line} ${errors[0].message.slice(0, 200)}`);
     [applied, harmful] = [applied + 1, harmful + Number(errors.length > 0)];
     git(folder, "checkout", "-q", ".");
   }

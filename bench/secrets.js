@@ -12,5 +12,7 @@ for (const { file, line, preview } of findings) console.log(`  ${file}:${line}  
 const keys = Array.from({ length: 20 }, (_, seed) => plantedKeys(seed + 1)).flat();
 writeFileSync(join(folder, "planted.py"), keys.map((key) => `value = "${key}"\n`).join(""));
 const planted = await server.call("secrets_scan", { path: "planted.py", limit: 10_000 });
-console.log(`django: ${findings.length} false findings in ${files_scanned} files; found ${planted.findings.length} of ${keys.length} planted keys of ${plantedKeys().length} providers`);
+console.log(
+  `django: ${findings.length} false findings in ${files_scanned} files; found ${planted.findings.length} of ${keys.length} planted keys of ${plantedKeys().length} providers`,
+);
 await server.close();

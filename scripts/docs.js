@@ -9,32 +9,67 @@ install();
 const { build } = await import("esbuild");
 const folder = mkdtempSync(join(tmpdir(), "naksh-docs-"));
 const outfile = join(folder, "declarations.mjs");
-const contents = 'export { toolsOf } from "./src/tools/table.ts"; export { COMMANDS } from "./src/cli/commands.ts"; export { Cli } from "clipanion";';
+const contents =
+  'export { toolsOf } from "./src/tools/table.ts"; export { COMMANDS } from "./src/cli/commands.ts"; export { Cli } from "clipanion";';
 const banner = { js: 'import{createRequire as c}from"node:module";const require=c(import.meta.url);' };
-await build({ stdin: { contents, resolveDir: root }, outfile, bundle: true, format: "esm", platform: "node", mainFields: ["module", "main"], banner });
+await build({
+  stdin: { contents, resolveDir: root },
+  outfile,
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  mainFields: ["module", "main"],
+  banner,
+});
 const { toolsOf, COMMANDS, Cli } = await import(pathToFileURL(outfile).href);
 rmSync(folder, { recursive: true });
 
 const table = (/** @type {string} */ head, /** @type {string[][]} */ rows) =>
-  rows.length > 0 ? [`| ${head} |\n${head.split("|").map(() => "|-").join("")}|\n${rows.map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`).join("\n")}`] : [];
+  rows.length > 0
+    ? [
+        `| ${head} |\n${head
+          .split("|")
+          .map(() => "|-")
+          .join(
+            "",
+          )}|\n${rows.map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`).join("\n")}`,
+      ]
+    : [];
 
 function describeTool({ name, description, parameters }) {
-  const own = Object.entries(parameters).filter(([key, { unlisted }]) => !unlisted && !["workspace_path", "repo", "limit", "offset"].includes(key));
-  const rows = own.map(([key, { type, enum: options, required, default: fallback, minimum, maximum, description, aliases }]) => [
-    `\`${key}\``,
-    options?.join(", ") ?? `${type}${maximum < 1e6 ? `, ${minimum ?? 0} to ${maximum}` : ""}`,
-    required ? "required" : String(fallback ?? ""),
-    [description, aliases && `Also \`${aliases.join("`, `")}\``].filter(Boolean).join(". "),
-  ]);
+  const own = Object.entries(parameters).filter(
+    ([key, { unlisted }]) => !unlisted && !["workspace_path", "repo", "limit", "offset"].includes(key),
+  );
+  const rows = own.map(
+    ([key, { type, enum: options, required, default: fallback, minimum, maximum, description, aliases }]) => [
+      `\`${key}\``,
+      options?.join(", ") ?? `${type}${maximum < 1e6 ? `, ${minimum ?? 0} to ${maximum}` : ""}`,
+      required ? "required" : String(fallback ?? ""),
+      [description, aliases && `Also \`${aliases.join("`, `")}\``].filter(Boolean).join(". "),
+    ],
+  );
   return [`## ${name}`, description, ...table("Parameter | Type | Default | Note", rows)];
 }
 
 function describeCommand(command) {
-  const { path, description, details, examples, options } = Cli.from([command], { binaryName: "nakshastramcp" }).definitions()[0];
-  const others = command.paths.slice(1).map((words) => ` Also \`${words.join(" ")}\`.`).join("");
+  const { path, description, details, examples, options } = Cli.from([command], {
+    binaryName: "nakshastramcp",
+  }).definitions()[0];
+  const others = command.paths
+    .slice(1)
+    .map((words) => ` Also \`${words.join(" ")}\`.`)
+    .join("");
   const shown = examples.map(([title, line]) => `# ${title.trim()}\n${line}`).join("\n");
-  const flags = options.map(({ definition, description }) => [`\`${definition.replaceAll(" #0", " VALUE")}\``, description]);
-  return [`## ${path.replace("nakshastramcp ", "")}`, `${description.trim()}.${others} ${details ?? ""}`.trim(), `\`\`\`sh\n${shown}\n\`\`\``, ...table("Flag | Meaning", flags)];
+  const flags = options.map(({ definition, description }) => [
+    `\`${definition.replaceAll(" #0", " VALUE")}\``,
+    description,
+  ]);
+  return [
+    `## ${path.replace("nakshastramcp ", "")}`,
+    `${description.trim()}.${others} ${details ?? ""}`.replace(/\s+/g, " ").trim(),
+    `\`\`\`sh\n${shown}\n\`\`\``,
+    ...table("Flag | Meaning", flags),
+  ];
 }
 
 const note = "<!-- Written by `npm run docs`. Change the declarations under src/, not this file. -->";
@@ -45,10 +80,16 @@ const pages = {
     "Every tool but `server_status` and `list_repos` takes `workspace_path` or `repo`, a workspace's name or path. Every tool that lists takes `limit` (up to 10,000) and `offset`. [Answers](answers.md) describes what they give. The `mikk_` tools are listed only with `--tools mikk`, and `--tools core` lists the first seven.",
     ...toolsOf("mikk").flatMap(describeTool),
   ],
-  "docs/commands.md": [note, "# Commands", "`naksh` is short for `nakshastramcp`. A failure prints one line with its cause and cure, and exits non-zero. `--version --json` also gives the build's profile.", ...COMMANDS.filter(({ usage }) => usage).flatMap(describeCommand)],
+  "docs/commands.md": [
+    note,
+    "# Commands",
+    "`naksh` is short for `nakshastramcp`. A failure prints one line with its cause and cure, and exits non-zero. `--version --json` also gives the build's profile.",
+    ...COMMANDS.filter(({ usage }) => usage).flatMap(describeCommand),
+  ],
 };
 for (const [path, blocks] of Object.entries(pages)) {
   const text = `${blocks.join("\n\n")}\n`;
   if (!process.argv.includes("--check")) writeFileSync(join(root, path), text);
-  else if (readFileSync(join(root, path), "utf8") !== text) throw new Error(`${path} is out of date. Run \`npm run docs\`.`);
+  else if (readFileSync(join(root, path), "utf8") !== text)
+    throw new Error(`${path} is out of date. Run \`npm run docs\`.`);
 }

@@ -13,7 +13,11 @@ export const root = fileURLToPath(new URL("..", import.meta.url));
  */
 export function run(command, args, cwd = root) {
   const shell = process.platform === "win32" && command === "npm";
-  const { status } = spawnSync(command, shell ? args.map((arg) => `"${arg}"`) : args, { cwd, stdio: ["ignore", 2, 2], shell });
+  const { status } = spawnSync(command, shell ? args.map((arg) => `"${arg}"`) : args, {
+    cwd,
+    stdio: ["ignore", 2, 2],
+    shell,
+  });
   if (status !== 0) process.exit(status ?? 1);
 }
 
@@ -33,7 +37,9 @@ function changedAt(...paths) {
 
 export function requireRust() {
   if (spawnSync("cargo", ["--version"]).status === 0) return;
-  console.error("Rust is needed to build NakshAstraMCP, and `cargo` was not found. Install it from https://rustup.rs and try again.");
+  console.error(
+    "Rust is needed to build NakshAstraMCP, and `cargo` was not found. Install it from https://rustup.rs and try again.",
+  );
   process.exit(1);
 }
 
@@ -55,8 +61,20 @@ export function buildAddon(profile) {
   const addon = `native/${profile}/naksh.node`;
   if (changedAt(addon) > changedAt("crates", "grammars", "Cargo.toml", "Cargo.lock")) return;
   const began = new Date();
-  const options = ["--manifest-path", "crates/napi/Cargo.toml", "--package-json-path", "package.json", "--output-dir", `native/${profile}`];
-  run(process.execPath, ["node_modules/@napi-rs/cli/dist/cli.js", "build", ...options, ...(profile === "release" ? ["--release"] : [])]);
+  const options = [
+    "--manifest-path",
+    "crates/napi/Cargo.toml",
+    "--package-json-path",
+    "package.json",
+    "--output-dir",
+    `native/${profile}`,
+  ];
+  run(process.execPath, [
+    "node_modules/@napi-rs/cli/dist/cli.js",
+    "build",
+    ...options,
+    ...(profile === "release" ? ["--release"] : []),
+  ]);
   utimesSync(join(root, addon), began, began);
 }
 
@@ -66,7 +84,11 @@ export async function bundle() {
   rmSync(join(root, "dist"), { recursive: true, force: true });
   const program = build({
     absWorkingDir: root,
-    entryPoints: { main: "src/main.ts", "watch-worker": "src/workspaces/watch-worker.ts", "cypher-child": "src/cypher/child.ts" },
+    entryPoints: {
+      main: "src/main.ts",
+      "watch-worker": "src/workspaces/watch-worker.ts",
+      "cypher-child": "src/cypher/child.ts",
+    },
     outdir: "dist",
     bundle: true,
     splitting: true,
@@ -77,11 +99,22 @@ export async function bundle() {
     target: "node20",
     mainFields: ["module", "main"],
     // Bundled CommonJS packages still require Node's own modules.
-    banner: { js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);' },
+    banner: {
+      js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+    },
     metafile: true,
   });
   const entryPoints = ["index.html", "page.css", "page.ts"].map((name) => `src/ui/page/${name}`);
-  const page = build({ absWorkingDir: root, entryPoints, outdir: "dist/ui", bundle: true, minify: true, format: "esm", loader: { ".html": "copy" }, metafile: true });
+  const page = build({
+    absWorkingDir: root,
+    entryPoints,
+    outdir: "dist/ui",
+    bundle: true,
+    minify: true,
+    format: "esm",
+    loader: { ".html": "copy" },
+    metafile: true,
+  });
   // `pack` reads from this whose licences must ship.
   const inputs = (await Promise.all([program, page])).flatMap(({ metafile }) => Object.keys(metafile.inputs));
   const packages = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
@@ -99,7 +132,8 @@ export async function build(profile) {
 /** The page is tested in a real browser. Where Debian's can be installed unattended, it is. */
 export function installBrowser() {
   const has = (/** @type {string} */ name) => existsSync(`/usr/bin/${name}`);
-  if (process.env.CHROMIUM || has("chromium") || has("google-chrome") || !has("apt-get") || process.getuid?.() !== 0) return;
+  if (process.env.CHROMIUM || has("chromium") || has("google-chrome") || !has("apt-get") || process.getuid?.() !== 0)
+    return;
   run("apt-get", ["update", "-qq"]);
   run("apt-get", ["install", "-qq", "--no-install-recommends", "chromium"]);
 }

@@ -22,7 +22,12 @@ function count(status, passed, failed) {
 
 // napi builds for an explicit target. The same one here lets both share what is compiled.
 const cargoArgs = ["test", "--workspace", "--lib", "--tests", "--locked", "--no-fail-fast", "--target", hostTarget()];
-const cargo = spawnSync("cargo", cargoArgs, { cwd: root, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"], maxBuffer: 2 ** 28 });
+const cargo = spawnSync("cargo", cargoArgs, {
+  cwd: root,
+  encoding: "utf8",
+  stdio: ["ignore", "pipe", "inherit"],
+  maxBuffer: 2 ** 28,
+});
 console.log(cargo.stdout);
 const results = [...cargo.stdout.matchAll(/^test result: \w+\. (\d+) passed; (\d+) failed/gm)];
 const sum = (/** @type {number} */ group) => results.reduce((total, result) => total + Number(result[group]), 0);
@@ -30,7 +35,10 @@ count(cargo.status, sum(1), sum(2));
 
 const folder = mkdtempSync(join(tmpdir(), "naksh-results-"));
 const reporters = ["--reporter=default", "--reporter=json", `--outputFile.json=${join(folder, "vitest.json")}`];
-const vitest = spawnSync(process.execPath, ["node_modules/vitest/vitest.mjs", "run", ...reporters], { cwd: root, stdio: "inherit" });
+const vitest = spawnSync(process.execPath, ["node_modules/vitest/vitest.mjs", "run", ...reporters], {
+  cwd: root,
+  stdio: "inherit",
+});
 try {
   const report = JSON.parse(readFileSync(join(folder, "vitest.json"), "utf8"));
   count(vitest.status, report.numPassedTests, report.numFailedTests);

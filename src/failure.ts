@@ -15,7 +15,10 @@ export class Failure extends Error {
       const { error, cure } = JSON.parse(message) as { error: string; cure: string };
       return new Failure(error, cure);
     }
-    const cure = codeOf(thrown) === "ENOSPC" ? "Free some disk space and try again." : "Run `nakshastramcp doctor` to find the cause.";
+    const cure =
+      codeOf(thrown) === "ENOSPC"
+        ? "Free some disk space and try again."
+        : "Run `nakshastramcp doctor` to find the cause.";
     return new Failure(`${message.replace(/\.$/, "")}.`, cure);
   }
 }

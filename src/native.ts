@@ -5,7 +5,15 @@ import { fileURLToPath } from "node:url";
 import platforms from "../npm/platforms.json" with { type: "json" };
 import { codeOf, Failure, messageOf } from "./failure.ts";
 
+export interface ChangeQueue {
+  take(): string[] | null;
+  wait(): Promise<"true" | "false">;
+  problem(): string | null;
+  close(): void;
+}
+
 export interface NativeWorkspace {
+  queueChanges(): ChangeQueue;
   refresh(paths?: string[]): Promise<string>;
   ask(question: string, args: string): Promise<string>;
   prepareSearch(): Promise<string>;
@@ -46,25 +54,40 @@ export function addon(): Addon {
 
 /** The suffix of the package that holds this system's addon. */
 export function platformName(): string {
-  const libc = (): string => (existsSync(`/lib/ld-musl-${process.arch === "arm64" ? "aarch64" : "x86_64"}.so.1`) && !readFileSync("/proc/self/maps", "utf8").includes("/libc.so.6") ? "musl" : "gnu");
+  const libc = (): string =>
+    existsSync(`/lib/ld-musl-${process.arch === "arm64" ? "aarch64" : "x86_64"}.so.1`) &&
+    !readFileSync("/proc/self/maps", "utf8").includes("/libc.so.6")
+      ? "musl"
+      : "gnu";
   const abi = process.platform === "linux" ? `-${libc()}` : process.platform === "win32" ? "-msvc" : "";
   return `${process.platform}-${process.arch}${abi}`;
 }
 
 function load(): Addon {
   const require = createRequire(import.meta.url);
-  const built = ["release", "debug"].map((profile) => fileURLToPath(new URL(`../native/${profile}/naksh.node`, import.meta.url)));
+  const built = ["release", "debug"].map((profile) =>
+    fileURLToPath(new URL(`../native/${profile}/naksh.node`, import.meta.url)),
+  );
   const path = process.env.NAKSH_ADDON ?? built.find((path) => existsSync(path)) ?? `nakshastramcp-${platformName()}`;
   try {
     return require(path) as Addon;
   } catch (thrown) {
     if (codeOf(thrown) !== "MODULE_NOT_FOUND") {
-      throw new Failure(`The native addon could not be loaded: ${messageOf(thrown).split("\n")[0]}.`, "Install nakshastramcp again.");
+      throw new Failure(
+        `The native addon could not be loaded: ${messageOf(thrown).split("\n")[0]}.`,
+        "Install nakshastramcp again.",
+      );
     }
     if (Object.values(platforms).includes(platformName())) {
-      throw new Failure(`The package ${path} is not installed.`, "Install nakshastramcp again, without --omit=optional. In a checkout, run `npm run build`.");
+      throw new Failure(
+        `The package ${path} is not installed.`,
+        "Install nakshastramcp again, without --omit=optional. In a checkout, run `npm run build`.",
+      );
     }
     const supported = Object.values(platforms).join(", ");
-    throw new Failure(`There is no build for ${platformName()}, only for ${supported}.`, "With Rust installed, `npm run build` in a checkout makes one.");
+    throw new Failure(
+      `There is no build for ${platformName()}, only for ${supported}.`,
+      "With Rust installed, `npm run build` in a checkout makes one.",
+    );
   }
 }

@@ -9,7 +9,9 @@ import { count } from "./base.ts";
 const RISKS = ["low", "medium", "high", "critical"];
 
 function section(title: string, fields: Fields, name: string, line: (row: Fields) => string): string[] {
-  return rows(fields, name).length > 0 ? ["", `${title}:`, ...listed(fields, name, line).map((text) => `  ${text}`)] : [];
+  return rows(fields, name).length > 0
+    ? ["", `${title}:`, ...listed(fields, name, line).map((text) => `  ${text}`)]
+    : [];
 }
 
 function testLine({ file, name, via }: Fields): string {
@@ -21,7 +23,10 @@ export class ImpactCommand extends ListingCommand {
   static usage = Command.Usage({
     category: "Questions",
     description: "Show what depends on a symbol or a file",
-    examples: [["A method", "$0 impact Cart.total"], ["What a file depends on", "$0 impact src/cart.ts --direction downstream"]],
+    examples: [
+      ["A method", "$0 impact Cart.total"],
+      ["What a file depends on", "$0 impact src/cart.ts --direction downstream"],
+    ],
   });
   target = Option.String();
   direction = Option.String("--direction", { description: "upstream (the default) or downstream" });
@@ -29,12 +34,20 @@ export class ImpactCommand extends ListingCommand {
   includeTests = Option.Boolean("--include-tests", { description: "Count tests as dependents" });
 
   async run(): Promise<number> {
-    const answer = await this.ask("impact", { target: this.target, direction: this.direction, maxDepth: this.depth, includeTests: this.includeTests });
-    const step = (symbol: Fields): string => `${symbolLine(symbol)}  ${String(symbol.relation_type).toLowerCase()} at line ${symbol.line}${symbol.via ? `, through ${symbol.via}` : ""}`;
+    const answer = await this.ask("impact", {
+      target: this.target,
+      direction: this.direction,
+      maxDepth: this.depth,
+      includeTests: this.includeTests,
+    });
+    const step = (symbol: Fields): string =>
+      `${symbolLine(symbol)}  ${String(symbol.relation_type).toLowerCase()} at line ${symbol.line}${symbol.via ? `, through ${symbol.via}` : ""}`;
     return this.present(answer, (fields) => [
       symbolLine(fields.target as Fields),
       `Risk: ${fields.risk}. Reaches ${fields.epistemic === "exact" ? "" : "at least "}${count(fields.impacted_count, "symbol")}.`,
-      ...Object.keys(fields.by_depth as Fields).filter((depth) => !depth.endsWith("_total")).flatMap((depth) => section(`Depth ${depth}`, fields.by_depth as Fields, depth, step)),
+      ...Object.keys(fields.by_depth as Fields)
+        .filter((depth) => !depth.endsWith("_total"))
+        .flatMap((depth) => section(`Depth ${depth}`, fields.by_depth as Fields, depth, step)),
       ...section("Possible", fields, "possible", ({ file, line, text }) => `${file}:${line}  ${text}`),
       ...section("Tests", fields, "tests", testLine),
     ]);
@@ -47,7 +60,10 @@ export class ChangesCommand extends ListingCommand {
     category: "Questions",
     description: "Show what the uncommitted change breaks, and which tests reach it",
     details: "Exits with 1 if --fail-on is met.",
-    examples: [["In a pre-commit hook", "$0 changes --scope staged --fail-on breaks"], ["In CI", "$0 changes --base origin/main --fail-on high"]],
+    examples: [
+      ["In a pre-commit hook", "$0 changes --scope staged --fail-on breaks"],
+      ["In CI", "$0 changes --base origin/main --fail-on high"],
+    ],
   });
   base = Option.String("--base", { description: "Compare with where this branch or commit and HEAD parted" });
   scope = Option.String("--scope", { description: "all (the default), staged or unstaged" });
@@ -55,22 +71,32 @@ export class ChangesCommand extends ListingCommand {
 
   async run(): Promise<number> {
     const failOn = this.failOn?.toLowerCase();
-    if (failOn !== undefined && ![...RISKS, "breaks"].includes(failOn)) throw new Failure(`--fail-on is "${this.failOn}".`, `It must be one of breaks, ${RISKS.join(", ")}.`);
+    if (failOn !== undefined && ![...RISKS, "breaks"].includes(failOn))
+      throw new Failure(`--fail-on is "${this.failOn}".`, `It must be one of breaks, ${RISKS.join(", ")}.`);
     // A hook or a CI job starts with nothing registered.
     const project = this.workspace ? undefined : projectAround(".");
     if (project) register(project);
-    const answer = await this.ask("detect_changes", { scope: this.scope ?? (this.base === undefined ? "all" : "compare"), base_ref: this.base });
+    const answer = await this.ask("detect_changes", {
+      scope: this.scope ?? (this.base === undefined ? "all" : "compare"),
+      base_ref: this.base,
+    });
     const { changed_files, changed_count, risk_level } = answer.fields.summary as Fields;
     const breaks = Number(answer.fields.breaks_total ?? rows(answer.fields, "breaks").length);
     const place = ({ file, line, reason }: Fields): string => `${file}:${line}  ${reason}`;
     this.present(answer, (fields) => [
-      changed_files === 0 ? "Nothing has changed." : `${count(changed_count, "symbol")} changed in ${count(changed_files, "file")}. ${count(breaks, "break")}. Risk: ${risk_level}.`,
+      changed_files === 0
+        ? "Nothing has changed."
+        : `${count(changed_count, "symbol")} changed in ${count(changed_files, "file")}. ${count(breaks, "break")}. Risk: ${risk_level}.`,
       ...section("Broken", fields, "breaks", place),
       ...section("Possibly broken", fields, "possible_breaks", place),
       ...section("Changed", fields, "changed_symbols", (symbol) => `${symbolLine(symbol)}  (${symbol.change})`),
       ...section("Tests", fields, "tests", testLine),
       ...(fields.test_command ? ["", "Run them with:", `  ${fields.test_command}`] : []),
     ]);
-    return Number(failOn === "breaks" ? breaks > 0 : failOn !== undefined && RISKS.indexOf(String(risk_level)) >= RISKS.indexOf(failOn));
+    return Number(
+      failOn === "breaks"
+        ? breaks > 0
+        : failOn !== undefined && RISKS.indexOf(String(risk_level)) >= RISKS.indexOf(failOn),
+    );
   }
 }

@@ -19,14 +19,22 @@ export const COMMANDS = [
 ];
 
 export async function runCommand(args: string[]): Promise<number> {
-  const cli = Cli.from<BaseContext>([...COMMANDS, Builtins.HelpCommand], { binaryLabel: "NakshAstraMCP", binaryName: "nakshastramcp", binaryVersion: version });
+  const cli = Cli.from<BaseContext>([...COMMANDS, Builtins.HelpCommand], {
+    binaryLabel: "NakshAstraMCP",
+    binaryName: "nakshastramcp",
+    binaryVersion: version,
+  });
   let command: ReturnType<typeof cli.process>;
   try {
     command = cli.process(args, {});
   } catch (thrown) {
     const isKnown = COMMANDS.some(({ paths }) => paths.some(([name]) => name === args[0]));
-    const cause = isKnown ? (thrown as Error).message.split("\n")[0]?.replace(/[.;].{0,30}:$|\.$/, "") : `There is no command "${args[0]}"`;
-    process.stderr.write(`Error: ${cause}. Run \`nakshastramcp ${isKnown ? `${args[0]} ` : ""}--help\` to see what it takes.\n`);
+    const cause = isKnown
+      ? (thrown as Error).message.split("\n")[0]?.replace(/[.;].{0,30}:$|\.$/, "")
+      : `There is no command "${args[0]}"`;
+    process.stderr.write(
+      `Error: ${cause}. Run \`nakshastramcp ${isKnown ? `${args[0]} ` : ""}--help\` to see what it takes.\n`,
+    );
     return 2;
   }
   return cli.run(command, {});

@@ -26,16 +26,30 @@ const megabytes = (bytes: number): number => Math.round(bytes / 2 ** 20);
 
 /** The defaults stand in for settings that cannot be read, so that the other checks still run. */
 async function settings(): Promise<Settings> {
-  const defaults = Object.fromEntries(Object.entries(SETTINGS).map(([key, { fallback }]) => [key, fallback])) as Settings;
-  return loadSettings().then(({ settings }) => settings, () => defaults);
+  const defaults = Object.fromEntries(
+    Object.entries(SETTINGS).map(([key, { fallback }]) => [key, fallback]),
+  ) as Settings;
+  return loadSettings().then(
+    ({ settings }) => settings,
+    () => defaults,
+  );
 }
 
 /** Indexed workspaces with their number of folders, each opened and brought up to date. */
 async function openIndexes(): Promise<number[]> {
   const pool = new Pool(await settings(), false);
   const folders: number[] = [];
-  for (const entry of registered().filter((entry) => existsSync(entry.path) && existsSync(indexFolder(pool.engine, entry)))) {
-    folders.push(await pool.use(entry, (workspace) => workspace.sync().then(() => workspace.finish()).then(() => workspace.folders)));
+  for (const entry of registered().filter(
+    (entry) => existsSync(entry.path) && existsSync(indexFolder(pool.engine, entry)),
+  )) {
+    folders.push(
+      await pool.use(entry, (workspace) =>
+        workspace
+          .sync()
+          .then(() => workspace.finish())
+          .then(() => workspace.folders),
+      ),
+    );
   }
   return folders;
 }
@@ -49,14 +63,22 @@ function checks(): Record<string, () => Finding | Promise<Finding>> {
   return {
     node() {
       const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
-      if (major * 100 + minor < 2019) throw new Failure(`Node is ${process.versions.node}.`, "Install Node 20.19 or later.");
+      if (major * 100 + minor < 2019)
+        throw new Failure(`Node is ${process.versions.node}.`, "Install Node 20.19 or later.");
       return ok(process.versions.node);
     },
-    addon: () => (addon().profile() === "release" ? ok("release build") : warn("This is a debug build, which is slow.", "Run `npm run build`.")),
+    addon: () =>
+      addon().profile() === "release"
+        ? ok("release build")
+        : warn("This is a debug build, which is slow.", "Run `npm run build`."),
     async grammars() {
       const languages: LanguageCheck[] = JSON.parse(await new Pool(await settings(), false).engine.checkLanguages());
       const broken = languages.find(({ error }) => error);
-      if (broken) throw new Failure(`${broken.name}: ${broken.error}.`, `Provision it again, or delete ${home("grammars", broken.name)}.`);
+      if (broken)
+        throw new Failure(
+          `${broken.name}: ${broken.error}.`,
+          `Provision it again, or delete ${home("grammars", broken.name)}.`,
+        );
       return ok(`${count(languages.length, "language")} load`);
     },
     async config() {
@@ -75,28 +97,37 @@ function checks(): Record<string, () => Finding | Promise<Finding>> {
       const { bavail, bsize } = statfsSync(ownFolder());
       const free = `${megabytes(bavail * bsize)} MB free`;
       if (megabytes(bavail * bsize) < 20) throw new Failure(`Only ${free}.`, "Free some space, or move NAKSH_HOME.");
-      return megabytes(bavail * bsize) < 500 ? warn(`Only ${free}.`, "Free some space; `nakshastramcp gc` may help.") : ok(free);
+      return megabytes(bavail * bsize) < 500
+        ? warn(`Only ${free}.`, "Free some space; `nakshastramcp gc` may help.")
+        : ok(free);
     },
     memory() {
       const free = `${megabytes(freemem())} MB free`;
-      return megabytes(freemem()) < 256 && process.platform !== "darwin" ? warn(`Only ${free}.`, "Close other programs, or lower mem_lru_size.") : ok(free);
+      return megabytes(freemem()) < 256 && process.platform !== "darwin"
+        ? warn(`Only ${free}.`, "Close other programs, or lower mem_lru_size.")
+        : ok(free);
     },
     async port() {
       const { host, port } = await settings();
       const holder = await portHolder({ host, port });
-      if (holder === "stranger") return warn(`Port ${port} is held by another program; stdio still works.`, "Set `port` to a free one.");
+      if (holder === "stranger")
+        return warn(`Port ${port} is held by another program; stdio still works.`, "Set `port` to a free one.");
       return ok(holder === "nobody" ? `${port} is free` : `${port} is served by nakshastramcp (process ${holder.pid})`);
     },
     locks() {
       const second = new (addon().FileLock)(join(ownFolder("run"), "doctor.lock"));
-      if (exclusively("doctor", () => second.tryAcquire())) throw new Failure("File locks have no effect in the data folder.", "Move NAKSH_HOME to a local disk.");
+      if (exclusively("doctor", () => second.tryAcquire()))
+        throw new Failure("File locks have no effect in the data folder.", "Move NAKSH_HOME to a local disk.");
       second.release();
       const isStale = !runningServer() && lastRecord();
-      return isStale ? warn("A server was killed and left its record.", "It blocks nothing. `nakshastramcp stop` clears it.") : ok("working, none stale");
+      return isStale
+        ? warn("A server was killed and left its record.", "It blocks nothing. `nakshastramcp stop` clears it.")
+        : ok("working, none stale");
     },
     registry() {
       const missing = registered().filter(({ path }) => !existsSync(path));
-      if (missing.length > 0) return warn(`Gone: ${missing.map(({ path }) => path).join(", ")}.`, "`nakshastramcp gc` forgets them.");
+      if (missing.length > 0)
+        return warn(`Gone: ${missing.map(({ path }) => path).join(", ")}.`, "`nakshastramcp gc` forgets them.");
       return ok(count(registered().length, "workspace"));
     },
     indexes: async () => ok(`${(await indexed()).length} opened and current`),
@@ -105,12 +136,16 @@ function checks(): Record<string, () => Finding | Promise<Finding>> {
       const limit = Number(readFileSync("/proc/sys/fs/inotify/max_user_watches", "utf8"));
       const needed = (await indexed().catch(() => [])).reduce((sum, folders) => sum + folders, 0);
       const detail = `${needed} folders to watch, of ${limit} allowed`;
-      return needed * 2 > limit ? warn(`${detail}.`, "Raise it with `sudo sysctl fs.inotify.max_user_watches=524288`.") : ok(detail);
+      return needed * 2 > limit
+        ? warn(`${detail}.`, "Raise it with `sudo sysctl fs.inotify.max_user_watches=524288`.")
+        : ok(detail);
     },
     async models() {
       const states = await new Pool(await settings(), false).models.states();
       const detail = states.map(({ name, state }) => `${name}: ${state}`).join("; ") || "turned off";
-      return states.every(({ state }) => state === "ready") ? ok(detail) : warn(`${detail}.`, "Search works without them, a little less well. Run `nakshastramcp models pull`.");
+      return states.every(({ state }) => state === "ready")
+        ? ok(detail)
+        : warn(`${detail}.`, "Search works without them, a little less well. Run `nakshastramcp models pull`.");
     },
   };
 }
@@ -122,7 +157,12 @@ export async function runChecks(): Promise<(Finding & { name: string })[]> {
       findings.push({ name, ...(await check()) });
     } catch (thrown) {
       const { error, cure } = Failure.from(thrown);
-      findings.push({ name, status: "fail" as const, detail: error, cure: thrown instanceof Failure ? cure : "Check the data folder's permissions, or set NAKSH_HOME." });
+      findings.push({
+        name,
+        status: "fail" as const,
+        detail: error,
+        cure: thrown instanceof Failure ? cure : "Check the data folder's permissions, or set NAKSH_HOME.",
+      });
     }
   }
   return findings;

@@ -18,7 +18,9 @@ export class VersionCommand extends DataCommand {
   static paths = [["--version"], ["-v"], ["version"]];
 
   async run(): Promise<undefined> {
-    this.print(this.json ? JSON.stringify({ version, profile: addon().profile(), node: process.versions.node }) : version);
+    this.print(
+      this.json ? JSON.stringify({ version, profile: addon().profile(), node: process.versions.node }) : version,
+    );
   }
 }
 
@@ -34,20 +36,34 @@ export class StatusCommand extends DataCommand {
   async run(): Promise<undefined> {
     const { origin, portHolder } = await import("../serve/address.ts");
     const [pool, server] = [await this.openPool(), runningServer()];
-    const address = { host: String(server?.flags.host ?? pool.settings.host), port: Number(server?.flags.port ?? pool.settings.port) };
+    const address = {
+      host: String(server?.flags.host ?? pool.settings.host),
+      port: Number(server?.flags.port ?? pool.settings.port),
+    };
     const holder = pool.settings.bridge || server ? await portHolder(address) : "nobody";
     const http =
       typeof holder === "object"
         ? `${origin(address)}/mcp, served by ${holder.role === "editor" ? "an editor's server" : "the background server"} (process ${holder.pid})`
-        : { nobody: "not served", stranger: `port ${address.port} is held by another program; stdio still works` }[holder];
+        : { nobody: "not served", stranger: `port ${address.port} is held by another program; stdio still works` }[
+            holder
+          ];
     const workspaces: Fields[] = [];
     for (const entry of registered()) {
-      workspaces.push(await describeWorkspace(entry, { limit: this.skipped ? 1_000_000 : undefined }, this.skipped, this.caller(pool)));
+      workspaces.push(
+        await describeWorkspace(
+          entry,
+          { limit: this.skipped ? 1_000_000 : undefined },
+          this.skipped,
+          this.caller(pool),
+        ),
+      );
     }
     const describe = (workspace: Fields): string[] => [
       `${workspace.name}  ${workspace.path}`,
       `  ${workspace.state === "missing" ? "missing: the folder is gone" : describeCounts(workspace)}`,
-      ...[workspace.warning, String(workspace.watch).startsWith("sweeping") && workspace.watch].filter(Boolean).map((warning) => `  Warning: ${warning}`),
+      ...[workspace.warning, String(workspace.watch).startsWith("sweeping") && workspace.watch]
+        .filter(Boolean)
+        .map((warning) => `  Warning: ${warning}`),
       ...(this.skipped ? rows(workspace, "skipped").map(({ file, reason }) => `  skipped ${file}: ${reason}`) : []),
     ];
     const running = server ? { running: true, pid: server.pid, url: server.url } : { running: false };
@@ -63,7 +79,11 @@ export class StatusCommand extends DataCommand {
 
 export class LogsCommand extends BaseCommand {
   static paths = [["logs"]];
-  static usage = Command.Usage({ category: "Health", description: "Show the servers' log", examples: [["Keep showing new lines", "$0 logs -n 10 --follow"]] });
+  static usage = Command.Usage({
+    category: "Health",
+    description: "Show the servers' log",
+    examples: [["Keep showing new lines", "$0 logs -n 10 --follow"]],
+  });
   lines = Option.String("-n,--lines", "50", { description: "How many of the last lines" });
   follow = Option.Boolean("-f,--follow", false, { description: "Wait for more" });
 
@@ -79,7 +99,10 @@ export class LogsCommand extends BaseCommand {
     watchFile(logFile(), { interval: 200 }, ({ size, ino }) => {
       const start = ino === inode && size >= shown ? shown : 0;
       [shown, inode] = [size, ino];
-      if (size > start) createReadStream(logFile(), { start, end: size - 1 }).on("error", () => {}).pipe(this.context.stdout, { end: false });
+      if (size > start)
+        createReadStream(logFile(), { start, end: size - 1 })
+          .on("error", () => {})
+          .pipe(this.context.stdout, { end: false });
     });
     await new Promise((interrupted) => process.once("SIGINT", interrupted));
   }
@@ -87,11 +110,20 @@ export class LogsCommand extends BaseCommand {
 
 export class DoctorCommand extends DataCommand {
   static paths = [["doctor"]];
-  static usage = Command.Usage({ category: "Health", description: "Check the installation, and say how to mend it", examples: [["As data", "$0 doctor --json"]] });
+  static usage = Command.Usage({
+    category: "Health",
+    description: "Check the installation, and say how to mend it",
+    examples: [["As data", "$0 doctor --json"]],
+  });
 
   async run(): Promise<number> {
     const checks = await (await import("./doctor.ts")).runChecks();
-    this.show({ checks }, () => checks.map(({ name, status, detail, cure }) => `${status.padEnd(4)}  ${name.padEnd(12)}  ${detail}${cure ? `\n${" ".repeat(20)}${cure}` : ""}`));
+    this.show({ checks }, () =>
+      checks.map(
+        ({ name, status, detail, cure }) =>
+          `${status.padEnd(4)}  ${name.padEnd(12)}  ${detail}${cure ? `\n${" ".repeat(20)}${cure}` : ""}`,
+      ),
+    );
     return Number(checks.some(({ status }) => status === "fail"));
   }
 }

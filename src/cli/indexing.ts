@@ -7,8 +7,17 @@ import { Failure } from "../failure.ts";
 import { askOne, waitForIndex, warn } from "../tools/call.ts";
 import { lastSummary } from "../tools/status.ts";
 import { toolNamed } from "../tools/table.ts";
-import type { Fields } from "../workspaces/live.ts";
-import { deregister, indexFolders, indexPrefix, projectAround, realPath, register, registered, removeIndex } from "../workspaces/registry.ts";
+import { type Fields, totalOf } from "../workspaces/live.ts";
+import {
+  deregister,
+  indexFolders,
+  indexPrefix,
+  projectAround,
+  realPath,
+  register,
+  registered,
+  removeIndex,
+} from "../workspaces/registry.ts";
 import { CONFIG_LANG, count, DataCommand } from "./base.ts";
 import { pullInBackground } from "./models.ts";
 
@@ -22,7 +31,10 @@ export class AnalyzeCommand extends DataCommand {
   static usage = Command.Usage({
     category: "Workspaces",
     description: "Register a folder and bring its index up to date",
-    examples: [["Index the project around here", "$0 analyze"], ["Index a folder from scratch", "$0 analyze ~/code/shop --force"]],
+    examples: [
+      ["Index the project around here", "$0 analyze"],
+      ["Index a folder from scratch", "$0 analyze ~/code/shop --force"],
+    ],
   });
   folder = Option.String({ name: "path", required: false });
   force = Option.Boolean("-f,--force", false, { description: "Build the index anew" });
@@ -40,7 +52,7 @@ export class AnalyzeCommand extends DataCommand {
       const skipped = Number(fields.skipped_total ?? (fields.skipped as unknown[]).length);
       this.show({ ...entry, changed_files, milliseconds, ...fields }, () => [
         `${entry.name}: ${describeCounts(fields)}.`,
-        `Read ${count(changed_files, "changed file")} in ${(Number(milliseconds?.total) / 1000).toFixed(2)} s.`,
+        `Read ${count(changed_files, "changed file")} in ${(totalOf(milliseconds) / 1000).toFixed(2)} s.`,
         ...(skipped > 0 ? [`Skipped ${count(skipped, "file")}; \`nakshastramcp status --skipped\` says why.`] : []),
       ]);
       if (fields.warning) this.note(`Warning: ${fields.warning}`);
@@ -55,7 +67,10 @@ export class ReportCommand extends DataCommand {
   static usage = Command.Usage({
     category: "Workspaces",
     description: "Write NAKSHASTRA_REPORT.md and graph.json",
-    examples: [["Write them into nakshastra-out/", "$0 report"], ["Write them elsewhere", "$0 report ~/code/shop --out /tmp/shop"]],
+    examples: [
+      ["Write them into nakshastra-out/", "$0 report"],
+      ["Write them elsewhere", "$0 report ~/code/shop --out /tmp/shop"],
+    ],
   });
   folder = Option.String({ name: "path", required: false });
   out = Option.String("--out", { description: "The folder to write into" });
@@ -63,7 +78,12 @@ export class ReportCommand extends DataCommand {
   async run(): Promise<undefined> {
     const caller = this.caller(await this.openPool());
     const entry = register(this.folder ?? projectAround(".") ?? ".");
-    const { fields } = await askOne(toolNamed("generate_report"), entry, { out: this.out && resolve(this.out) }, caller);
+    const { fields } = await askOne(
+      toolNamed("generate_report"),
+      entry,
+      { out: this.out && resolve(this.out) },
+      caller,
+    );
     if (fields.warning) this.note(`Warning: ${fields.warning}`);
     return this.show(fields, () => [`Wrote ${fields.report}`, `Wrote ${fields.graph}`]);
   }
@@ -71,7 +91,11 @@ export class ReportCommand extends DataCommand {
 
 export class ListCommand extends DataCommand {
   static paths = [["list"]];
-  static usage = Command.Usage({ category: "Workspaces", description: "List the workspaces", examples: [["As data", "$0 list --json"]] });
+  static usage = Command.Usage({
+    category: "Workspaces",
+    description: "List the workspaces",
+    examples: [["As data", "$0 list --json"]],
+  });
 
   async run(): Promise<undefined> {
     const caller = this.caller(await this.openPool());
@@ -80,8 +104,12 @@ export class ListCommand extends DataCommand {
       return { ...entry, missing: !existsSync(entry.path), files, symbols, calls, calls_resolved };
     });
     const width = Math.max(...workspaces.map(({ name }) => name.length));
-    const lines = workspaces.map((entry) => `${entry.name.padEnd(width)}  ${entry.path}  ${entry.missing ? "missing" : describeCounts(entry)}`);
-    return this.show({ workspaces }, () => (lines.length > 0 ? lines : ["No workspaces. Add one with `nakshastramcp analyze PATH`."]));
+    const lines = workspaces.map(
+      (entry) => `${entry.name.padEnd(width)}  ${entry.path}  ${entry.missing ? "missing" : describeCounts(entry)}`,
+    );
+    return this.show({ workspaces }, () =>
+      lines.length > 0 ? lines : ["No workspaces. Add one with `nakshastramcp analyze PATH`."],
+    );
   }
 }
 
@@ -96,10 +124,13 @@ export class DeregisterCommand extends DataCommand {
 
   async run(): Promise<undefined> {
     const all = registered();
-    const entry = all.find(({ path }) => path === realPath(this.workspace)) ?? all.find(({ name }) => name === this.workspace);
+    const entry =
+      all.find(({ path }) => path === realPath(this.workspace)) ?? all.find(({ name }) => name === this.workspace);
     if (!entry) throw new Failure(`${this.workspace} is not a workspace.`, "`nakshastramcp list` shows them.");
     deregister(entry);
-    return this.show({ deregistered: entry }, () => [`Forgot ${entry.name}. Its files in ${entry.path} are untouched.`]);
+    return this.show({ deregistered: entry }, () => [
+      `Forgot ${entry.name}. Its files in ${entry.path} are untouched.`,
+    ]);
   }
 }
 
@@ -119,7 +150,7 @@ export class GcCommand extends DataCommand {
     const orphans = indexes.filter((folder) => !prefixes.some((prefix) => folder.startsWith(prefix)));
     for (const folder of orphans) removeIndex(folder);
     for (const name of existsSync(home("run")) ? readdirSync(home("run")) : []) {
-      const pid = /^(?:markers|cypher)-(\d+)-/.exec(name)?.[1];
+      const pid = /^cypher-(\d+)-/.exec(name)?.[1];
       if (pid && !isAlive(Number(pid))) rmSync(home("run", name), { recursive: true, force: true });
     }
     return this.show({ deregistered: gone, removed_indexes: orphans }, () => [

@@ -7,8 +7,16 @@ import { DataCommand } from "./base.ts";
 /** For a command that is about to end. Gives what to tell the user. */
 export async function pullInBackground(): Promise<string> {
   const { spawn } = await import("node:child_process");
-  const options = { cwd: ownFolder(), env: { ...process.env, NAKSH_HOME: ownFolder() }, detached: true, windowsHide: true, stdio: "ignore" } as const;
-  spawn(process.execPath, [process.argv[1] ?? "", "models", "pull", "--background"], options).on("error", () => {}).unref();
+  const options = {
+    cwd: ownFolder(),
+    env: { ...process.env, NAKSH_HOME: ownFolder() },
+    detached: true,
+    windowsHide: true,
+    stdio: "ignore",
+  } as const;
+  spawn(process.execPath, [process.argv[1] ?? "", "models", "pull", "--background"], options)
+    .on("error", () => {})
+    .unref();
   return "Downloading the search models in the background. Search works meanwhile; download_models = false turns this off.";
 }
 
@@ -29,13 +37,19 @@ export class PullCommand extends DataCommand {
       return;
     }
     for (const { repository, state } of await models.states()) {
-      if (repository && state !== "ready") await download(repository, (bytes) => this.showProgress(`${repository}: ${(bytes / 2 ** 20).toFixed(0)} MB`));
+      if (repository && state !== "ready")
+        await download(repository, (bytes) => this.showProgress(`${repository}: ${(bytes / 2 ** 20).toFixed(0)} MB`));
     }
     models.refresh(true);
     const states = await models.states();
     const faulty = states.find(({ state }) => state !== "ready");
-    const cure = "Name a model, or the absolute path of a folder, with config.json, tokenizer.json and model.safetensors.";
+    const cure =
+      "Name a model, or the absolute path of a folder, with config.json, tokenizer.json and model.safetensors.";
     if (faulty) throw new Failure(`The model ${faulty.name} is ${faulty.state}.`, cure);
-    return this.show({ models: states }, () => (states.length > 0 ? states.map(({ name, folder }) => `${name} is ready in ${folder}`) : ["The models are turned off."]));
+    return this.show({ models: states }, () =>
+      states.length > 0
+        ? states.map(({ name, folder }) => `${name} is ready in ${folder}`)
+        : ["The models are turned off."],
+    );
   }
 }

@@ -18,9 +18,18 @@ export class ProvisionCommand extends DataCommand {
 
   async run(): Promise<undefined> {
     const name = this.lang.toLowerCase().replaceAll("-", "_");
-    const extensions = this.ext.flatMap((list) => list.split(",")).filter(Boolean).map((ext) => ext.trim().replace(/^\*?\.?/, "."));
+    const extensions = this.ext
+      .flatMap((list) => list.split(","))
+      .filter(Boolean)
+      .map((ext) => ext.trim().replace(/^\*?\.?/, "."));
     const source = await provision(name, this.lib, this.query, extensions);
-    const mapping = [`To choose its files, add this to ${home("config.toml")}, with their extension:`, "", "[custom_languages]", `".${name}" = "${name}"`, ""];
+    const mapping = [
+      `To choose its files, add this to ${home("config.toml")}, with their extension:`,
+      "",
+      "[custom_languages]",
+      `".${name}" = "${name}"`,
+      "",
+    ];
     return this.show({ name, extensions, symbols_from: source }, () => [
       `Added ${name}${extensions.length > 0 ? ` for ${extensions.join(", ")}` : ""}, with symbols from ${source}.`,
       ...(extensions.length > 0 ? [] : mapping),

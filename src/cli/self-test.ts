@@ -61,21 +61,38 @@ export async function testTools(): Promise<Outcome[]> {
     process.env.NAKSH_HOME = join(scratch, "home");
     mkdirSync(join(scratch, "sample"));
     for (const [name, text] of Object.entries(FILES)) writeFileSync(join(scratch, "sample", name), text);
-    const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false", "-c", `core.hooksPath=${scratch}`];
+    const identity = [
+      "-c",
+      "user.name=test",
+      "-c",
+      "user.email=test@example.invalid",
+      "-c",
+      "commit.gpgsign=false",
+      "-c",
+      `core.hooksPath=${scratch}`,
+    ];
     for (const args of [["init"], ["add", "."], [...identity, "commit", "-m", "Sample"]]) {
       // Inside a git hook, these variables would point at the user's repository.
-      spawnSync("git", args, { cwd: join(scratch, "sample"), env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_"))) });
+      spawnSync("git", args, {
+        cwd: join(scratch, "sample"),
+        env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_"))),
+      });
     }
     const entry = register(join(scratch, "sample"));
     const pool = new Pool({ ...settings, custom_languages: {}, download_models: false }, false);
     const { Client, InMemoryTransport } = await inProcessClient();
     const [near, far] = InMemoryTransport.createLinkedPair();
     const client = new Client({ name: "test-tools", version });
-    await Promise.all([createServer({ pool, projects: async () => [entry], isTrusted: true }).connect(far), client.connect(near)]);
+    await Promise.all([
+      createServer({ pool, projects: async () => [entry], isTrusted: true }).connect(far),
+      client.connect(near),
+    ]);
     const outcomes: Outcome[] = [];
     for (const { name } of (await client.listTools()).tools) {
       const [args, expected] = TRIALS[name] ?? [{}, "a trial for this tool"];
-      const result = await client.callTool({ name, arguments: args }).catch((thrown) => ({ isError: true, content: [{ text: messageOf(thrown) }] }));
+      const result = await client
+        .callTool({ name, arguments: args })
+        .catch((thrown) => ({ isError: true, content: [{ text: messageOf(thrown) }] }));
       const text = (result.content as { text: string }[]).map(({ text }) => text).join("\n");
       const ok = !result.isError && text.includes(expected);
       outcomes.push({ name, ok, ...(!ok && { detail: `expected ${expected} in ${text.slice(0, 300)}` }) });

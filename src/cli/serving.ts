@@ -3,7 +3,14 @@ import { existsSync, fstatSync } from "node:fs";
 import { Command, Option } from "clipanion";
 import type { Flags } from "../config/settings.ts";
 import { Failure } from "../failure.ts";
-import { claimServer, clearStaleRecord, type Launch, launchServer, runningServer, stopServer } from "../serve/background.ts";
+import {
+  claimServer,
+  clearStaleRecord,
+  type Launch,
+  launchServer,
+  runningServer,
+  stopServer,
+} from "../serve/background.ts";
 import { waitForIndex } from "../tools/call.ts";
 import { writeGuide } from "../workspaces/guide.ts";
 import type { Pool } from "../workspaces/pool.ts";
@@ -18,7 +25,9 @@ function hasPipedInput(): boolean {
 
 /** Resolves when the process is asked to end. Until then, no stray error ends it. */
 function termination(pool: Pool): Promise<void> {
-  process.on("uncaughtException", (thrown) => pool.log.write("error", `Unexpected ${thrown.name} ${thrown.stack?.split("\n")[1]?.trim()}`));
+  process.on("uncaughtException", (thrown) =>
+    pool.log.write("error", `Unexpected ${thrown.name} ${thrown.stack?.split("\n")[1]?.trim()}`),
+  );
   return new Promise((done) => {
     for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.once(signal, () => done());
   });
@@ -44,19 +53,31 @@ abstract class ServingCommand extends BaseCommand {
 
   protected async serveHttp(pool: Pool, entries: Entry[]): Promise<undefined> {
     const [{ holdPort }, { origin }] = await Promise.all([import("../serve/bridge.ts"), import("../serve/address.ts")]);
-    const record = { pid: process.pid, url: `${origin(pool.settings)}/mcp`, flags: this.flags(), workspaces: entries.map(({ path }) => path) };
-    const tell = (launch: Launch): Promise<unknown> => new Promise((sent) => (process.connected ? process.send?.(launch, sent) : sent(undefined)));
+    const record = {
+      pid: process.pid,
+      url: `${origin(pool.settings)}/mcp`,
+      flags: this.flags(),
+      workspaces: entries.map(({ path }) => path),
+    };
+    const tell = (launch: Launch): Promise<unknown> =>
+      new Promise((sent) => (process.connected ? process.send?.(launch, sent) : sent(undefined)));
     const ended = termination(pool);
     if (!claimServer(record)) {
       const running = runningServer();
       if (running) await tell(running);
-      throw new Failure(`A server is already running at ${running?.url}.`, "It serves every workspace. `nakshastramcp stop` ends it.");
+      throw new Failure(
+        `A server is already running at ${running?.url}.`,
+        "It serves every workspace. `nakshastramcp stop` ends it.",
+      );
     }
     const holder = await holdPort(pool);
-    if (holder === "stranger") throw new Failure(`Port ${pool.settings.port} is held by another program.`, "Choose another with --port.");
+    if (holder === "stranger")
+      throw new Failure(`Port ${pool.settings.port} is held by another program.`, "Choose another with --port.");
     await pool.log.open();
     await tell(record);
-    this.print(`Serving at ${record.url}${holder === "peer" ? ", through an editor's server until that one leaves" : ""}. Ctrl-C stops it.`);
+    this.print(
+      `Serving at ${record.url}${holder === "peer" ? ", through an editor's server until that one leaves" : ""}. Ctrl-C stops it.`,
+    );
     for (const entry of entries.slice(0, pool.settings.mem_lru_size)) pool.warm(entry);
     void pool.models.fetchMissing(pool.log);
     await ended;
@@ -72,7 +93,10 @@ export class StartCommand extends ServingCommand {
     category: "Serving",
     description: "Register, index, watch and serve",
     details: "Speaks stdio when an editor starts it through a pipe. Otherwise it serves HTTP in the background.",
-    examples: [["In an editor's config", "$0 start --transport stdio"], ["One server for several editors", "$0 start -w ~/code/shop -w ~/code/api"]],
+    examples: [
+      ["In an editor's config", "$0 start --transport stdio"],
+      ["One server for several editors", "$0 start -w ~/code/shop -w ~/code/api"],
+    ],
   });
   workspaces = Option.Array("-w,--workspace", [], { description: "A folder to register; may be repeated" });
   transport = Option.String("--transport", { description: "stdio or streamable-http" });
@@ -98,12 +122,21 @@ export class StartCommand extends ServingCommand {
     if (this.foreground) return this.serveHttp(pool, entries);
     (await import("../serve/address.ts")).checkBinding(pool.settings);
     for (const entry of entries) {
-      const counts = await pool.use(entry, (workspace) => waitForIndex(workspace, this.caller(pool)).then(() => workspace.finish()));
+      const counts = await pool.use(entry, (workspace) =>
+        waitForIndex(workspace, this.caller(pool)).then(() => workspace.finish()),
+      );
       this.print(`${entry.name}: ${describeCounts(counts)}.`);
     }
     const running = runningServer();
-    const { url, pid } = running ?? (await launchServer(this.flags(), entries.map(({ path }) => path)));
-    this.print(`${running ? "Already serving" : "Serving"} at ${url} (process ${pid}). \`nakshastramcp stop\` ends it.`);
+    const { url, pid } =
+      running ??
+      (await launchServer(
+        this.flags(),
+        entries.map(({ path }) => path),
+      ));
+    this.print(
+      `${running ? "Already serving" : "Serving"} at ${url} (process ${pid}). \`nakshastramcp stop\` ends it.`,
+    );
   }
 }
 
@@ -112,7 +145,10 @@ export class McpCommand extends ServingCommand {
   static usage = Command.Usage({
     category: "Serving",
     description: "Serve an editor on stdio",
-    examples: [["For the editor's own project", "$0 mcp"], ["For one folder", "$0 mcp ~/code/shop"]],
+    examples: [
+      ["For the editor's own project", "$0 mcp"],
+      ["For one folder", "$0 mcp ~/code/shop"],
+    ],
   });
   folder = Option.String({ name: "path", required: false });
 
@@ -131,7 +167,9 @@ export class WatchCommand extends ServingCommand {
   folder = Option.String({ name: "path", required: false });
 
   async run(): Promise<undefined> {
-    return this.serveHttp(await this.openPool(this.flags(), true), [register(this.folder ?? projectAround(".") ?? ".")]);
+    return this.serveHttp(await this.openPool(this.flags(), true), [
+      register(this.folder ?? projectAround(".") ?? "."),
+    ]);
   }
 }
 
@@ -163,7 +201,10 @@ export class RestartCommand extends BaseCommand {
     // A bad setting is reported while the old server still runs.
     await this.openPool(flags);
     await stopServer(false);
-    const { url, pid } = await launchServer(flags, workspaces.filter((path) => registered().some((entry) => entry.path === path) && existsSync(path)));
+    const { url, pid } = await launchServer(
+      flags,
+      workspaces.filter((path) => registered().some((entry) => entry.path === path) && existsSync(path)),
+    );
     this.print(`Serving at ${url} (process ${pid}).`);
   }
 }

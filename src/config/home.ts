@@ -20,7 +20,10 @@ export function ownFolder(...parts: string[]): string {
   try {
     mkdirSync(home(...parts), { recursive: true, mode: 0o700 });
   } catch (thrown) {
-    throw new Failure(`The data folder could not be made: ${messageOf(thrown)}.`, "Set NAKSH_HOME to a folder that you can write to.");
+    throw new Failure(
+      `The data folder could not be made: ${messageOf(thrown)}.`,
+      "Set NAKSH_HOME to a folder that you can write to.",
+    );
   }
   return home(...parts);
 }
@@ -40,7 +43,10 @@ export function writeAtomically(path: string, contents: string | Uint8Array, mod
     renameSync(temporary, path);
   } catch (thrown) {
     rmSync(temporary, { force: true });
-    throw new Failure(`${path} could not be written: ${messageOf(thrown)}.`, "Free some disk space, or check the folder's permissions.");
+    throw new Failure(
+      `${path} could not be written: ${messageOf(thrown)}.`,
+      "Free some disk space, or check the folder's permissions.",
+    );
   }
 }
 

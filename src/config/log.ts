@@ -27,15 +27,26 @@ export class Log {
   }
 
   open(): Promise<void> {
-    this.opening ??= import("winston").then(({ default: winston }) => {
-      const { log_level, log_max_bytes, log_backup_count } = this.settings;
-      const filename = join(ownFolder("logs"), "nakshastramcp.log");
-      const file = new winston.transports.File({ filename, maxsize: log_max_bytes, maxFiles: log_backup_count + 1, tailable: log_backup_count > 0 });
-      this.logger = winston.createLogger({ level: LEVELS[log_level], format: winston.format.printf(({ message }) => String(message)), transports: [file] });
-      // A log that cannot be written must not end the server.
-      for (const emitter of [this.logger, file]) emitter.on("error", () => {});
-      for (const [level, line] of this.waiting.splice(0)) this.logger.log(level, line);
-    }).catch(() => {});
+    this.opening ??= import("winston")
+      .then(({ default: winston }) => {
+        const { log_level, log_max_bytes, log_backup_count } = this.settings;
+        const filename = join(ownFolder("logs"), "nakshastramcp.log");
+        const file = new winston.transports.File({
+          filename,
+          maxsize: log_max_bytes,
+          maxFiles: log_backup_count + 1,
+          tailable: log_backup_count > 0,
+        });
+        this.logger = winston.createLogger({
+          level: LEVELS[log_level],
+          format: winston.format.printf(({ message }) => String(message)),
+          transports: [file],
+        });
+        // A log that cannot be written must not end the server.
+        for (const emitter of [this.logger, file]) emitter.on("error", () => {});
+        for (const [level, line] of this.waiting.splice(0)) this.logger.log(level, line);
+      })
+      .catch(() => {});
     return this.opening;
   }
 

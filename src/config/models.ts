@@ -25,29 +25,42 @@ function cacheOf(repository: string): string {
 }
 
 function locate(role: Model["role"], name: string): Model {
-  const ifWhole = (folder: string): string | undefined => (FILES.every((file) => existsSync(join(folder, file))) ? folder : undefined);
+  const ifWhole = (folder: string): string | undefined =>
+    FILES.every((file) => existsSync(join(folder, file))) ? folder : undefined;
   const path = name.replace(/^~(?=[\\/])/, () => homedir());
   // A relative path would be read from the editor's folder, and so from a workspace.
-  if (isAbsolute(path) || !/^(\w[\w.-]*\/)?\w[\w.-]*$/.test(name)) return { role, name, folder: isAbsolute(path) ? ifWhole(path) : undefined };
+  if (isAbsolute(path) || !/^(\w[\w.-]*\/)?\w[\w.-]*$/.test(name))
+    return { role, name, folder: isAbsolute(path) ? ifWhole(path) : undefined };
   // The cross-encoders lost a hyphen in their names when they were moved.
-  const short = role === "reranker" ? `cross-encoder/${name.replace(/-L-(\d+)-/, "-L$1-")}` : `sentence-transformers/${name}`;
+  const short =
+    role === "reranker" ? `cross-encoder/${name.replace(/-L-(\d+)-/, "-L$1-")}` : `sentence-transformers/${name}`;
   const repository = name.includes("/") ? name : short;
   const pointer = join(cacheOf(repository), "refs", "main");
-  const folder = existsSync(pointer) ? ifWhole(join(cacheOf(repository), "snapshots", readFileSync(pointer, "utf8").trim())) : undefined;
+  const folder = existsSync(pointer)
+    ? ifWhole(join(cacheOf(repository), "snapshots", readFileSync(pointer, "utf8").trim()))
+    : undefined;
   return { role, name, repository, folder };
 }
 
 /** The models that the settings ask for. An empty name, or `none`, turns one off. */
 export function wantedModels({ embedding_model, model_name }: Settings): Model[] {
-  const named = [["embedder", embedding_model], ["reranker", model_name]] as const;
-  return named.filter(([, name]) => !["", "none"].includes(name.toLowerCase())).map(([role, name]) => locate(role, name));
+  const named = [
+    ["embedder", embedding_model],
+    ["reranker", model_name],
+  ] as const;
+  return named
+    .filter(([, name]) => !["", "none"].includes(name.toLowerCase()))
+    .map(([role, name]) => locate(role, name));
 }
 
 /** Each file appears whole or not at all, and the model only once it has them all. */
 export async function download(repository: string, onProgress: (bytes: number) => void = () => {}): Promise<void> {
   const [{ pipeline }, { Readable }] = await Promise.all([import("node:stream/promises"), import("node:stream")]);
   const { HF_ENDPOINT = "https://huggingface.co", HF_TOKEN } = process.env;
-  const options = { headers: HF_TOKEN ? { authorization: `Bearer ${HF_TOKEN}` } : undefined, signal: AbortSignal.timeout(DOWNLOAD_MS) };
+  const options = {
+    headers: HF_TOKEN ? { authorization: `Bearer ${HF_TOKEN}` } : undefined,
+    signal: AbortSignal.timeout(DOWNLOAD_MS),
+  };
   const address = (file: string): string => `${HF_ENDPOINT.replace(/\/$/, "")}/${repository}/resolve/main/${file}`;
   const partial = join(cacheOf(repository), `${process.pid}.incomplete`);
   const discard = (): void => rmSync(partial, { force: true });
@@ -60,17 +73,23 @@ export async function download(repository: string, onProgress: (bytes: number) =
       const response = await fetch(address(file), options);
       if (!response.ok || !response.body) throw new Error(`the server answered ${response.status} for ${file}`);
       mkdirSync(join(cacheOf(repository), "snapshots", commit), { recursive: true });
-      const body = Readable.fromWeb(response.body as import("node:stream/web").ReadableStream).on("data", (chunk: Buffer) => {
-        bytes += chunk.length;
-        onProgress(bytes);
-      });
+      const body = Readable.fromWeb(response.body as import("node:stream/web").ReadableStream).on(
+        "data",
+        (chunk: Buffer) => {
+          bytes += chunk.length;
+          onProgress(bytes);
+        },
+      );
       await pipeline(body, createWriteStream(partial));
       renameSync(partial, join(cacheOf(repository), "snapshots", commit, file));
     }
     writeAtomically(join(cacheOf(repository), "refs", "main"), commit, 0o644);
   } catch (thrown) {
     const cause = messageOf((thrown as Error).cause ?? thrown);
-    throw new Failure(`${repository} could not be downloaded: ${cause}.`, "Check the name and the network, or set the model to a folder that holds it. Search works without it.");
+    throw new Failure(
+      `${repository} could not be downloaded: ${cause}.`,
+      "Check the name and the network, or set the model to a folder that holds it. Search works without it.",
+    );
   } finally {
     process.off("exit", discard);
     discard();

@@ -14,14 +14,17 @@ interface Setting<T> {
 function numeric(fallback: number, min: number, max: number, isWhole = true): Setting<number> {
   const read = (value: unknown): number | undefined => {
     const number = typeof value === "string" && value.trim() ? Number(value) : value;
-    return typeof number === "number" && number >= min && number <= max && (!isWhole || Number.isInteger(number)) ? number : undefined;
+    return typeof number === "number" && number >= min && number <= max && (!isWhole || Number.isInteger(number))
+      ? number
+      : undefined;
   };
   return { fallback, read, allowed: `a ${isWhole ? "whole " : ""}number from ${min} to ${max}` };
 }
 
 function oneOf<const T extends string>(fallback: T, ...others: T[]): Setting<T> {
   const options = [fallback, ...others];
-  const read = (value: unknown): T | undefined => options.find((option) => option.toLowerCase() === String(value).toLowerCase());
+  const read = (value: unknown): T | undefined =>
+    options.find((option) => option.toLowerCase() === String(value).toLowerCase());
   return { fallback, read, allowed: `one of ${options.join(", ")}` };
 }
 
@@ -42,14 +45,24 @@ const languages: Setting<Record<string, string>> = {
     let pairs: unknown[][];
     try {
       const table = typeof value === "string" && value.trim().startsWith("{") ? JSON.parse(value) : value;
-      if (typeof table === "string") pairs = table.split(",").filter(Boolean).map((pair) => pair.split("="));
+      if (typeof table === "string")
+        pairs = table
+          .split(",")
+          .filter(Boolean)
+          .map((pair) => pair.split("="));
       else pairs = typeof table === "object" && !Array.isArray(table) ? Object.entries(table) : [[]];
     } catch {
       return undefined;
     }
-    const isPair = (pair: unknown[]): pair is [string, string] => pair.length === 2 && pair.every((part) => typeof part === "string" && part.trim());
+    const isPair = (pair: unknown[]): pair is [string, string] =>
+      pair.length === 2 && pair.every((part) => typeof part === "string" && part.trim());
     if (!pairs.every(isPair)) return undefined;
-    return Object.fromEntries(pairs.map(([extension, name]) => [extension.trim().replace(/^\.?/, ".").toLowerCase(), name.trim().toLowerCase()]));
+    return Object.fromEntries(
+      pairs.map(([extension, name]) => [
+        extension.trim().replace(/^\.?/, ".").toLowerCase(),
+        name.trim().toLowerCase(),
+      ]),
+    );
   },
 };
 
@@ -97,18 +110,30 @@ export async function loadSettings(flags: Flags = {}): Promise<Loaded> {
   const entries = Object.entries(SETTINGS).map(([key, setting]: [string, Setting<unknown>]) => {
     const variable = `NAKSH_${key.toUpperCase()}`;
     const flag = key === "custom_languages" ? "--config-lang" : `--${key}`;
-    const layers: [string, unknown][] = [[path, file[key]], [variable, process.env[variable] || undefined], [flag, flags[key as Key]]];
-    const values = layers.filter(([, value]) => value !== undefined).map(([source, value]) => checked(key, setting, source, value));
+    const layers: [string, unknown][] = [
+      [path, file[key]],
+      [variable, process.env[variable] || undefined],
+      [flag, flags[key as Key]],
+    ];
+    const values = layers
+      .filter(([, value]) => value !== undefined)
+      .map(([source, value]) => checked(key, setting, source, value));
     return [key, key === "custom_languages" ? Object.assign({}, ...values) : (values.at(-1) ?? setting.fallback)];
   });
-  return { settings: Object.fromEntries(entries), warnings: warnings.map((key) => `${key} in ${path} is not a setting, and is ignored.`) };
+  return {
+    settings: Object.fromEntries(entries),
+    warnings: warnings.map((key) => `${key} in ${path} is not a setting, and is ignored.`),
+  };
 }
 
 function checked(key: string, setting: Setting<unknown>, source: string, value: unknown): unknown {
   const read = setting.read(value);
   if (read !== undefined) return read;
   const shown = key === "auth_token" ? "not text" : JSON.stringify(value);
-  throw new Failure(`${key} is ${shown} (from ${source}) but must be ${setting.allowed}.`, `Correct it, or remove it to use ${JSON.stringify(setting.fallback)}.`);
+  throw new Failure(
+    `${key} is ${shown} (from ${source}) but must be ${setting.allowed}.`,
+    `Correct it, or remove it to use ${JSON.stringify(setting.fallback)}.`,
+  );
 }
 
 async function readConfig(path: string): Promise<Record<string, unknown>> {
@@ -118,6 +143,9 @@ async function readConfig(path: string): Promise<Record<string, unknown>> {
   } catch (thrown) {
     const { line, location } = thrown as { line?: number; location?: { start: { line: number } } };
     const at = line ?? location?.start.line;
-    throw new Failure(`${path} is not valid TOML${at ? ` at line ${at}` : ""}: ${messageOf(thrown).replace(/\.$/, "")}.`, "Correct it, or move the file away to use the defaults.");
+    throw new Failure(
+      `${path} is not valid TOML${at ? ` at line ${at}` : ""}: ${messageOf(thrown).replace(/\.$/, "")}.`,
+      "Correct it, or move the file away to use the defaults.",
+    );
   }
 }

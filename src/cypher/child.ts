@@ -4,7 +4,9 @@ import { join } from "node:path";
 import { messageOf } from "../failure.ts";
 import { EDGE_COLUMNS, NODE_TABLES, usualPairs } from "./schema.ts";
 
-export type Request = { type: "load"; library: string; folder: string; tables: string[] } | { type: "query"; statement: string; params: object; offset: number; limit: number };
+export type Request =
+  | { type: "load"; library: string; folder: string; tables: string[] }
+  | { type: "query"; statement: string; params: object; offset: number; limit: number };
 
 export interface Reply {
   error?: string;
@@ -29,7 +31,13 @@ interface Connection {
 }
 
 interface Library {
-  Database: new (path: string, buffer: number, compresses: boolean, isReadOnly: boolean, maxBytes: number) => { close(): Promise<void> };
+  Database: new (
+    path: string,
+    buffer: number,
+    compresses: boolean,
+    isReadOnly: boolean,
+    maxBytes: number,
+  ) => { close(): Promise<void> };
   Connection: new (database: object) => Connection;
 }
 
@@ -40,15 +48,21 @@ let connection: Connection | undefined;
 async function load({ library, folder, tables }: Request & { type: "load" }): Promise<Reply> {
   const { Database, Connection } = createRequire(import.meta.url)(library) as Library;
   connection = new Connection(new Database(":memory:", BUFFER_BYTES, false, false, MAX_BYTES));
-  const pairs = [...new Set([...tables.filter((table) => table.includes("-")), ...usualPairs()])].map((pair) => pair.split("-"));
+  const pairs = [...new Set([...tables.filter((table) => table.includes("-")), ...usualPairs()])].map((pair) =>
+    pair.split("-"),
+  );
   const source = (table: string): string => JSON.stringify(join(folder, `${table}.csv`).replaceAll("\\", "/"));
   const format = `header=false, auto_detect=false, parallel=false, escape='"'`;
   const copy = (table: string): string => {
     const [from, to] = table.split("-");
-    return to ? `COPY CodeRelation FROM ${source(table)} (from='${from}', to='${to}', ${format})` : `COPY \`${from}\` FROM ${source(table)} (${format})`;
+    return to
+      ? `COPY CodeRelation FROM ${source(table)} (from='${from}', to='${to}', ${format})`
+      : `COPY \`${from}\` FROM ${source(table)} (${format})`;
   };
   const statements = [
-    ...Object.entries(NODE_TABLES).map(([label, columns]) => `CREATE NODE TABLE \`${label}\` (id STRING PRIMARY KEY, ${columns})`),
+    ...Object.entries(NODE_TABLES).map(
+      ([label, columns]) => `CREATE NODE TABLE \`${label}\` (id STRING PRIMARY KEY, ${columns})`,
+    ),
     `CREATE REL TABLE CodeRelation (${pairs.map(([from, to]) => `FROM \`${from}\` TO \`${to}\``).join(", ")}, ${EDGE_COLUMNS})`,
     ...tables.toSorted((a, b) => Number(a.includes("-")) - Number(b.includes("-"))).map(copy),
     // A second line of defence, behind the guard.
@@ -58,7 +72,10 @@ async function load({ library, folder, tables }: Request & { type: "load" }): Pr
   return {};
 }
 
-async function query(open: Connection, { statement, params, offset, limit }: Request & { type: "query" }): Promise<Reply> {
+async function query(
+  open: Connection,
+  { statement, params, offset, limit }: Request & { type: "query" },
+): Promise<Reply> {
   const prepared = await open.prepare(statement);
   if (!prepared.isSuccess()) throw new Error(prepared.getErrorMessage());
   const result = await open.execute(prepared, params);

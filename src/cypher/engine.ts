@@ -20,7 +20,10 @@ function findLibrary(): string {
   try {
     return createRequire(import.meta.url).resolve(`${name}/index.js`);
   } catch {
-    throw new Failure("The optional Cypher engine is not installed.", `Run \`npm install --global ${name}\`, or install nakshastramcp without --omit=optional.`);
+    throw new Failure(
+      "The optional Cypher engine is not installed.",
+      `Run \`npm install --global ${name}\`, or install nakshastramcp without --omit=optional.`,
+    );
   }
 }
 
@@ -36,11 +39,13 @@ export class CypherEngine {
   run(request: Request): Promise<Reply> {
     this.waiting++;
     const reply = this.queue.then(() => this.load()).then(() => this.exchange(request, QUERY_MS));
-    this.queue = reply.catch(() => {}).then(() => {
-      this.waiting--;
-      clearTimeout(this.idle);
-      this.idle = setTimeout(() => this.stopIfIdle(), IDLE_MS).unref();
-    });
+    this.queue = reply
+      .catch(() => {})
+      .then(() => {
+        this.waiting--;
+        clearTimeout(this.idle);
+        this.idle = setTimeout(() => this.stopIfIdle(), IDLE_MS).unref();
+      });
     return reply;
   }
 
@@ -51,10 +56,21 @@ export class CypherEngine {
     const library = findLibrary();
     const folder = mkdtempSync(join(ownFolder("run"), `cypher-${process.pid}-`));
     try {
-      this.child = fork(new URL("./cypher-child.js", import.meta.url), { stdio: ["ignore", "ignore", "ignore", "ipc"], execArgv: [], cwd: ownFolder("run") }).on("error", () => {});
+      this.child = fork(new URL("./cypher-child.js", import.meta.url), {
+        stdio: ["ignore", "ignore", "ignore", "ipc"],
+        execArgv: [],
+        cwd: ownFolder("run"),
+      }).on("error", () => {});
       const { fields } = await this.workspace.ask("write_tables", { folder });
-      const { error } = await this.exchange({ type: "load", library, folder, tables: fields.tables as string[] }, LOAD_MS);
-      if (error) throw new Failure(`The Cypher engine could not load the graph: ${error.slice(0, 300)}`, "The other tools still work. It needs glibc on Linux, and enough memory for the graph.");
+      const { error } = await this.exchange(
+        { type: "load", library, folder, tables: fields.tables as string[] },
+        LOAD_MS,
+      );
+      if (error)
+        throw new Failure(
+          `The Cypher engine could not load the graph: ${error.slice(0, 300)}`,
+          "The other tools still work. It needs glibc on Linux, and enough memory for the graph.",
+        );
       this.version = version;
     } finally {
       rmSync(folder, { recursive: true, force: true });
@@ -76,7 +92,10 @@ export class CypherEngine {
       const timer = setTimeout(giveUp, patienceMs, `The query was stopped at the limit of ${patienceMs / 1000} s.`);
       const crashed = (): void => giveUp("The Cypher engine crashed; it starts afresh for the next query.");
       if (!child?.connected) return crashed();
-      child.once("message", (reply: Reply) => finish(() => done(reply))).once("exit", crashed).send(request);
+      child
+        .once("message", (reply: Reply) => finish(() => done(reply)))
+        .once("exit", crashed)
+        .send(request);
     });
   }
 
@@ -90,20 +109,46 @@ export class CypherEngine {
   }
 }
 
-export async function runCypher(workspace: LiveWorkspace, { statement, params = {}, offset = 0, limit = MAX_ROWS }: Fields): Promise<Answer> {
-  const request = { statement: readOnly(String(statement)), params: params as object, offset: Number(offset), limit: Math.min(Number(limit), MAX_ROWS) };
+export async function runCypher(
+  workspace: LiveWorkspace,
+  { statement, params = {}, offset = 0, limit = MAX_ROWS }: Fields,
+): Promise<Answer> {
+  const request = {
+    statement: readOnly(String(statement)),
+    params: params as object,
+    offset: Number(offset),
+    limit: Math.min(Number(limit), MAX_ROWS),
+  };
   workspace.cypher ??= new CypherEngine(workspace);
   const { error, columns = [], rows = [], total = 0 } = await workspace.cypher.run({ type: "query", ...request });
-  if (error) throw new Failure(error.slice(0, 1000), "Correct the statement. The resource gitnexus://repo/{name}/schema lists the labels and properties.");
+  if (error)
+    throw new Failure(
+      error.slice(0, 1000),
+      "Correct the statement. The resource gitnexus://repo/{name}/schema lists the labels and properties.",
+    );
   let isCut = false;
   const shorten = (_: string, value: unknown): unknown => {
     const isLong = typeof value === "string" && value.length > CELL_CHARS && limit === MAX_ROWS;
     isCut ||= isLong;
     return isLong ? `${value.slice(0, CELL_CHARS)}…` : value;
   };
-  const fields: Fields = { columns, rows: JSON.parse(JSON.stringify(rows.map((row) => columns.map((column) => row[column])), shorten)), row_count: total };
+  const fields: Fields = {
+    columns,
+    rows: JSON.parse(
+      JSON.stringify(
+        rows.map((row) => columns.map((column) => row[column])),
+        shorten,
+      ),
+    ),
+    row_count: total,
+  };
   if (rows.length < total) fields.rows_total = total;
-  const warnings = [total - request.offset > MAX_ROWS && rows.length === MAX_ROWS && "Rows stop at the limit of 1,000; use offset for more.", isCut && "Long values were cut; set limit to get them whole."];
+  const warnings = [
+    total - request.offset > MAX_ROWS &&
+      rows.length === MAX_ROWS &&
+      "Rows stop at the limit of 1,000; use offset for more.",
+    isCut && "Long values were cut; set limit to get them whole.",
+  ];
   if (warnings.some(Boolean)) fields.warning = warnings.filter(Boolean).join(" ");
   return { fields };
 }

@@ -32,7 +32,8 @@ function read(path: string, text: string): Table {
   const errors: ParseError[] = [];
   const config = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
-  if (error) throw new Error(`${printParseErrorCode(error.error)} at line ${text.slice(0, error.offset).split("\n").length}`);
+  if (error)
+    throw new Error(`${printParseErrorCode(error.error)} at line ${text.slice(0, error.offset).split("\n").length}`);
   return asTable(config, "its content");
 }
 
@@ -45,10 +46,16 @@ export function planEdit(editor: Editor, path: string, launch: Launch | undefine
   // What the user has added to the entry, such as variables or a timeout, stays.
   const kept = Object.fromEntries(Object.entries(asTable(present, NAME)).filter(([key]) => !REMOTE_KEYS.includes(key)));
   const env = launch?.env && { ...asTable(kept.env ?? kept.environment, "env"), ...launch.env };
-  const own = launch && { command: launch.command, args: launch.args, ...(env && { env: env as Record<string, string> }) };
+  const own = launch && {
+    command: launch.command,
+    args: launch.args,
+    ...(env && { env: env as Record<string, string> }),
+  };
   const entry = own && { ...kept, ...(editor.entry?.(own) ?? own) };
-  if (isDeepStrictEqual(JSON.parse(JSON.stringify(present ?? null)), entry ?? null)) return { path, before, after: before };
-  if (path.endsWith(".toml")) return { path, before, after: addon().editToml(before, [...keys, NAME], entry && JSON.stringify(entry)) };
+  if (isDeepStrictEqual(JSON.parse(JSON.stringify(present ?? null)), entry ?? null))
+    return { path, before, after: before };
+  if (path.endsWith(".toml"))
+    return { path, before, after: addon().editToml(before, [...keys, NAME], entry && JSON.stringify(entry)) };
   const indent = /^[ \t]+(?=")/m.exec(before)?.[0] ?? "  ";
   const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length, eol: "\n" };
   const start = parse(before) === undefined ? `${before.trimEnd()}\n{}\n`.trimStart() : before;
@@ -63,7 +70,8 @@ export function applyEdit({ path, after }: Edit): string | undefined {
   if (!existsSync(target)) return void writeAtomically(target, after, 0o644);
   const [bytes, { mode }] = [readFileSync(target), statSync(target)];
   let backup = `${path}.bak`;
-  for (let number = 2; existsSync(backup) && !readFileSync(backup).equals(bytes); number++) backup = `${path}.bak${number}`;
+  for (let number = 2; existsSync(backup) && !readFileSync(backup).equals(bytes); number++)
+    backup = `${path}.bak${number}`;
   if (!existsSync(backup)) copyFileSync(target, backup, constants.COPYFILE_EXCL);
   const mark = bytes.toString("utf8", 0, 3) === "\uFEFF" ? "\uFEFF" : "";
   writeAtomically(target, mark + (bytes.includes("\r\n") ? after.replaceAll("\n", "\r\n") : after), mode);

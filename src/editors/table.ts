@@ -36,16 +36,36 @@ function inApps(...parts: string[]): string {
 }
 
 function claudeDesktop(): string {
-  const fromStore = join(process.env.LOCALAPPDATA ?? "", "Packages", "Claude_pzs8sxrjxfjjc", "LocalCache", "Roaming", "Claude");
-  return join(process.platform === "win32" && existsSync(fromStore) ? fromStore : inApps("Claude"), "claude_desktop_config.json");
+  const fromStore = join(
+    process.env.LOCALAPPDATA ?? "",
+    "Packages",
+    "Claude_pzs8sxrjxfjjc",
+    "LocalCache",
+    "Roaming",
+    "Claude",
+  );
+  return join(
+    process.platform === "win32" && existsSync(fromStore) ? fromStore : inApps("Claude"),
+    "claude_desktop_config.json",
+  );
 }
 
 export const EDITORS: Editor[] = [
-  { name: "windsurf", title: "Windsurf", user: () => inHome(".codeium", "windsurf", "mcp_config.json"), namesProject: false },
+  {
+    name: "windsurf",
+    title: "Windsurf",
+    user: () => inHome(".codeium", "windsurf", "mcp_config.json"),
+    namesProject: false,
+  },
   {
     name: "antigravity",
     title: "Antigravity",
-    user: () => inHome(".gemini", existsSync(inHome(".gemini", "config", ".migrated")) ? "config" : "antigravity", "mcp_config.json"),
+    user: () =>
+      inHome(
+        ".gemini",
+        existsSync(inHome(".gemini", "config", ".migrated")) ? "config" : "antigravity",
+        "mcp_config.json",
+      ),
     project: [".agents/mcp_config.json"],
     namesProject: false,
   },
@@ -59,10 +79,39 @@ export const EDITORS: Editor[] = [
     entry: typed,
     namesProject: true,
   },
-  { name: "cursor", title: "Cursor", user: () => inHome(".cursor", "mcp.json"), project: [".cursor/mcp.json"], entry: typed, namesProject: true },
-  { name: "vscode", title: "VS Code", user: () => inApps("Code", "User", "mcp.json"), project: [".vscode/mcp.json"], keys: () => ["servers"], entry: typed, namesProject: true },
-  { name: "codex", title: "Codex CLI", user: () => join(process.env.CODEX_HOME || inHome(".codex"), "config.toml"), project: [".codex/config.toml"], keys: () => ["mcp_servers"], namesProject: true },
-  { name: "gemini", title: "Gemini CLI", user: () => inHome(".gemini", "settings.json"), project: [".gemini/settings.json"], marks: () => [inHome(".gemini", "settings.json")], namesProject: true },
+  {
+    name: "cursor",
+    title: "Cursor",
+    user: () => inHome(".cursor", "mcp.json"),
+    project: [".cursor/mcp.json"],
+    entry: typed,
+    namesProject: true,
+  },
+  {
+    name: "vscode",
+    title: "VS Code",
+    user: () => inApps("Code", "User", "mcp.json"),
+    project: [".vscode/mcp.json"],
+    keys: () => ["servers"],
+    entry: typed,
+    namesProject: true,
+  },
+  {
+    name: "codex",
+    title: "Codex CLI",
+    user: () => join(process.env.CODEX_HOME || inHome(".codex"), "config.toml"),
+    project: [".codex/config.toml"],
+    keys: () => ["mcp_servers"],
+    namesProject: true,
+  },
+  {
+    name: "gemini",
+    title: "Gemini CLI",
+    user: () => inHome(".gemini", "settings.json"),
+    project: [".gemini/settings.json"],
+    marks: () => [inHome(".gemini", "settings.json")],
+    namesProject: true,
+  },
   {
     name: "zed",
     title: "Zed",
@@ -78,10 +127,21 @@ export const EDITORS: Editor[] = [
     project: ["opencode.json", "opencode.jsonc"],
     // Version 2 keeps them one level down.
     keys: ({ mcp }) => (mcp && typeof mcp === "object" && "servers" in mcp ? ["mcp", "servers"] : ["mcp"]),
-    entry: ({ command, args, env }) => ({ type: "local", command: [command, ...args], ...(env && { environment: env }) }),
+    entry: ({ command, args, env }) => ({
+      type: "local",
+      command: [command, ...args],
+      ...(env && { environment: env }),
+    }),
     namesProject: true,
   },
-  { name: "factory", title: "Factory", user: () => inHome(".factory", "mcp.json"), project: [".factory/mcp.json"], entry: typed, namesProject: true },
+  {
+    name: "factory",
+    title: "Factory",
+    user: () => inHome(".factory", "mcp.json"),
+    project: [".factory/mcp.json"],
+    entry: typed,
+    namesProject: true,
+  },
 ];
 
 export function isInstalled(editor: Editor): boolean {
@@ -89,5 +149,7 @@ export function isInstalled(editor: Editor): boolean {
 }
 
 export function configPath(editor: Editor, project?: string): string | undefined {
-  return project === undefined ? editor.user() : editor.project && firstOf(...editor.project.map((path) => join(project, path)));
+  return project === undefined
+    ? editor.user()
+    : editor.project && firstOf(...editor.project.map((path) => join(project, path)));
 }

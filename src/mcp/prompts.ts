@@ -26,7 +26,9 @@ End with the risk, what is broken, which tests cover the change, and what no tes
     name: "generate_map",
     description: "Write architecture notes with a Mermaid diagram",
     arguments: [{ name: "repo", description: "The workspace; default: this project", required: false }],
-    write: ({ repo }) => `Write architecture notes for ${repo ? `the workspace ${JSON.stringify(repo)}, which you pass as repo to each tool` : "this project"}.
+    write: ({
+      repo,
+    }) => `Write architecture notes for ${repo ? `the workspace ${JSON.stringify(repo)}, which you pass as repo to each tool` : "this project"}.
 
 1. Call get_session_context, then inspect with what set to modules, routes and cycles.
 2. For the five largest modules, call inspect with what set to module.

@@ -10,32 +10,98 @@ interface Resource {
   name: string;
   description: string;
   /** Given the parts of the address that stand in braces. A string is Markdown. */
-  read(ask: (question: string, args?: Fields) => Promise<Fields>, parts: string[], caller: Caller): Promise<Fields | string>;
+  read(
+    ask: (question: string, args?: Fields) => Promise<Fields>,
+    parts: string[],
+    caller: Caller,
+  ): Promise<Fields | string>;
 }
 
 const REPO = "gitnexus://repo/{name}";
 
 const RESOURCES: Resource[] = [
-  { uri: "gitnexus://repos", name: "repos", description: "The workspaces", read: async (_, __, caller) => (await callTool(toolNamed("list_repos"), {}, caller)).fields },
-  { uri: `${REPO}/context`, name: "context", description: "A brief of one workspace", read: (ask) => ask("get_session_context") },
-  { uri: `${REPO}/clusters`, name: "clusters", description: "Its modules, with their cohesion", read: (ask) => ask("inspect", { what: "clusters" }) },
-  { uri: `${REPO}/cluster/{cluster}`, name: "cluster", description: "One module's files and symbols", read: (ask, [, target]) => ask("inspect", { what: "cluster", target }) },
+  {
+    uri: "gitnexus://repos",
+    name: "repos",
+    description: "The workspaces",
+    read: async (_, __, caller) => (await callTool(toolNamed("list_repos"), {}, caller)).fields,
+  },
+  {
+    uri: `${REPO}/context`,
+    name: "context",
+    description: "A brief of one workspace",
+    read: (ask) => ask("get_session_context"),
+  },
+  {
+    uri: `${REPO}/clusters`,
+    name: "clusters",
+    description: "Its modules, with their cohesion",
+    read: (ask) => ask("inspect", { what: "clusters" }),
+  },
+  {
+    uri: `${REPO}/cluster/{cluster}`,
+    name: "cluster",
+    description: "One module's files and symbols",
+    read: (ask, [, target]) => ask("inspect", { what: "cluster", target }),
+  },
   { uri: `${REPO}/processes`, name: "processes", description: "Its execution flows", read: (ask) => ask("flows") },
-  { uri: `${REPO}/process/{process}`, name: "process", description: "One flow's steps, by its name or id", read: (ask, [, name]) => ask("flows", { name }) },
-  { uri: `${REPO}/schema`, name: "schema", description: "The labels and properties for Cypher", read: (ask) => ask("status").then(() => SCHEMA) },
-  { uri: "mikk://contract", name: "contract", description: "The project's rules, or a mikk.json to start from", read: (ask) => ask("contract") },
-  { uri: "mikk://lock", name: "lock", description: "Files, functions and modules, with hashes", read: (ask) => ask("lock") },
-  { uri: "mikk://context", name: "brief", description: "A brief of the project, in Markdown", read: (ask) => ask("get_session_context").then(brief) },
+  {
+    uri: `${REPO}/process/{process}`,
+    name: "process",
+    description: "One flow's steps, by its name or id",
+    read: (ask, [, name]) => ask("flows", { name }),
+  },
+  {
+    uri: `${REPO}/schema`,
+    name: "schema",
+    description: "The labels and properties for Cypher",
+    read: (ask) => ask("status").then(() => SCHEMA),
+  },
+  {
+    uri: "mikk://contract",
+    name: "contract",
+    description: "The project's rules, or a mikk.json to start from",
+    read: (ask) => ask("contract"),
+  },
+  {
+    uri: "mikk://lock",
+    name: "lock",
+    description: "Files, functions and modules, with hashes",
+    read: (ask) => ask("lock"),
+  },
+  {
+    uri: "mikk://context",
+    name: "brief",
+    description: "A brief of the project, in Markdown",
+    read: (ask) => ask("get_session_context").then(brief),
+  },
 ];
 
 function brief({ project, files, symbols, languages, warning, ...lists }: Fields): string {
-  const plain = (value: unknown): string => String(value).replace(/[\\`*[\]<>|&#~$!]|(?<![a-z\d])_|_(?![a-z\d])/gi, "\\$&").replace(/\p{Cc}/gu, " ");
-  const item = (value: unknown): string => (typeof value === "object" ? Object.entries(value as Fields).map(([key, part]) => (key === "files" ? `${part} files` : plain(part))).join(", ") : plain(value));
-  const sections = Object.entries(lists).filter((entry): entry is [string, unknown[]] => Array.isArray(entry[1]) && entry[1].length > 0);
+  const plain = (value: unknown): string =>
+    String(value)
+      .replace(/[\\`*[\]<>|&#~$!]|(?<![a-z\d])_|_(?![a-z\d])/gi, "\\$&")
+      .replace(/\p{Cc}/gu, " ");
+  const item = (value: unknown): string =>
+    typeof value === "object"
+      ? Object.entries(value as Fields)
+          .map(([key, part]) => (key === "files" ? `${part} files` : plain(part)))
+          .join(", ")
+      : plain(value);
+  const sections = Object.entries(lists).filter(
+    (entry): entry is [string, unknown[]] => Array.isArray(entry[1]) && entry[1].length > 0,
+  );
   return [
     `# ${plain(project)}`,
-    `${files} files and ${symbols} symbols. Languages: ${Object.keys(languages as Fields).map(plain).join(", ") || "none"}.${warning ? ` ${plain(warning)}` : ""}`,
-    ...sections.map(([name, items]) => `## ${name[0]?.toUpperCase()}${name.slice(1).replace("_", " ")}\n\n${items.map((value) => `- ${item(value)}`).join("\n")}`),
+    `${files} files and ${symbols} symbols. Languages: ${
+      Object.keys(languages as Fields)
+        .map(plain)
+        .join(", ") || "none"
+    }.${warning ? ` ${plain(warning)}` : ""}`,
+    ...sections.map(
+      ([name, items]) =>
+        `## ${name[0]?.toUpperCase()}${name.slice(1).replace("_", " ")}\n\n${items.map((value) => `- ${item(value)}`).join("\n")}`,
+    ),
   ].join("\n\n");
 }
 
@@ -44,19 +110,32 @@ function describe({ uri, name, description }: Resource): { name: string; descrip
 }
 
 export function listResources(): object[] {
-  return RESOURCES.filter(({ uri }) => !uri.includes("{")).map((resource) => ({ uri: resource.uri, ...describe(resource) }));
+  return RESOURCES.filter(({ uri }) => !uri.includes("{")).map((resource) => ({
+    uri: resource.uri,
+    ...describe(resource),
+  }));
 }
 
 export function listTemplates(): object[] {
-  return RESOURCES.filter(({ uri }) => uri.includes("{")).map((resource) => ({ uriTemplate: resource.uri, ...describe(resource) }));
+  return RESOURCES.filter(({ uri }) => uri.includes("{")).map((resource) => ({
+    uriTemplate: resource.uri,
+    ...describe(resource),
+  }));
 }
 
 /** `undefined` if there is no such resource. */
-export async function readResource(uri: string, caller: Caller): Promise<{ uri: string; mimeType: string; text: string } | undefined> {
+export async function readResource(
+  uri: string,
+  caller: Caller,
+): Promise<{ uri: string; mimeType: string; text: string } | undefined> {
   for (const resource of RESOURCES) {
     const found = new RegExp(`^${resource.uri.replace("{name}", "([^/]+)").replace(/\{\w+\}/, "(.+)")}$`).exec(uri);
     if (!found) continue;
-    const parts = found.slice(1).map((part) => part.replace(/(%[0-9a-f]{2})+/gi, (encoded) => Buffer.from(encoded.replaceAll("%", ""), "hex").toString()));
+    const parts = found
+      .slice(1)
+      .map((part) =>
+        part.replace(/(%[0-9a-f]{2})+/gi, (encoded) => Buffer.from(encoded.replaceAll("%", ""), "hex").toString()),
+      );
     const ask = async (name: string, args: Fields = {}): Promise<Fields> => {
       const [entry] = await chooseWorkspaces(parts[0], false, caller);
       return (await askOne({ name, description: "", parameters: {}, scope: "one" }, entry, args, caller)).fields;

@@ -3,7 +3,9 @@ export { Server } from "@modelcontextprotocol/sdk/server/index.js";
 export type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 export * from "@modelcontextprotocol/sdk/types.js";
 
-export async function httpTransport(): Promise<typeof import("@modelcontextprotocol/sdk/server/streamableHttp.js").StreamableHTTPServerTransport> {
+export async function httpTransport(): Promise<
+  typeof import("@modelcontextprotocol/sdk/server/streamableHttp.js").StreamableHTTPServerTransport
+> {
   return (await import("@modelcontextprotocol/sdk/server/streamableHttp.js")).StreamableHTTPServerTransport;
 }
 

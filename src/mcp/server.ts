@@ -8,7 +8,19 @@ import { version } from "../version.ts";
 import type { Progress } from "../workspaces/live.ts";
 import { PROMPTS } from "./prompts.ts";
 import { listResources, listTemplates, readResource } from "./resources.ts";
-import { CallToolRequestSchema, type CallToolResult, ErrorCode, GetPromptRequestSchema, ListPromptsRequestSchema, ListResourcesRequestSchema, ListResourceTemplatesRequestSchema, ListToolsRequestSchema, McpError, ReadResourceRequestSchema, Server } from "./sdk.ts";
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ErrorCode,
+  GetPromptRequestSchema,
+  ListPromptsRequestSchema,
+  ListResourcesRequestSchema,
+  ListResourceTemplatesRequestSchema,
+  ListToolsRequestSchema,
+  McpError,
+  ReadResourceRequestSchema,
+  Server,
+} from "./sdk.ts";
 
 const PATIENCE_MS = 20_000;
 const RESOURCE_NOT_FOUND = -32002;
@@ -39,29 +51,46 @@ function progressSender(send: (progress: number, message: string) => void): (pro
 
 export function createServer(client: Client): Server {
   const { settings, log } = client.pool;
-  const server = new Server({ name: "nakshastramcp", version }, { capabilities: { tools: {}, resources: {}, prompts: {} }, instructions: INSTRUCTIONS + (settings.tools === "core" ? "" : MORE_INSTRUCTIONS) });
+  const server = new Server(
+    { name: "nakshastramcp", version },
+    {
+      capabilities: { tools: {}, resources: {}, prompts: {} },
+      instructions: INSTRUCTIONS + (settings.tools === "core" ? "" : MORE_INSTRUCTIONS),
+    },
+  );
   server.onerror = (thrown) => log.write("warn", `A message could not be handled (${thrown.name})`);
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolsOf(settings.tools).map(describe) }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }): Promise<CallToolResult> => {
-    const [began, progressToken] = [performance.now(), params._meta?.progressToken];
-    const send = (progress: number, message: string): void => {
-      if (progressToken === undefined) return;
-      sendNotification({ method: "notifications/progress", params: { progressToken, progress, total: 100, message } }).catch(() => {});
-    };
-    let name = "an unknown tool";
-    try {
-      const tool = toolNamed(params.name, settings.tools);
-      name = tool.name;
-      const { fields, text } = await callTool(tool, params.arguments ?? {}, { ...client, patienceMs: PATIENCE_MS, signal, onProgress: progressSender(send) });
-      log.write("debug", `${name} took ${(performance.now() - began).toFixed(1)} ms`);
-      return { content: [JSON.stringify(fields), ...(text ? [text] : [])].map((text) => ({ type: "text", text })) };
-    } catch (thrown) {
-      const { error, cure } = Failure.from(thrown);
-      // The cause may quote the caller's text, so only the cure is logged.
-      log.write("error", `${name} failed. ${cure}`);
-      return { isError: true, content: [{ type: "text", text: JSON.stringify({ error, cure }) }] };
-    }
-  });
+  server.setRequestHandler(
+    CallToolRequestSchema,
+    async ({ params }, { signal, sendNotification }): Promise<CallToolResult> => {
+      const [began, progressToken] = [performance.now(), params._meta?.progressToken];
+      const send = (progress: number, message: string): void => {
+        if (progressToken === undefined) return;
+        sendNotification({
+          method: "notifications/progress",
+          params: { progressToken, progress, total: 100, message },
+        }).catch(() => {});
+      };
+      let name = "an unknown tool";
+      try {
+        const tool = toolNamed(params.name, settings.tools);
+        name = tool.name;
+        const { fields, text } = await callTool(tool, params.arguments ?? {}, {
+          ...client,
+          patienceMs: PATIENCE_MS,
+          signal,
+          onProgress: progressSender(send),
+        });
+        log.write("debug", `${name} took ${(performance.now() - began).toFixed(1)} ms`);
+        return { content: [JSON.stringify(fields), ...(text ? [text] : [])].map((text) => ({ type: "text", text })) };
+      } catch (thrown) {
+        const { error, cure } = Failure.from(thrown);
+        // The cause may quote the caller's text, so only the cure is logged.
+        log.write("error", `${name} failed. ${cure}`);
+        return { isError: true, content: [{ type: "text", text: JSON.stringify({ error, cure }) }] };
+      }
+    },
+  );
   server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: listResources() }));
   server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: listTemplates() }));
   server.setRequestHandler(ReadResourceRequestSchema, async ({ params: { uri } }, { signal }) => {
@@ -71,11 +100,17 @@ export function createServer(client: Client): Server {
     if (!contents) throw new McpError(RESOURCE_NOT_FOUND, `There is no resource ${uri.slice(0, 200)}.`, { uri });
     return { contents: [contents] };
   });
-  server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: PROMPTS.map(({ write, ...prompt }) => prompt) }));
+  server.setRequestHandler(ListPromptsRequestSchema, () => ({
+    prompts: PROMPTS.map(({ write, ...prompt }) => prompt),
+  }));
   server.setRequestHandler(GetPromptRequestSchema, ({ params }) => {
     const prompt = PROMPTS.find(({ name }) => name === params.name);
-    if (!prompt) throw new McpError(ErrorCode.InvalidParams, `The prompts are ${PROMPTS.map(({ name }) => name).join(" and ")}.`);
-    return { description: prompt.description, messages: [{ role: "user", content: { type: "text", text: prompt.write(params.arguments ?? {}) } }] };
+    if (!prompt)
+      throw new McpError(ErrorCode.InvalidParams, `The prompts are ${PROMPTS.map(({ name }) => name).join(" and ")}.`);
+    return {
+      description: prompt.description,
+      messages: [{ role: "user", content: { type: "text", text: prompt.write(params.arguments ?? {}) } }],
+    };
   });
   return server;
 }

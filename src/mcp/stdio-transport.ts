@@ -41,7 +41,8 @@ export class StdioTransport implements Transport {
       if (newline < 0) return;
       const [line, isOversized] = [Buffer.concat(this.pieces).toString().trim(), this.bytes > REQUEST_BYTES];
       [this.pieces, this.bytes, from] = [[], 0, newline + 1];
-      if (isOversized) this.refuse(idAtEdge(line, piece), ErrorCode.InvalidRequest, "The request is larger than the limit of 4 MB.");
+      if (isOversized)
+        this.refuse(idAtEdge(line, piece), ErrorCode.InvalidRequest, "The request is larger than the limit of 4 MB.");
       else if (line) this.receive(line);
     }
   }
@@ -60,7 +61,8 @@ export class StdioTransport implements Transport {
       return;
     }
     if ("method" in message && "id" in message) this.unanswered.add(message.id);
-    if ("method" in message && message.method === "notifications/cancelled") this.unanswered.delete(parsed?.params?.requestId);
+    if ("method" in message && message.method === "notifications/cancelled")
+      this.unanswered.delete(parsed?.params?.requestId);
     this.onmessage?.(message);
   }
 

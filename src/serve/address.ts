@@ -31,14 +31,18 @@ export function origin({ host, port }: Address): string {
 
 export function portHolder(address: Address): Promise<Health | "stranger" | "nobody"> {
   return new Promise((done) => {
-    const request = get(`${origin(address)}/health`, { agent: false, signal: AbortSignal.timeout(2000) }, async (response) => {
-      try {
-        const health = JSON.parse(Buffer.concat(await response.take(4).toArray()).toString()) as Health;
-        done(health.name === "nakshastramcp" ? health : "stranger");
-      } catch {
-        done("stranger");
-      }
-    });
+    const request = get(
+      `${origin(address)}/health`,
+      { agent: false, signal: AbortSignal.timeout(2000) },
+      async (response) => {
+        try {
+          const health = JSON.parse(Buffer.concat(await response.take(4).toArray()).toString()) as Health;
+          done(health.name === "nakshastramcp" ? health : "stranger");
+        } catch {
+          done("stranger");
+        }
+      },
+    );
     request.on("error", (thrown) => done(codeOf(thrown) === "ECONNREFUSED" ? "nobody" : "stranger"));
   });
 }

@@ -67,14 +67,33 @@ export function clearStaleRecord(): boolean {
 
 export function launchServer(flags: Flags, workspaces: string[]): Promise<{ url: string; pid: number }> {
   const names = { port: "--port", host: "--host", tools: "--tools", custom_languages: "--config-lang" };
-  const options = Object.entries(names).flatMap(([key, name]) => (flags[key as keyof Flags] === undefined ? [] : [`${name}=${flags[key as keyof Flags]}`]));
-  const args = ["start", "--transport=streamable-http", "--foreground", "--no-agents-md", ...options, ...workspaces.map((path) => `--workspace=${path}`)];
+  const options = Object.entries(names).flatMap(([key, name]) =>
+    flags[key as keyof Flags] === undefined ? [] : [`${name}=${flags[key as keyof Flags]}`],
+  );
+  const args = [
+    "start",
+    "--transport=streamable-http",
+    "--foreground",
+    "--no-agents-md",
+    ...options,
+    ...workspaces.map((path) => `--workspace=${path}`),
+  ];
   const env = { ...process.env, NAKSH_HOME: home() };
-  const child = spawn(process.execPath, [process.argv[1] ?? "", ...args], { cwd: home(), env, detached: true, windowsHide: true, stdio: ["ignore", "ignore", "ignore", "ipc"] });
+  const child = spawn(process.execPath, [process.argv[1] ?? "", ...args], {
+    cwd: home(),
+    env,
+    detached: true,
+    windowsHide: true,
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+  });
   return new Promise((done, fail) => {
-    child.once("message", (launch: Launch) => ("url" in launch ? done(launch) : fail(new Failure(launch.error, launch.cure))));
+    child.once("message", (launch: Launch) =>
+      "url" in launch ? done(launch) : fail(new Failure(launch.error, launch.cure)),
+    );
     child.once("error", fail);
-    child.once("exit", () => fail(new Failure("The server ended as it started.", "Run `nakshastramcp start --foreground` to see why.")));
+    child.once("exit", () =>
+      fail(new Failure("The server ended as it started.", "Run `nakshastramcp start --foreground` to see why.")),
+    );
   });
 }
 
@@ -83,7 +102,8 @@ export async function stopServer(force: boolean): Promise<ServerRecord | undefin
   const record = runningServer();
   if (record) process.kill(record.pid, force ? "SIGKILL" : "SIGTERM");
   for (const deadline = Date.now() + STOP_MS; record && runningServer()?.pid === record.pid; await sleep(20)) {
-    if (Date.now() > deadline) throw new Failure(`The server (process ${record.pid}) has not stopped.`, "Run `nakshastramcp stop --force`.");
+    if (Date.now() > deadline)
+      throw new Failure(`The server (process ${record.pid}) has not stopped.`, "Run `nakshastramcp stop --force`.");
   }
   clearStaleRecord();
   return record;

@@ -13,7 +13,10 @@ async function tryPort(pool: Pool): Promise<boolean> {
     await listen(pool);
   } catch (thrown) {
     if (codeOf(thrown) === "EADDRINUSE") return false;
-    const failure = thrown instanceof Failure ? thrown : new Failure(`Cannot listen: ${messageOf(thrown)}.`, "Choose another host or port.");
+    const failure =
+      thrown instanceof Failure
+        ? thrown
+        : new Failure(`Cannot listen: ${messageOf(thrown)}.`, "Choose another host or port.");
     pool.transports.http = `off: ${failure.message}`;
     throw failure;
   }

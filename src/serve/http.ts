@@ -10,7 +10,12 @@ import type { Entry } from "../workspaces/registry.ts";
 import type { Health } from "./address.ts";
 import { hasToken, isForeign, sendJson } from "./guard.ts";
 
-function refuse(response: ServerResponse, status: number, message: string, code: number = ErrorCode.InvalidRequest): void {
+function refuse(
+  response: ServerResponse,
+  status: number,
+  message: string,
+  code: number = ErrorCode.InvalidRequest,
+): void {
   sendJson(response, status, { jsonrpc: "2.0", id: null, error: { code, message } });
 }
 
@@ -30,13 +35,19 @@ async function handle(pool: Pool, request: IncomingMessage, response: ServerResp
   if (isForeign(request, host)) return refuse(response, 403, "The Host or Origin is not this machine's.");
   const url = new URL(request.url ?? "/", "http://localhost");
   if (url.pathname === "/health") {
-    return sendJson(response, 200, { name: "nakshastramcp", version, pid: process.pid, role: pool.transports.stdio ? "editor" : "server" } satisfies Health);
+    return sendJson(response, 200, {
+      name: "nakshastramcp",
+      version,
+      pid: process.pid,
+      role: pool.transports.stdio ? "editor" : "server",
+    } satisfies Health);
   }
   if (auth_token && !hasToken(request, auth_token)) {
     return refuse(response.setHeader("www-authenticate", "Bearer"), 401, "Send auth_token as a bearer token.");
   }
   if (url.pathname.replace(/\/$/, "") !== "/mcp") return refuse(response, 404, "MCP is served at /mcp.");
-  if (request.method !== "POST") return refuse(response.setHeader("allow", "POST"), 405, "This server keeps no sessions; use POST.");
+  if (request.method !== "POST")
+    return refuse(response.setHeader("allow", "POST"), 405, "This server keeps no sessions; use POST.");
   const body = await readBody(request);
   if (body === undefined) return refuse(response, 413, "The request is larger than the limit of 4 MB.");
   let message: unknown;
@@ -64,5 +75,7 @@ export function listen(pool: Pool): Promise<Server> {
       else refuse(response, 500, "The request could not be handled.", ErrorCode.InternalError);
     });
   });
-  return new Promise((done, fail) => server.on("error", fail).listen(pool.settings.port, pool.settings.host, () => done(server)));
+  return new Promise((done, fail) =>
+    server.on("error", fail).listen(pool.settings.port, pool.settings.host, () => done(server)),
+  );
 }

@@ -15,8 +15,12 @@ const FAREWELL_MS = 1500;
 const CHORES_MS = 100;
 
 async function clientFolders(server: Server): Promise<string[]> {
-  const asked = server.getClientCapabilities()?.roots && (await server.listRoots(undefined, { timeout: ROOTS_MS }).catch(() => undefined));
-  const roots = (asked ? asked.roots : []).filter(({ uri }) => uri.startsWith("file:")).map(({ uri }) => fileURLToPath(uri));
+  const asked =
+    server.getClientCapabilities()?.roots &&
+    (await server.listRoots(undefined, { timeout: ROOTS_MS }).catch(() => undefined));
+  const roots = (asked ? asked.roots : [])
+    .filter(({ uri }) => uri.startsWith("file:"))
+    .map(({ uri }) => fileURLToPath(uri));
   return roots.length > 0 ? roots : [projectAround(process.env.CLAUDE_PROJECT_DIR ?? process.cwd()) ?? []].flat();
 }
 
@@ -54,7 +58,10 @@ export async function serveStdio(pool: Pool, given: Entry[]): Promise<boolean> {
     if (pool.settings.bridge) pool.transports.http = "starting";
     pool.log.write("info", "Serving on stdio");
     setTimeout(async () => {
-      if (pool.settings.bridge) void (await import("./bridge.ts")).holdPort(pool).catch((thrown) => pool.log.write("warn", Failure.from(thrown).message));
+      if (pool.settings.bridge)
+        void (await import("./bridge.ts"))
+          .holdPort(pool)
+          .catch((thrown) => pool.log.write("warn", Failure.from(thrown).message));
       await sleep(CHORES_MS * 5);
       await pool.log.open();
       await pool.models.fetchMissing(pool.log);

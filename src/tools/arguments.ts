@@ -21,12 +21,15 @@ export function checkArguments(tool: Tool, given: Fields): Fields {
   const args: Fields = {};
   for (const [name, parameter] of parameters) {
     // Some clients send null or an empty string for what they leave out.
-    const isGiven = (value: unknown): boolean => value !== undefined && value !== null && (value !== "" || Boolean(parameter.required));
-    const value = [name, ...(parameter.aliases ?? [])].map((spelling) => given[spelling]).find(isGiven) ?? parameter.default;
+    const isGiven = (value: unknown): boolean =>
+      value !== undefined && value !== null && (value !== "" || Boolean(parameter.required));
+    const value =
+      [name, ...(parameter.aliases ?? [])].map((spelling) => given[spelling]).find(isGiven) ?? parameter.default;
     if (value === undefined && parameter.required) throw new Failure(`${tool.name} needs "${name}".`, usage);
     if (value === undefined) continue;
     args[name] = convert(parameter, value);
-    if (args[name] === undefined) throw new Failure(`"${name}" is ${JSON.stringify(value).slice(0, 80)}.`, `It must be ${expectation(parameter)}.`);
+    if (args[name] === undefined)
+      throw new Failure(`"${name}" is ${JSON.stringify(value).slice(0, 80)}.`, `It must be ${expectation(parameter)}.`);
   }
   return args;
 }
@@ -36,20 +39,25 @@ function convert(parameter: Parameter, value: unknown): unknown {
   const { type, minimum = Number.NEGATIVE_INFINITY, maximum = Number.POSITIVE_INFINITY } = parameter;
   switch (type) {
     case "string": {
-      const text = typeof value === "string" || typeof value === "number" ? Buffer.from(String(value)).toString() : undefined;
+      const text =
+        typeof value === "string" || typeof value === "number" ? Buffer.from(String(value)).toString() : undefined;
       return parameter.enum ? parameter.enum.find((option) => option === text?.toLowerCase()) : text;
     }
     case "boolean":
       return [true, false].find((option) => String(option) === String(value));
     case "array": {
       const items = [value].flat();
-      return items.every((item) => typeof item === "string") && items.length >= minimum && items.length <= maximum ? items : undefined;
+      return items.every((item) => typeof item === "string") && items.length >= minimum && items.length <= maximum
+        ? items
+        : undefined;
     }
     case "object":
       return typeof value === "object" && !Array.isArray(value) ? value : undefined;
     default: {
       const number = typeof value === "string" || typeof value === "number" ? Number(value) : Number.NaN;
-      return number >= minimum && number <= maximum && (type === "number" || Number.isInteger(number)) ? number : undefined;
+      return number >= minimum && number <= maximum && (type === "number" || Number.isInteger(number))
+        ? number
+        : undefined;
     }
   }
 }

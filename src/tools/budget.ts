@@ -15,8 +15,13 @@ interface List {
 /** The lists among `fields`, and those inside its objects and its lists' items. */
 function listsIn(fields: Fields): List[] {
   return Object.entries(fields).flatMap(([name, value]) => {
-    const inner = [value].flat().flatMap((item) => (item && typeof item === "object" && !Array.isArray(item) ? listsIn(item as Fields) : []));
-    const own = Array.isArray(value) && value.length > 1 && !WHOLE.includes(name) ? [{ holder: fields, name, items: value, chars: JSON.stringify(value).length }] : [];
+    const inner = [value]
+      .flat()
+      .flatMap((item) => (item && typeof item === "object" && !Array.isArray(item) ? listsIn(item as Fields) : []));
+    const own =
+      Array.isArray(value) && value.length > 1 && !WHOLE.includes(name)
+        ? [{ holder: fields, name, items: value, chars: JSON.stringify(value).length }]
+        : [];
     return [...own, ...inner];
   });
 }
@@ -30,7 +35,10 @@ export function fitBudget(answer: Answer, most = ANSWER_CHARS): void {
   for (let over = excess(); over > 0; over = excess()) {
     const lists = listsIn(answer.fields).sort((a, b) => b.chars - a.chars);
     // A list that is large mostly through one list inside it keeps its items.
-    const longest = lists.find((list, place) => !lists.slice(place + 1).some((inner) => inner.chars > list.chars / 2 && list.items.includes(inner.holder)));
+    const longest = lists.find(
+      (list, place) =>
+        !lists.slice(place + 1).some((inner) => inner.chars > list.chars / 2 && list.items.includes(inner.holder)),
+    );
     if (!longest) break;
     const { holder, name, items, chars } = longest;
     holder[`${name}_total`] ??= items.length;

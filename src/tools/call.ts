@@ -15,41 +15,66 @@ export async function callTool(tool: Tool, given: Fields, caller: Caller): Promi
   if (tool.run) {
     answer = await tool.run(args, caller);
   } else {
-    const [first, ...others] = await chooseWorkspaces((workspace_path ?? repo) as string | undefined, tool.scope === "any", caller);
+    const [first, ...others] = await chooseWorkspaces(
+      (workspace_path ?? repo) as string | undefined,
+      tool.scope === "any",
+      caller,
+    );
     const spans = others.length > 0 || (workspace_path ?? repo) === "*";
-    answer = await (spans && tool.scope === "any" ? askAll(tool, [first, ...others], args, caller) : askOne(tool, first, args, caller));
+    answer = await (spans && tool.scope === "any"
+      ? askAll(tool, [first, ...others], args, caller)
+      : askOne(tool, first, args, caller));
   }
-  const isEnlarged = (name: string): boolean => given[name] !== undefined && given[name] !== null && given[name] !== tool.parameters[name]?.default;
+  const isEnlarged = (name: string): boolean =>
+    given[name] !== undefined && given[name] !== null && given[name] !== tool.parameters[name]?.default;
   const tokens = (args.maxTokens ?? args.tokenBudget) as number | undefined;
   if (tool.isSelfSized) return answer;
   if (tokens && args.abortOnHighTokens && sizeOf(answer) > tokens * CHARS_PER_TOKEN) {
-    throw new Failure(`The answer needs about ${Math.ceil(sizeOf(answer) / CHARS_PER_TOKEN)} tokens, over tokenBudget.`, "Raise it, or set abortOnHighTokens to false to get it cut.");
+    throw new Failure(
+      `The answer needs about ${Math.ceil(sizeOf(answer) / CHARS_PER_TOKEN)} tokens, over tokenBudget.`,
+      "Raise it, or set abortOnHighTokens to false to get it cut.",
+    );
   }
   if (tokens) fitBudget(answer, tokens * CHARS_PER_TOKEN);
   else if (!given.limit && !tool.enlargedBy?.some(isEnlarged)) fitBudget(answer);
   return answer;
 }
 
-export async function chooseWorkspaces(wanted: string | undefined, maySpan: boolean, caller: Caller): Promise<[Entry, ...Entry[]]> {
+export async function chooseWorkspaces(
+  wanted: string | undefined,
+  maySpan: boolean,
+  caller: Caller,
+): Promise<[Entry, ...Entry[]]> {
   const projects = await caller.projects();
   const all = registered();
   caller.pool.keepOnly(all);
   const names = (): string => all.map(({ name }) => name).join(", ");
   const own = all.filter((entry) => projects.some(({ path }) => path === entry.path));
-  const named = wanted === undefined || wanted === "*" ? undefined : (wanted === "." && own[0]) || findEntry(all, wanted);
+  const named =
+    wanted === undefined || wanted === "*" ? undefined : (wanted === "." && own[0]) || findEntry(all, wanted);
   const [first, ...others] = named ? [named] : wanted === undefined && own.length > 0 ? own : all;
   if (!first) {
-    throw new Failure("No workspace is registered.", "Run `nakshastramcp analyze PATH` for your project, or start the server with --workspace PATH.");
+    throw new Failure(
+      "No workspace is registered.",
+      "Run `nakshastramcp analyze PATH` for your project, or start the server with --workspace PATH.",
+    );
   }
   if (wanted !== undefined && wanted !== "*" && !named) {
-    throw new Failure(`"${wanted.slice(0, 200)}" is not a workspace.`, `Use one of: ${names()}. To add it, run \`nakshastramcp analyze PATH\`.`);
+    throw new Failure(
+      `"${wanted.slice(0, 200)}" is not a workspace.`,
+      `Use one of: ${names()}. To add it, run \`nakshastramcp analyze PATH\`.`,
+    );
   }
-  if (others.length > 0 && !maySpan) throw new Failure("There are several workspaces, and this needs one.", `Set workspace_path to one of: ${names()}.`);
+  if (others.length > 0 && !maySpan)
+    throw new Failure("There are several workspaces, and this needs one.", `Set workspace_path to one of: ${names()}.`);
   return [first, ...others];
 }
 
 /** Whether the index became current in time. */
-export async function waitForIndex(workspace: LiveWorkspace, { patienceMs, signal, onProgress }: Caller): Promise<boolean> {
+export async function waitForIndex(
+  workspace: LiveWorkspace,
+  { patienceMs, signal, onProgress }: Caller,
+): Promise<boolean> {
   let giveUp = (): void => {};
   const impatience = new Promise<false>((done) => {
     giveUp = () => done(false);
@@ -81,10 +106,13 @@ export function askOne(tool: Tool, entry: Entry, args: Fields, caller: Caller): 
   return caller.pool.use(entry, async (workspace) => {
     const isCurrent = await waitForIndex(workspace, caller);
     const progress = isCurrent ? undefined : workspace.progress();
-    const unfinished = progress && `The index is not current yet (${describeProgress(progress)}), so this may be incomplete. Ask again shortly.`;
+    const unfinished =
+      progress &&
+      `The index is not current yet (${describeProgress(progress)}), so this may be incomplete. Ask again shortly.`;
     if (progress && tool.effect) return { fields: { status: "indexing", progress, warning: unfinished } };
     const answer = await (tool.ask ? tool.ask(workspace, args, caller) : workspace.ask(tool.name, args));
-    const foundNothing = answer.fields.status === "not_found" || (answer.fields.results as unknown[] | undefined)?.length === 0;
+    const foundNothing =
+      answer.fields.status === "not_found" || (answer.fields.results as unknown[] | undefined)?.length === 0;
     if (progress && foundNothing) Object.assign(answer.fields, { status: "indexing", progress });
     warn(answer.fields, unfinished ?? workspace.last?.warning);
     return answer;
@@ -100,7 +128,10 @@ async function askAll(tool: Tool, entries: Entry[], args: Fields, caller: Caller
   for (const entry of entries) {
     const own = { ...args, offset: 0, limit: limit === undefined && offset === 0 ? undefined : offset + (limit ?? 30) };
     try {
-      const { fields } = await askOne(tool, entry, own, { ...caller, patienceMs: Math.max(200, deadline - Date.now()) });
+      const { fields } = await askOne(tool, entry, own, {
+        ...caller,
+        patienceMs: Math.max(200, deadline - Date.now()),
+      });
       answers.push([entry.name, fields]);
       warn(merged, fields.warning && `${entry.name}: ${fields.warning}`);
     } catch (thrown) {
@@ -111,12 +142,23 @@ async function askAll(tool: Tool, entries: Entry[], args: Fields, caller: Caller
   const fields: Fields = {};
   const itemsOf = (answer: Fields, name: string): unknown[] => (answer[name] as unknown[] | undefined) ?? [];
   for (const name of ["results", "symbols"].filter((name) => answers.some(([, answer]) => name in answer))) {
-    const tag = (item: unknown, workspace: string): unknown => (typeof item === "string" ? `${workspace}: ${item}` : { workspace, ...(item as Fields) });
-    const placed = answers.flatMap(([workspace, answer]) => itemsOf(answer, name).map((item, place) => ({ place, item: tag(item, workspace) })));
-    const most = tool.name !== "deep_context" ? placed.length : name === "results" ? caller.pool.settings.snippet_limit : 25;
+    const tag = (item: unknown, workspace: string): unknown =>
+      typeof item === "string" ? `${workspace}: ${item}` : { workspace, ...(item as Fields) };
+    const placed = answers.flatMap(([workspace, answer]) =>
+      itemsOf(answer, name).map((item, place) => ({ place, item: tag(item, workspace) })),
+    );
+    const most =
+      tool.name !== "deep_context" ? placed.length : name === "results" ? caller.pool.settings.snippet_limit : 25;
     const shown = placed.sort((a, b) => a.place - b.place).slice(offset, offset + (limit ?? most));
-    const total = answers.reduce((sum, [, answer]) => sum + Number(answer[`${name}_total`] ?? itemsOf(answer, name).length), 0);
-    Object.assign(fields, { [name]: shown.map(({ item }) => item) }, shown.length < total && { [`${name}_total`]: total });
+    const total = answers.reduce(
+      (sum, [, answer]) => sum + Number(answer[`${name}_total`] ?? itemsOf(answer, name).length),
+      0,
+    );
+    Object.assign(
+      fields,
+      { [name]: shown.map(({ item }) => item) },
+      shown.length < total && { [`${name}_total`]: total },
+    );
   }
   if (tool.name === "deep_context") fields.reranked = answers.every(([, answer]) => answer.reranked);
   if (answers.every(([, answer]) => answer.status)) {

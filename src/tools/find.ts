@@ -9,13 +9,15 @@ const line: Parameter = { type: "integer", minimum: 1, maximum: 1_000_000_000 };
 export const FIND_TOOLS: Tool[] = [
   {
     name: "deep_context",
-    description: "Start here with a question, task or bug report. Gives the files most likely to matter, with snippets, and the symbols in and around them.",
+    description:
+      "Start here with a question, task or bug report. Gives the files most likely to matter, with snippets, and the symbols in and around them.",
     scope: "any",
     enlargedBy: ["snippet_chars"],
     async ask(workspace, args, { pool }) {
       const answer = await workspace.ask("deep_context", args);
       const missing = pool.models.missing().map(({ role }) => role);
-      if (missing.length > 0) answer.fields.note ??= `Ranked without the ${missing.join(" and ")} model; \`nakshastramcp models pull\` gets it.`;
+      if (missing.length > 0)
+        answer.fields.note ??= `Ranked without the ${missing.join(" and ")} model; \`nakshastramcp models pull\` gets it.`;
       return answer;
     },
     parameters: {
@@ -30,7 +32,8 @@ export const FIND_TOOLS: Tool[] = [
   },
   {
     name: "search_codebase",
-    description: "Use instead of grep, for words, exact text or a pattern in any file. literal and regex give every matching line; auto puts exact hits before ranked ones.",
+    description:
+      "Use instead of grep, for words, exact text or a pattern in any file. literal and regex give every matching line; auto puts exact hits before ranked ones.",
     scope: "any",
     enlargedBy: ["snippet_chars"],
     parameters: {
@@ -56,7 +59,8 @@ export const FIND_TOOLS: Tool[] = [
   },
   {
     name: "read_file",
-    description: "Read a file, a range of its lines, or just the bodies of named symbols. A long file read whole gives its outline and first part.",
+    description:
+      "Read a file, a range of its lines, or just the bodies of named symbols. A long file read whole gives its outline and first part.",
     scope: "one",
     enlargedBy: ["end_line"],
     parameters: {
@@ -71,7 +75,8 @@ export const FIND_TOOLS: Tool[] = [
   },
   {
     name: "find_references",
-    description: "List the uses of a symbol before you change it. references are proven by scopes, imports and types; possible ones could not be decided.",
+    description:
+      "List the uses of a symbol before you change it. references are proven by scopes, imports and types; possible ones could not be decided.",
     scope: "one",
     parameters: {
       symbol_name: { type: "string", required: true, description: "name, Container.name, file:name, file:line or id" },
@@ -88,7 +93,8 @@ export const FIND_TOOLS: Tool[] = [
   },
   {
     name: "server_status",
-    description: "Check the server and each workspace: indexing progress, counts, and which files were skipped and why.",
+    description:
+      "Check the server and each workspace: indexing progress, counts, and which files were skipped and why.",
     scope: "server",
     parameters: { ...PAGING },
     run: serverStatus,

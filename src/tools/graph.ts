@@ -18,7 +18,8 @@ export const GRAPH_TOOLS: Tool[] = [
   },
   {
     name: "query",
-    description: "Find the execution flows that have to do with a concept, and their steps. Use it to learn how something works end to end.",
+    description:
+      "Find the execution flows that have to do with a concept, and their steps. Use it to learn how something works end to end.",
     scope: "one",
     parameters: {
       search_query: { type: "string", required: true, aliases: ["query"] },
@@ -30,13 +31,23 @@ export const GRAPH_TOOLS: Tool[] = [
   },
   {
     name: "context",
-    description: "See one symbol from all sides: signature, doc, callers, callees, overrides, flows and module. Give name or uid.",
+    description:
+      "See one symbol from all sides: signature, doc, callers, callees, overrides, flows and module. Give name or uid.",
     scope: "one",
-    parameters: { name: text, uid: text, file_path: { ...text, aliases: ["file"] }, kind: text, include_content, maxTokens, ...COMMON },
+    parameters: {
+      name: text,
+      uid: text,
+      file_path: { ...text, aliases: ["file"] },
+      kind: text,
+      include_content,
+      maxTokens,
+      ...COMMON,
+    },
   },
   {
     name: "impact",
-    description: "Before changing a symbol or file, learn what depends on it by depth (1 breaks, 2 is likely affected, 3 needs tests), and the risk.",
+    description:
+      "Before changing a symbol or file, learn what depends on it by depth (1 breaks, 2 is likely affected, 3 needs tests), and the risk.",
     scope: "one",
     parameters: {
       target: { type: "string", description: "A symbol or a file", aliases: ["name", "symbol"] },
@@ -55,13 +66,19 @@ export const GRAPH_TOOLS: Tool[] = [
   },
   {
     name: "detect_changes",
-    description: "After editing, learn which calls and imports your git diff has broken, and get the command for just the tests that reach it.",
+    description:
+      "After editing, learn which calls and imports your git diff has broken, and get the command for just the tests that reach it.",
     scope: "one",
-    parameters: { scope: { type: "string", enum: ["unstaged", "staged", "all", "compare"], default: "unstaged" }, base_ref: text, ...COMMON },
+    parameters: {
+      scope: { type: "string", enum: ["unstaged", "staged", "all", "compare"], default: "unstaged" },
+      base_ref: text,
+      ...COMMON,
+    },
   },
   {
     name: "rename",
-    description: "Rename a symbol everywhere, with its overrides and imports. It checks its own edits and refuses rather than guess. Set dry_run to false to apply.",
+    description:
+      "Rename a symbol everywhere, with its overrides and imports. It checks its own edits and refuses rather than guess. Set dry_run to false to apply.",
     scope: "one",
     effect: "changes",
     parameters: {
@@ -77,14 +94,22 @@ export const GRAPH_TOOLS: Tool[] = [
     },
     ask(workspace, args, { isTrusted }) {
       if (args.dry_run || isTrusted) return workspace.ask("rename", args);
-      throw new Failure("Over HTTP without a token, a rename is only planned.", "Set auth_token and send it as a bearer token, or use stdio.");
+      throw new Failure(
+        "Over HTTP without a token, a rename is only planned.",
+        "Set auth_token and send it as a bearer token, or use stdio.",
+      );
     },
   },
   {
     name: "cypher",
-    description: "Run read-only Cypher for what no other tool answers. Nodes: File, Function, Class, Method, Community, Process…; edges: CodeRelation {type: 'CALLS'…}. Lines count from 0.",
+    description:
+      "Run read-only Cypher for what no other tool answers. Nodes: File, Function, Class, Method, Community, Process…; edges: CodeRelation {type: 'CALLS'…}. Lines count from 0.",
     scope: "one",
-    parameters: { statement: { type: "string", required: true, aliases: ["query"] }, params: { type: "object" }, ...COMMON },
+    parameters: {
+      statement: { type: "string", required: true, aliases: ["query"] },
+      params: { type: "object" },
+      ...COMMON,
+    },
     ask: async (workspace, args) => (await import("../cypher/engine.ts")).runCypher(workspace, args),
   },
 ];

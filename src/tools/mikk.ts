@@ -4,7 +4,9 @@ import { BEFORE_EDIT, QUERY_CONTEXT, SECRETS_SCAN, SESSION_CONTEXT } from "./saf
 import { PAGING, type Parameter, type Tool } from "./tool.ts";
 
 const required: Parameter = { type: "string", required: true };
-const PROJECT = { workspace_path: { type: "string", aliases: ["repo", "projectRoot"], unlisted: true } } satisfies Record<string, Parameter>;
+const PROJECT = {
+  workspace_path: { type: "string", aliases: ["repo", "projectRoot"], unlisted: true },
+} satisfies Record<string, Parameter>;
 const HIDDEN_PAGING = { limit: { ...PAGING.limit, unlisted: true }, offset: { ...PAGING.offset, unlisted: true } };
 const BUDGET = {
   tokenBudget: { type: "integer", default: 1200, minimum: 128, maximum: 100_000 },
@@ -13,7 +15,13 @@ const BUDGET = {
 
 function under(name: string, tool: Tool, more: Record<string, Parameter> = {}): Tool {
   const parameters = { ...tool.parameters, ...more, ...PROJECT, ...(tool.parameters.limit && HIDDEN_PAGING) };
-  return { ...tool, name, description: `Mikk's name for ${tool.name}.`, parameters, ask: (workspace, args) => workspace.ask(tool.name, args) };
+  return {
+    ...tool,
+    name,
+    description: `Mikk's name for ${tool.name}.`,
+    parameters,
+    ask: (workspace, args) => workspace.ask(tool.name, args),
+  };
 }
 
 function tool(name: string, description: string, parameters: Record<string, Parameter>, ask: Tool["ask"]): Tool {
@@ -23,21 +31,49 @@ function tool(name: string, description: string, parameters: Record<string, Para
 export const MIKK_TOOLS: Tool[] = [
   under("mikk_get_session_context", SESSION_CONTEXT),
   under("mikk_query_context", QUERY_CONTEXT),
-  tool("mikk_search_functions", "Find functions by name or purpose.", { query: { ...required, aliases: ["search_query"] }, limit: { ...PAGING.limit, default: 10 } }, (workspace, args) =>
-    workspace.ask("search_functions", args),
+  tool(
+    "mikk_search_functions",
+    "Find functions by name or purpose.",
+    { query: { ...required, aliases: ["search_query"] }, limit: { ...PAGING.limit, default: 10 } },
+    (workspace, args) => workspace.ask("search_functions", args),
   ),
-  tool("mikk_get_function_detail", "Get a function's body, callers and callees.", { name: required }, (workspace, args) => workspace.ask("function_detail", args)),
+  tool(
+    "mikk_get_function_detail",
+    "Get a function's body, callers and callees.",
+    { name: required },
+    (workspace, args) => workspace.ask("function_detail", args),
+  ),
   under("mikk_before_edit", BEFORE_EDIT, BUDGET),
-  tool("mikk_impact_analysis", "Mikk's name for impact on a file.", { file: required, ...BUDGET }, async (workspace, { file, limit, offset }) => {
-    const { fields } = await workspace.ask("impact", { target: file, maxDepth: 8, limit, offset });
-    if (fields.status) return { fields };
-    const { by_depth, impacted_count, ...rest } = fields;
-    const levels = Object.values(by_depth as Fields).filter(Array.isArray) as Fields[][];
-    const impacted = levels.flatMap((level, depth) => level.map(({ id, ...symbol }): Fields => ({ ...symbol, depth: depth + 1 })));
-    return { fields: { file, impactedNodes: impacted_count, depth: levels.length, impacted, affectedFiles: [...new Set(impacted.map(({ file }) => file))], ...rest } };
-  }),
-  tool("mikk_read_file", "Mikk's name for read_file.", { file: required, functions: { type: "array", maximum: 30 } }, (workspace, { file, functions, ...page }) =>
-    workspace.ask("read_file", { path: file, symbols: functions, ...page }),
+  tool(
+    "mikk_impact_analysis",
+    "Mikk's name for impact on a file.",
+    { file: required, ...BUDGET },
+    async (workspace, { file, limit, offset }) => {
+      const { fields } = await workspace.ask("impact", { target: file, maxDepth: 8, limit, offset });
+      if (fields.status) return { fields };
+      const { by_depth, impacted_count, ...rest } = fields;
+      const levels = Object.values(by_depth as Fields).filter(Array.isArray) as Fields[][];
+      const impacted = levels.flatMap((level, depth) =>
+        level.map(({ id, ...symbol }): Fields => ({ ...symbol, depth: depth + 1 })),
+      );
+      return {
+        fields: {
+          file,
+          impactedNodes: impacted_count,
+          depth: levels.length,
+          impacted,
+          affectedFiles: [...new Set(impacted.map(({ file }) => file))],
+          ...rest,
+        },
+      };
+    },
+  ),
+  tool(
+    "mikk_read_file",
+    "Mikk's name for read_file.",
+    { file: required, functions: { type: "array", maximum: 30 } },
+    (workspace, { file, functions, ...page }) =>
+      workspace.ask("read_file", { path: file, symbols: functions, ...page }),
   ),
   under("mikk_secrets_scan", SECRETS_SCAN, { recursive: { type: "boolean", default: true } }),
 ];

@@ -2,18 +2,32 @@
 import { PAGING, type Parameter, type Tool, WORKSPACE_PATH } from "./tool.ts";
 
 const off: Parameter = { type: "boolean", default: false };
-const INSPECTABLE = ["modules", "module", "files", "outline", "routes", "call_path", "call_graph", "cycles", "dead_code", "complexity", "constraints"];
+const INSPECTABLE = [
+  "modules",
+  "module",
+  "files",
+  "outline",
+  "routes",
+  "call_path",
+  "call_graph",
+  "cycles",
+  "dead_code",
+  "complexity",
+  "constraints",
+];
 
 export const SESSION_CONTEXT: Tool = {
   name: "get_session_context",
-  description: "Call once when you begin: a short brief of the project's languages, modules, entry points, recent changes and rules.",
+  description:
+    "Call once when you begin: a short brief of the project's languages, modules, entry points, recent changes and rules.",
   scope: "one",
   parameters: { ...WORKSPACE_PATH, ...PAGING },
 };
 
 export const QUERY_CONTEXT: Tool = {
   name: "query_context",
-  description: "Get the code itself for a question in one call, within a token budget: the bodies of the best hits and of what they call, and signatures for the rest.",
+  description:
+    "Get the code itself for a question in one call, within a token budget: the bodies of the best hits and of what they call, and signatures for the rest.",
   scope: "one",
   isSelfSized: true,
   parameters: {
@@ -36,7 +50,8 @@ export const QUERY_CONTEXT: Tool = {
 
 export const BEFORE_EDIT: Tool = {
   name: "before_edit",
-  description: "Ask whether files are safe to edit: safe, review or block, from what depends on them and the rules in mikk.json.",
+  description:
+    "Ask whether files are safe to edit: safe, review or block, from what depends on them and the rules in mikk.json.",
   scope: "one",
   parameters: { files: { type: "array", required: true, minimum: 1, maximum: 20 }, ...WORKSPACE_PATH, ...PAGING },
 };
@@ -56,7 +71,8 @@ export const SECRETS_SCAN: Tool = {
 
 const INSPECT: Tool = {
   name: "inspect",
-  description: "Look at the architecture: modules, files, a file's outline, HTTP routes, the calls from target to `to`, a Mermaid call graph, import cycles, dead code, complexity or rules.",
+  description:
+    "Look at the architecture: modules, files, a file's outline, HTTP routes, the calls from target to `to`, a Mermaid call graph, import cycles, dead code, complexity or rules.",
   scope: "one",
   parameters: {
     what: { type: "string", required: true, enum: INSPECTABLE },

@@ -20,7 +20,12 @@ export function lastSummary(entry: Entry, caller: Caller): Fields | undefined {
   }
 }
 
-export async function describeWorkspace(entry: Entry, page: Fields, mustOpen: boolean, caller: Caller): Promise<Fields> {
+export async function describeWorkspace(
+  entry: Entry,
+  page: Fields,
+  mustOpen: boolean,
+  caller: Caller,
+): Promise<Fields> {
   const { name, path } = entry;
   if (!existsSync(path)) return { name, path, state: "missing" };
   const summary = mustOpen || caller.pool.peek(entry) ? undefined : lastSummary(entry, caller);
@@ -31,8 +36,19 @@ export async function describeWorkspace(entry: Entry, page: Fields, mustOpen: bo
       const { fields } = await workspace.ask("status", page);
       warn(fields, workspace.last?.warning);
       const state = isCurrent ? { state: "ready" } : { state: "indexing", progress: workspace.progress() };
-      const serving = caller.pool.isServing && { open: true, watch: workspace.watcher?.state, cached_answers: workspace.cachedAnswers };
-      return { name, path, ...state, ...serving, indexed_at: isCurrent ? new Date().toISOString() : undefined, ...fields };
+      const serving = caller.pool.isServing && {
+        open: true,
+        watch: workspace.watchState,
+        cached_answers: workspace.cachedAnswers,
+      };
+      return {
+        name,
+        path,
+        ...state,
+        ...serving,
+        indexed_at: isCurrent ? new Date().toISOString() : undefined,
+        ...fields,
+      };
     });
   } catch (thrown) {
     return { name, path, state: "indexing", warning: Failure.from(thrown).message };
@@ -48,7 +64,12 @@ export async function describeWorkspaces(page: Fields, caller: Caller): Promise<
   const offset = Number(page.offset ?? 0);
   for (const entry of all.slice(offset, offset + Number(page.limit ?? 50))) {
     const mustOpen = page.limit !== undefined || projects.some(({ path }) => path === entry.path);
-    shown.push(await describeWorkspace(entry, { limit: page.limit }, mustOpen, { ...caller, patienceMs: Math.max(100, deadline - Date.now()) }));
+    shown.push(
+      await describeWorkspace(entry, { limit: page.limit }, mustOpen, {
+        ...caller,
+        patienceMs: Math.max(100, deadline - Date.now()),
+      }),
+    );
   }
   return { shown, total: all.length };
 }
@@ -72,17 +93,32 @@ export async function serverStatus(page: Fields, caller: Caller): Promise<Answer
 export async function listRepos(page: Fields, caller: Caller): Promise<Answer> {
   const { execFile } = await import("node:child_process");
   const lastCommit = (cwd: string): Promise<string | undefined> =>
-    new Promise((done) => execFile("git", ["rev-parse", "--verify", "HEAD"], { cwd }, (failure, stdout) => done(failure ? undefined : stdout.trim())));
+    new Promise((done) =>
+      execFile("git", ["rev-parse", "--verify", "HEAD"], { cwd }, (failure, stdout) =>
+        done(failure ? undefined : stdout.trim()),
+      ),
+    );
   const all = registered();
   const offset = Number(page.offset ?? 0);
   const repositories: Fields[] = [];
   for (const entry of all.slice(offset, offset + Number(page.limit ?? 50))) {
-    const { name, path, state, files, symbols, edges, languages, indexed_at } = await describeWorkspace(entry, {}, false, { ...caller, patienceMs: Math.min(caller.patienceMs, PATIENCE_MS) });
+    const { name, path, state, files, symbols, edges, languages, indexed_at } = await describeWorkspace(
+      entry,
+      {},
+      false,
+      { ...caller, patienceMs: Math.min(caller.patienceMs, PATIENCE_MS) },
+    );
     const last_commit = state === "missing" ? undefined : await lastCommit(entry.path);
     repositories.push({ name, path, state, indexed_at, last_commit, stats: { files, symbols, edges, languages } });
   }
   const next = offset + repositories.length;
-  const pagination = { total: all.length, has_more: next < all.length, ...(next < all.length && { next_offset: next }) };
-  const hint = all.length === 0 && { hint: "No workspace is registered. Run `nakshastramcp analyze PATH` for your project." };
+  const pagination = {
+    total: all.length,
+    has_more: next < all.length,
+    ...(next < all.length && { next_offset: next }),
+  };
+  const hint = all.length === 0 && {
+    hint: "No workspace is registered. Run `nakshastramcp analyze PATH` for your project.",
+  };
   return { fields: { repositories, pagination, ...hint } };
 }

@@ -65,4 +65,19 @@ export function ignored(...names: string[]): Record<string, Parameter> {
   return Object.fromEntries(names.map((name) => [name, { type: "string", unlisted: true }]));
 }
 
-export const KINDS = ["module", "class", "interface", "struct", "enum", "trait", "type", "function", "method", "constructor", "property", "constant", "variable", "macro"];
+export const KINDS = [
+  "module",
+  "class",
+  "interface",
+  "struct",
+  "enum",
+  "trait",
+  "type",
+  "function",
+  "method",
+  "constructor",
+  "property",
+  "constant",
+  "variable",
+  "macro",
+];

@@ -12,36 +12,59 @@ import type { Pool } from "../workspaces/pool.ts";
 import { registered } from "../workspaces/registry.ts";
 
 const HOST = "127.0.0.1";
-const FILES = new Map([["/", ["index.html", "text/html"]], ["/page.js", ["page.js", "text/javascript"]], ["/page.css", ["page.css", "text/css"]]]);
+const FILES = new Map([
+  ["/", ["index.html", "text/html"]],
+  ["/page.js", ["page.js", "text/javascript"]],
+  ["/page.css", ["page.css", "text/css"]],
+]);
 const TOOLS = ["deep_context", "find_symbol", "context", "impact", "detect_changes"];
 const POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 async function answer(pool: Pool, name: string, args: Fields): Promise<Fields> {
-  const caller: Caller = { pool, projects: async () => [], isTrusted: false, patienceMs: name === "pulse" ? 300 : 20_000 };
+  const caller: Caller = {
+    pool,
+    projects: async () => [],
+    isTrusted: false,
+    patienceMs: name === "pulse" ? 300 : 20_000,
+  };
   if (name === "workspaces") return { workspaces: registered().map(({ name }) => name) };
   if (TOOLS.includes(name)) {
     const { fields, text } = await callTool(toolNamed(name), args, caller);
     return { ...fields, text };
   }
   const [entry] = await chooseWorkspaces(args.repo as string | undefined, false, caller);
-  if (name === "map" || name === "status") return (await askOne({ name, description: "", parameters: {}, scope: "one" }, entry, args, caller)).fields;
+  if (name === "map" || name === "status")
+    return (await askOne({ name, description: "", parameters: {}, scope: "one" }, entry, args, caller)).fields;
   if (name !== "pulse") throw new Failure(`The page cannot ask for ${name}.`, "Use an MCP client.");
   const pulse = { name, description: "", parameters: {}, scope: "one" } as const;
-  return (await askOne({ ...pulse, ask: async ({ last }) => ({ fields: { version: last?.version } }) }, entry, {}, caller)).fields;
+  return (
+    await askOne({ ...pulse, ask: async ({ last }) => ({ fields: { version: last?.version } }) }, entry, {}, caller)
+  ).fields;
 }
 
 async function handle(pool: Pool, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const { pathname, searchParams } = new URL(request.url ?? "/", "http://localhost");
-  const isCrossSite = pathname !== "/" && ["cross-site", "same-site"].includes(String(request.headers["sec-fetch-site"]));
-  if (isForeign(request, HOST) || isCrossSite) return sendJson(response, 403, { error: "The Host or Origin is not this page's." });
+  const isCrossSite =
+    pathname !== "/" && ["cross-site", "same-site"].includes(String(request.headers["sec-fetch-site"]));
+  if (isForeign(request, HOST) || isCrossSite)
+    return sendJson(response, 403, { error: "The Host or Origin is not this page's." });
   const [file, type] = FILES.get(pathname) ?? [];
   if (file) {
     const body = await readFile(new URL(`./ui/${file}`, import.meta.url));
-    response.writeHead(200, { "content-type": `${type}; charset=utf-8`, "content-security-policy": POLICY, "x-content-type-options": "nosniff" }).end(body);
+    response
+      .writeHead(200, {
+        "content-type": `${type}; charset=utf-8`,
+        "content-security-policy": POLICY,
+        "x-content-type-options": "nosniff",
+      })
+      .end(body);
   } else if (!pathname.startsWith("/api/")) {
     sendJson(response, 404, { error: "There is no such page." });
   } else if (pool.settings.auth_token && !hasToken(request, pool.settings.auth_token)) {
-    sendJson(response, 401, { error: "This needs auth_token.", cure: "Open the address that `nakshastramcp ui` printed." });
+    sendJson(response, 401, {
+      error: "This needs auth_token.",
+      cure: "Open the address that `nakshastramcp ui` printed.",
+    });
   } else {
     sendJson(response, 200, await answer(pool, pathname.slice("/api/".length), Object.fromEntries(searchParams)));
   }
@@ -55,5 +78,7 @@ export function servePage(pool: Pool, port: number): Promise<number> {
       sendJson(response, 400, { error, cure });
     });
   });
-  return new Promise((done, fail) => server.on("error", fail).listen(port, HOST, () => done((server.address() as AddressInfo).port)));
+  return new Promise((done, fail) =>
+    server.on("error", fail).listen(port, HOST, () => done((server.address() as AddressInfo).port)),
+  );
 }

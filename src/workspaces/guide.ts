@@ -22,10 +22,12 @@ ${END}`;
 /** Adds or renews the block, and leaves every other byte of the file as it is. */
 export function writeGuide(root: string): void {
   const path = realPath(join(root, "AGENTS.md"));
-  if (!path.startsWith(root + sep)) throw new Failure("AGENTS.md is a link that leads outside the workspace.", "It was left alone.");
+  if (!path.startsWith(root + sep))
+    throw new Failure("AGENTS.md is a link that leads outside the workspace.", "It was left alone.");
   const exists = existsSync(path);
   const bytes = exists ? readFileSync(path) : Buffer.alloc(0);
-  if (bytes.includes(0)) throw new Failure("AGENTS.md is not UTF-8 text.", "It was left alone. Save it as UTF-8 to get the guide.");
+  if (bytes.includes(0))
+    throw new Failure("AGENTS.md is not UTF-8 text.", "It was left alone. Save it as UTF-8 to get the guide.");
   // One character for each byte, so that the user's text comes back unchanged.
   const before = bytes.toString("latin1");
   const newline = before.includes("\r\n") ? "\r\n" : "\n";
@@ -33,7 +35,8 @@ export function writeGuide(root: string): void {
   const end = before.indexOf(END);
   const start = end < 0 ? -1 : before.lastIndexOf(START, end);
   const gap = before === "" ? "" : newline.repeat(before.endsWith("\n") ? 1 : 2);
-  const after = start < 0 ? before + gap + block + newline : before.slice(0, start) + block + before.slice(end + END.length);
+  const after =
+    start < 0 ? before + gap + block + newline : before.slice(0, start) + block + before.slice(end + END.length);
   if (after === before) return;
   const backup = join(root, "AGENTS_Backup.md");
   if (exists && start < 0 && !existsSync(backup)) copyFileSync(path, backup, constants.COPYFILE_EXCL);

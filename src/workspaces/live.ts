@@ -11,7 +11,7 @@ import { Failure } from "../failure.ts";
 import type { NativeEngine, NativeWorkspace } from "../native.ts";
 import { type Entry, indexPrefix } from "./registry.ts";
 import type { SearchModels } from "./search-models.ts";
-import { Watcher } from "./watcher.ts";
+import { startWatching, type Watcher } from "./watcher.ts";
 
 export type Fields = Record<string, unknown>;
 
@@ -48,6 +48,10 @@ const CACHED_QUESTIONS = ["deep_context", "search_codebase", "query"];
 const SEARCHES = [...CACHED_QUESTIONS, "query_context", "search_functions"];
 const CACHE_ENTRIES = 100;
 
+export function totalOf(stages: Refreshed["milliseconds"] = {}): number {
+  return Object.values(stages).reduce((sum, stage) => sum + stage, 0);
+}
+
 export function indexFolder(engine: NativeEngine, { path }: Entry): string {
   return home("indexes", indexPrefix(path) + engine.indexName());
 }
@@ -58,10 +62,10 @@ export class LiveWorkspace {
   /** How many folders the last sweep entered. */
   folders = 0;
   last?: Refreshed;
-  watcher?: Watcher;
   /** Started by the first Cypher query. */
   cypher?: CypherEngine;
   private readonly native: NativeWorkspace;
+  private readonly watcher?: Watcher;
   private readonly cache = new Map<string, { json: string; expires: number }>();
   private running: Promise<unknown> = Promise.resolve();
   private queued?: Promise<void>;
@@ -76,6 +80,12 @@ export class LiveWorkspace {
   ) {
     ownFolder("indexes");
     this.native = around.engine.open(entry.path, indexFolder(around.engine, entry));
+    if (around.isServing) this.watcher = startWatching(entry.path, this.native, () => this.workSoon());
+  }
+
+  get watchState(): string | undefined {
+    const problem = this.watcher?.problem;
+    return problem ? `sweeping before each call: ${problem}` : this.watcher && "watching";
   }
 
   progress(): Progress {
@@ -94,7 +104,7 @@ export class LiveWorkspace {
   }
 
   private async refresh(): Promise<void> {
-    const changes = await this.watcher?.changes();
+    const changes = this.watcher?.changes();
     const paths = this.needsSweep ? undefined : changes;
     if (paths?.length === 0) return;
     this.needsSweep = true;
@@ -104,22 +114,25 @@ export class LiveWorkspace {
     if (refreshed.changed_files > 0) {
       const { changed_files, resolved_files, milliseconds } = refreshed;
       const level = this.last ? "debug" : "info";
-      this.around.log.write(level, `${this.entry.name}: read ${changed_files} files and resolved ${resolved_files} in ${milliseconds.total} ms`);
+      this.around.log.write(
+        level,
+        `${this.entry.name}: read ${changed_files} files and resolved ${resolved_files} in ${totalOf(milliseconds)} ms`,
+      );
     }
     if (!paths) this.folders = refreshed.folders.length;
     this.last = { ...refreshed, folders: [] };
     if (!this.around.isServing || this.isClosed) return;
-    this.watcher ??= new Watcher(this.entry.path, () => this.workSoon());
-    this.watcher.watch(refreshed.folders);
+    this.watcher?.follow?.(refreshed.folders);
     if (refreshed.version !== this.summarised) this.workSoon();
   }
 
   /** Does in a quiet moment what the next call would otherwise wait for. */
   private workSoon(): void {
     clearTimeout(this.timer);
+    if (this.isClosed) return;
     const work = async (): Promise<void> => {
       await this.sync();
-      if (this.summarised !== this.last?.version || this.watcher?.problem) await this.finish();
+      if (this.summarised !== this.last?.version) await this.finish();
     };
     const report = (thrown: unknown): void => {
       if (!this.isClosed) this.around.log.write("warn", `${this.entry.name}: ${Failure.from(thrown).error}`);
@@ -132,8 +145,10 @@ export class LiveWorkspace {
     this.summarised = this.last?.version;
     await this.native.prepareSearch();
     const { fields } = await this.ask("status", {});
-    const summary = { ...fields, indexed_at: new Date().toISOString(), watch: this.watcher?.state };
-    await writeFile(join(indexFolder(this.around.engine, this.entry), "summary.json"), JSON.stringify(summary)).catch(() => {});
+    const summary = { ...fields, indexed_at: new Date().toISOString(), watch: this.watchState };
+    await writeFile(join(indexFolder(this.around.engine, this.entry), "summary.json"), JSON.stringify(summary)).catch(
+      () => {},
+    );
     return fields;
   }
 
@@ -144,7 +159,8 @@ export class LiveWorkspace {
     if (cached && cached.expires > Date.now()) return JSON.parse(cached.json);
     const json = await this.native.ask(question, written);
     const answer: Answer = JSON.parse(json);
-    const isSettled = version !== undefined && version === this.last?.version && !this.needsSweep && !answer.fields.warning;
+    const isSettled =
+      version !== undefined && version === this.last?.version && !this.needsSweep && !answer.fields.warning;
     if (isSettled && CACHED_QUESTIONS.includes(question) && json.length < 50_000) {
       if (this.cache.size >= CACHE_ENTRIES) this.cache.delete(this.cache.keys().next().value ?? "");
       this.cache.set(key, { json, expires: Date.now() + this.around.settings.search_cache_ttl_s * 1000 });

@@ -22,7 +22,9 @@ export class Pool implements Surroundings {
     readonly settings: Settings,
     readonly isServing: boolean,
   ) {
-    this.engine = new (addon().Engine)(JSON.stringify({ ...settings, provisioned: provisionedGrammars(), journal_folder: home("journals") }));
+    this.engine = new (addon().Engine)(
+      JSON.stringify({ ...settings, provisioned: provisionedGrammars(), journal_folder: home("journals") }),
+    );
     this.models = new SearchModels(this.engine, settings);
     this.log = new Log(settings);
     if (isServing) setInterval(() => this.guardMemory(), settings.mem_poll_interval_s * 1000).unref();
@@ -50,7 +52,9 @@ export class Pool implements Surroundings {
 
   /** Starts indexing without waiting for it. */
   warm(entry: Entry): void {
-    this.use(entry, (workspace) => workspace.sync()).catch((thrown) => this.log.write("error", `${entry.name}: ${Failure.from(thrown).error}`));
+    this.use(entry, (workspace) => workspace.sync()).catch((thrown) =>
+      this.log.write("error", `${entry.name}: ${Failure.from(thrown).error}`),
+    );
   }
 
   /** Closes what another process has deregistered. */

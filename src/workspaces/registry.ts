@@ -17,7 +17,23 @@ interface Registry {
   workspaces: Entry[];
 }
 
-const PROJECT_MARKS = ["package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "pom.xml", "build.gradle", "build.gradle.kts", "Package.swift", "composer.json", "Gemfile", "CMakeLists.txt", "requirements.txt", "tsconfig.json", ".mcpignore"];
+const PROJECT_MARKS = [
+  "package.json",
+  "pyproject.toml",
+  "setup.py",
+  "Cargo.toml",
+  "go.mod",
+  "pom.xml",
+  "build.gradle",
+  "build.gradle.kts",
+  "Package.swift",
+  "composer.json",
+  "Gemfile",
+  "CMakeLists.txt",
+  "requirements.txt",
+  "tsconfig.json",
+  ".mcpignore",
+];
 
 function read(): Registry {
   const path = home("registry.json");
@@ -28,7 +44,10 @@ function read(): Registry {
     if (Array.isArray(registry?.workspaces) && registry.workspaces.every(isEntry)) return registry;
     throw new Error("it has no list of workspaces with names and paths");
   } catch (thrown) {
-    throw new Failure(`The registry ${path} is damaged: ${messageOf(thrown)}.`, "It was left as it is. Repair it, or move it away and run `nakshastramcp analyze` in each project.");
+    throw new Failure(
+      `The registry ${path} is damaged: ${messageOf(thrown)}.`,
+      "It was left as it is. Repair it, or move it away and run `nakshastramcp analyze` in each project.",
+    );
   }
 }
 
@@ -58,15 +77,21 @@ function isTooWide(folder: string): boolean {
 export function register(folder: string): Entry {
   const path = realPath(folder);
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isDirectory()) throw new Failure(`${path} ${stats ? "is not a folder" : "does not exist"}.`, "Give the path of a project's folder.");
-  if (isTooWide(path)) throw new Failure(`${path} is a home folder or a root, not a project.`, "Give the path of a project's folder.");
+  if (!stats?.isDirectory())
+    throw new Failure(
+      `${path} ${stats ? "is not a folder" : "does not exist"}.`,
+      "Give the path of a project's folder.",
+    );
+  if (isTooWide(path))
+    throw new Failure(`${path} is a home folder or a root, not a project.`, "Give the path of a project's folder.");
   const known = (workspaces: Entry[]): Entry | undefined => workspaces.find((entry) => entry.path === path);
   return known(registered()) ?? change((workspaces) => known(workspaces) ?? add(workspaces, path));
 }
 
 function add(workspaces: Entry[], path: string): Entry {
   const entry = { name: basename(path), path };
-  for (let number = 2; workspaces.some(({ name }) => name === entry.name); number++) entry.name = `${basename(path)}-${number}`;
+  for (let number = 2; workspaces.some(({ name }) => name === entry.name); number++)
+    entry.name = `${basename(path)}-${number}`;
   workspaces.push(entry);
   return entry;
 }
@@ -81,7 +106,9 @@ export function findEntry(workspaces: Entry[], nameOrPath: string): Entry | unde
   const named = workspaces.find(({ name }) => name === nameOrPath);
   if (named || !/[\\/]|^[.~]/.test(nameOrPath)) return named;
   const inside = realPath(nameOrPath) + sep;
-  return workspaces.filter(({ path }) => inside.startsWith(path + sep)).sort((a, b) => b.path.length - a.path.length)[0];
+  return workspaces
+    .filter(({ path }) => inside.startsWith(path + sep))
+    .sort((a, b) => b.path.length - a.path.length)[0];
 }
 
 /** The workspace, git work tree or project folder around `folder`. */
@@ -90,12 +117,17 @@ export function projectAround(folder: string): string | undefined {
   for (let path = realPath(folder); !isTooWide(path); path = dirname(path)) around.push(path);
   const known = new Set(registered().map(({ path }) => path));
   const has = (path: string, name: string): boolean => existsSync(join(path, name));
-  return around.find((path) => known.has(path) || has(path, ".git")) ?? around.find((path) => PROJECT_MARKS.some((mark) => has(path, mark)));
+  return (
+    around.find((path) => known.has(path) || has(path, ".git")) ??
+    around.find((path) => PROJECT_MARKS.some((mark) => has(path, mark)))
+  );
 }
 
 /** What the names of a workspace's index folders begin with, whatever their format. */
 export function indexPrefix(path: string): string {
-  return `${basename(path).replace(/[^\w.-]/g, "_").slice(0, 40)}-${createHash("sha256").update(path).digest("hex").slice(0, 10)}-`;
+  return `${basename(path)
+    .replace(/[^\w.-]/g, "_")
+    .slice(0, 40)}-${createHash("sha256").update(path).digest("hex").slice(0, 10)}-`;
 }
 
 export function indexFolders(): string[] {

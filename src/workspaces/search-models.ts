@@ -44,7 +44,10 @@ export class SearchModels {
     this.refresh();
     const faults: Record<string, string> = JSON.parse(await this.engine.checkModels());
     const absent = this.isFetching ? "downloading" : "missing";
-    return this.known.map((model) => ({ ...model, state: faults[model.role] ? `damaged: ${faults[model.role]}` : model.folder ? "ready" : absent }));
+    return this.known.map((model) => ({
+      ...model,
+      state: faults[model.role] ? `damaged: ${faults[model.role]}` : model.folder ? "ready" : absent,
+    }));
   }
 
   downloadable(): string[] {

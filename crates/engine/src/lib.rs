@@ -4,6 +4,7 @@
 
 mod answers;
 mod architecture;
+mod change_queue;
 mod contract;
 mod error;
 mod git;
@@ -16,6 +17,7 @@ mod walk;
 mod workspace;
 
 pub use answers::Answer;
+pub use change_queue::ChangeQueue;
 pub use error::{Error, Result};
 pub use models::ModelFolders;
 pub use source::read_text;

@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use ignore::gitignore::Gitignore;
 use ignore::{Match, WalkBuilder, WalkState};
 use parking_lot::Mutex;
 
-use crate::git;
 use crate::source::Skip;
+use crate::{ChangeQueue, git};
 
 const NEVER_ENTERED: [&str; 3] = [".git", "node_modules", "nakshastra-out"];
 
@@ -49,11 +50,13 @@ pub struct Walker {
     root: PathBuf,
     /// Files that git tracks although a rule ignores them.
     forced: Vec<String>,
+    /// Watches each folder before it is listed.
+    pub queue: Option<Arc<ChangeQueue>>,
 }
 
 impl Walker {
     pub fn new(root: &Path) -> Walker {
-        Walker { root: root.to_owned(), forced: Vec::new() }
+        Walker { root: root.to_owned(), forced: Vec::new(), queue: None }
     }
 
     /// Everything, or what lies in `scope`.
@@ -66,21 +69,25 @@ impl Walker {
             };
             let forced =
                 scope.is_none().then(|| threads.spawn(move || if in_repository { ask_git() } else { Vec::new() }));
-            let listing = walk(root, in_repository, scope);
+            let listing = walk(root, in_repository, scope, self.queue.clone());
             if let Some(forced) = forced {
                 self.forced = forced.join().unwrap_or_default();
             }
             listing
         });
         for path in self.forced.iter().filter(|path| scope.is_none_or(|scope| is_within(scope, path))) {
-            let is_allowed = self.allows(path);
-            if let Some(metadata) =
-                fs::symlink_metadata(self.root.join(path)).ok().filter(|found| is_allowed && !found.is_dir())
-            {
+            if !self.allows(path) {
+                continue;
+            }
+            for folder in path.match_indices('/').map(|(end, _)| &path[..end]) {
+                self.queue.iter().for_each(|queue| queue.watch(&self.root.join(folder), folder));
+            }
+            if let Some(metadata) = fs::symlink_metadata(self.root.join(path)).ok().filter(|found| !found.is_dir()) {
                 listing.entries.push(describe(&self.root, path.clone(), &metadata));
                 listing.folders.extend(path.match_indices('/').map(|(end, _)| path[..end].to_owned()));
             }
         }
+        self.queue.iter().filter(|_| scope.is_none()).for_each(|queue| queue.prune());
         listing.entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         listing.entries.dedup_by(|a, b| a.path == b.path);
         listing
@@ -102,7 +109,8 @@ impl Walker {
     }
 }
 
-fn walk(root: &Path, in_repository: bool, scope: Option<&Scope>) -> Listing {
+fn walk(root: &Path, in_repository: bool, scope: Option<&Scope>, queue: Option<Arc<ChangeQueue>>) -> Listing {
+    queue.iter().for_each(|queue| queue.watch(root, ""));
     let listing = Mutex::new(Listing::default());
     let mut builder = WalkBuilder::new(root);
     builder
@@ -118,7 +126,13 @@ fn walk(root: &Path, in_repository: bool, scope: Option<&Scope>) -> Listing {
             let path = relative(&base, entry.path());
             is_within(scope, &path) || leads_into(scope, &path)
         };
-        !NEVER_ENTERED.iter().any(|name| entry.file_name() == *name) && wanted.as_ref().is_none_or(is_wanted)
+        let is_listed =
+            !NEVER_ENTERED.iter().any(|name| entry.file_name() == *name) && wanted.as_ref().is_none_or(is_wanted);
+        if let Some(queue) = queue.as_ref().filter(|_| is_listed && entry.file_type().is_some_and(|kind| kind.is_dir()))
+        {
+            queue.watch(entry.path(), &relative(&base, entry.path()));
+        }
+        is_listed
     });
     let visit = |found: Result<ignore::DirEntry, ignore::Error>| {
         let entry = match found {

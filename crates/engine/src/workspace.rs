@@ -15,7 +15,7 @@ use crate::index::{File, Record, Searchable, Snapshot, Updater};
 use crate::journal::Journal;
 use crate::models::Models;
 use crate::walk::{self, Entry, Listing, Scope, UNSETTLED, Walker};
-use crate::{Answer, Error, Result, answers, source};
+use crate::{Answer, ChangeQueue, Error, Result, answers, source};
 
 /// Raise it when the stored data, or what the same files would give, changes outside `grammars/`.
 const FORMAT: u32 = 1;
@@ -85,7 +85,7 @@ impl Engine {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Stage {
     #[default]
@@ -114,7 +114,7 @@ pub struct Refreshed {
     pub folders: Vec<String>,
     /// What every answer should warn of.
     pub warning: Option<String>,
-    pub milliseconds: BTreeMap<&'static str, u128>,
+    pub milliseconds: BTreeMap<Stage, u128>,
 }
 
 pub struct Workspace {
@@ -129,15 +129,22 @@ pub struct Workspace {
     /// Lines of ignore files that could not be understood.
     pub(crate) problems: Mutex<Vec<String>>,
     progress: Mutex<Progress>,
+    /// When each stage of the running refresh began.
+    stages: Mutex<Vec<(Stage, Instant)>>,
 }
 
 impl Workspace {
     /// `root` is absolute and has no links in it. Nothing is read before the first refresh.
     pub fn new(engine: Arc<Engine>, root: &Path, index_folder: &Path) -> Workspace {
-        let (snapshot, updater, problems, progress) = Default::default();
+        let (snapshot, updater, problems, progress, stages) = Default::default();
         let (searchable, walker) = (RwLock::new(Searchable::new(index_folder)), Mutex::new(Walker::new(root)));
         let (root, index_folder) = (root.to_owned(), index_folder.to_owned());
-        Workspace { engine, root, index_folder, snapshot, searchable, updater, walker, problems, progress }
+        Workspace { engine, root, index_folder, snapshot, searchable, updater, walker, problems, progress, stages }
+    }
+
+    /// From the next refresh on, `queue` learns of every change to what is indexed.
+    pub fn report_changes_to(&self, queue: Arc<ChangeQueue>) {
+        self.walker.lock().queue = Some(queue);
     }
 
     pub fn progress(&self) -> Progress {
@@ -146,6 +153,7 @@ impl Workspace {
 
     pub(crate) fn begin_stage(&self, stage: Stage, total: usize) {
         *self.progress.lock() = Progress { stage, done: 0, total };
+        self.stages.lock().push((stage, Instant::now()));
     }
 
     pub(crate) fn advance(&self) {
@@ -166,7 +174,11 @@ impl Workspace {
             refreshed = self.erase_with(&mut updater).and_then(|()| self.refresh_scope(&mut updater, &mut None));
         }
         self.begin_stage(Stage::Idle, 0);
-        refreshed
+        let (stages, mut refreshed) = (std::mem::take(&mut *self.stages.lock()), refreshed?);
+        for (&(stage, began), &(_, ended)) in stages.iter().zip(&stages[1..]) {
+            *refreshed.milliseconds.entry(stage).or_default() += (ended - began).as_millis();
+        }
+        Ok(refreshed)
     }
 
     /// Deletes the index, so that the next refresh builds it anew.
@@ -191,7 +203,7 @@ impl Workspace {
             let cure = "Restore the folder, or forget the workspace with `nakshastramcp gc`.";
             return Err(Error::new(format!("The folder {} is gone.", self.root.display()), cure));
         }
-        let (mut refreshed, started) = (Refreshed::default(), Instant::now());
+        let mut refreshed = Refreshed::default();
         let journal = Journal::of(self);
         if journal.exists() {
             // Whoever is still applying it holds the lock.
@@ -225,7 +237,6 @@ impl Workspace {
                 scope.take_if(|_| current.epoch != known.epoch || current.is_unfinished);
                 listing = Some(self.walker.lock().list(scope.as_ref()));
             }
-            refreshed.milliseconds.insert("list", started.elapsed().as_millis());
             let (stale, removed) =
                 listing.as_ref().map(|listing| self.differences(listing, scope.as_ref())).unwrap_or_default();
             if !stale.is_empty() || !removed.is_empty() || current.is_unfinished || current.generation == 0 {
@@ -237,7 +248,6 @@ impl Workspace {
             *self.problems.lock() = listing.problems;
         }
         let version = self.snapshot.read().version;
-        refreshed.milliseconds.insert("total", started.elapsed().as_millis());
         Ok(Refreshed {
             version: format!("{}.{}", version.epoch, version.generation),
             folders: listing.folders,

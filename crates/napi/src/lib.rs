@@ -85,6 +85,33 @@ impl FileLock {
 }
 
 #[napi]
+pub struct ChangeQueue(Arc<engine::ChangeQueue>);
+
+#[napi]
+impl ChangeQueue {
+    #[napi]
+    pub fn take(&self) -> Option<Vec<String>> {
+        self.0.take()
+    }
+
+    #[napi]
+    pub fn wait<'e>(&self, env: &'e Env) -> napi::Result<Object<'e>> {
+        let queue = self.0.clone();
+        in_background(env, move || Ok(queue.wait()))
+    }
+
+    #[napi]
+    pub fn problem(&self) -> Option<String> {
+        self.0.problem()
+    }
+
+    #[napi]
+    pub fn close(&self) {
+        self.0.close();
+    }
+}
+
+#[napi]
 pub struct Engine(Arc<engine::Engine>);
 
 #[napi]
@@ -138,6 +165,13 @@ pub struct Workspace(Option<Arc<engine::Workspace>>);
 impl Workspace {
     fn inner(&self) -> napi::Result<Arc<engine::Workspace>> {
         self.0.clone().ok_or_else(|| thrown(engine::Error::new("The workspace has just been closed.", "Ask again.")))
+    }
+
+    #[napi]
+    pub fn queue_changes(&self) -> napi::Result<ChangeQueue> {
+        let queue = Arc::new(engine::ChangeQueue::open()?);
+        self.inner()?.report_changes_to(queue.clone());
+        Ok(ChangeQueue(queue))
     }
 
     #[napi]

@@ -16,8 +16,13 @@ if (location.hash) {
   history.replaceState(null, "", location.pathname + location.search);
 }
 
-export async function ask<T>(name: string, args: Record<string, unknown> = {}): Promise<T & { status?: string; warning?: string }> {
-  const given = Object.entries({ repo: currentView().workspace, ...args }).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));
+export async function ask<T>(
+  name: string,
+  args: Record<string, unknown> = {},
+): Promise<T & { status?: string; warning?: string }> {
+  const given = Object.entries({ repo: currentView().workspace, ...args }).flatMap(([key, value]) =>
+    value === undefined ? [] : [[key, String(value)]],
+  );
   const headers = { authorization: `Bearer ${sessionStorage.getItem("token") ?? ""}` };
   const response = await fetch(`api/${name}?${new URLSearchParams(given)}`, { headers }).catch(() => {
     throw new Error("The server has stopped. Start it again with `nakshastramcp ui`.");

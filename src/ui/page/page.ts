@@ -1,7 +1,8 @@
 // The Nebula graph: modules, then a module's files, then a file's symbols.
 import { ask, type Place } from "./api.ts";
-import { Canvas, coloursOf, type Level, type MapNode } from "./canvas.ts";
+import { Canvas } from "./canvas.ts";
 import { byId, make, refill } from "./dom.ts";
+import { coloursOf, type Level, type MapNode } from "./layout.ts";
 import { nameOf, type Panel, panelFor } from "./panels.ts";
 import { currentView, go, NOWHERE, type View } from "./view.ts";
 
@@ -24,7 +25,8 @@ const canvas = createCanvas();
 
 function open(node?: MapNode): void {
   const view = currentView();
-  if (node) go(view.file ? { symbol: node.id, panel: undefined } : view.module ? { file: node.id } : { module: node.id });
+  if (node)
+    go(view.file ? { symbol: node.id, panel: undefined } : view.module ? { file: node.id } : { module: node.id });
 }
 
 function themeOf({ theme }: View): "light" | "dark" {
@@ -33,7 +35,14 @@ function themeOf({ theme }: View): "light" | "dark" {
 
 function litPlaces(reached: Place[], { file }: View): Set<number> {
   const keys = new Set(reached.map((place) => (file ? (place.id ?? `${place.file}:${nameOf(place)}`) : place.file)));
-  return new Set(level.nodes.flatMap((node, place) => ((node.files ?? [node.id]).some((key) => keys.has(key)) ? [place] : [])));
+  return new Set(
+    level.nodes.flatMap((node, place) => ((node.files ?? [node.id]).some((key) => keys.has(key)) ? [place] : [])),
+  );
+}
+
+/** A long path wraps after a slash, not inside a word. */
+function breakable(path: string): Node {
+  return make("span", {}, ...path.split(/(?<=\/)/).flatMap((part) => [part, make("wbr", {})]));
 }
 
 function showLevel(view: View, lit?: Set<number>): void {
@@ -43,19 +52,40 @@ function showLevel(view: View, lit?: Set<number>): void {
     dot.style.background = colours[place] ?? "";
     const point = (): void => canvas?.point(place);
     const leave = (): void => canvas?.point();
-    const handlers = { onclick: () => open(node), onmouseenter: point, onfocus: point, onmouseleave: leave, onblur: leave };
+    const handlers = {
+      onclick: () => open(node),
+      onmouseenter: point,
+      onfocus: point,
+      onmouseleave: leave,
+      onblur: leave,
+    };
     const detail = node.files ? `${node.files.length} files` : view.file ? node.kind : "";
-    const properties = { ...handlers, title: node.id, className: lit?.has(place) === false ? "dimmed" : "", ariaPressed: String(node.id === view.symbol) };
-    return make("li", {}, make("button", properties, dot, node.label, make("small", {}, detail)));
+    const properties = {
+      ...handlers,
+      title: node.id,
+      className: lit?.has(place) === false ? "dimmed" : "",
+      ariaPressed: String(node.id === view.symbol),
+    };
+    return make("li", {}, make("button", properties, dot, breakable(node.label), make("small", {}, detail)));
   };
   const total = level.nodes_total ? ` of ${level.nodes_total}` : "";
-  byId("level").textContent = `${view.file ? "Symbols" : view.module ? "Files" : "Modules"} (${level.nodes.length}${total})`;
+  byId("level").textContent =
+    `${view.file ? "Symbols" : view.module ? "Files" : "Modules"} (${level.nodes.length}${total})`;
   refill(byId("nodes"), level.nodes.map(item));
   const module = view.file ? level.module : view.module;
   const step = (label: string, to: View): Node => make("button", { onclick: () => go(to) }, label);
   const top = { module: undefined, file: undefined, symbol: view.panel === "impact" ? view.symbol : undefined };
-  refill(byId("trail"), [step("Modules", top), ...(module ? ["›", step(module, { ...top, module })] : []), ...(view.file ? ["›", step(view.file, { symbol: top.symbol })] : [])]);
-  canvas?.show(level, themeOf(view), level.nodes.findIndex(({ id }) => id === view.symbol), lit);
+  refill(byId("trail"), [
+    step("Modules", top),
+    ...(module ? ["›", step(module, { ...top, module })] : []),
+    ...(view.file ? ["›", step(view.file, { symbol: top.symbol })] : []),
+  ]);
+  canvas?.show(
+    level,
+    themeOf(view),
+    level.nodes.findIndex(({ id }) => id === view.symbol),
+    lit,
+  );
 }
 
 async function render(): Promise<void> {
@@ -67,13 +97,24 @@ async function render(): Promise<void> {
   if (document.activeElement !== byId("query")) byId<HTMLInputElement>("query").value = view.query ?? "";
   for (const name of ["changes", "statistics"]) byId(name).ariaPressed = String(view.panel === name);
   const [map, panel] = await Promise.all([
-    ask<Level>("map", { module: view.module, file: view.file }).catch((thrown: Error) => ({ ...EMPTY, status: "failed", warning: thrown.message })),
+    ask<Level>("map", { module: view.module, file: view.file }).catch((thrown: Error) => ({
+      ...EMPTY,
+      status: "failed",
+      warning: thrown.message,
+    })),
     panelFor(view).catch((thrown: Error): Panel => ({ content: [make("p", { className: "alarm" }, thrown.message)] })),
   ]);
   if (thisRender !== lastRender) return;
   level = map.nodes ? map : EMPTY;
   const nothing = view.file ? "This file has no symbols." : "This workspace is empty: it has no source code to show.";
-  byId("notice").textContent = map.status === "not_found" ? "That is no longer there." : level.nodes.length > 0 ? "" : map.status ? (map.warning ?? "") : `${nothing} ${map.warning ?? ""}`;
+  byId("notice").textContent =
+    map.status === "not_found"
+      ? "That is no longer there."
+      : level.nodes.length > 0
+        ? ""
+        : map.status
+          ? (map.warning ?? "")
+          : `${nothing} ${map.warning ?? ""}`;
   byId("panel").hidden = !panel;
   refill(byId("panel"), panel?.content ?? []);
   showLevel(view, panel?.reached && litPlaces(panel.reached, view));
@@ -106,22 +147,29 @@ function onKey(event: KeyboardEvent): void {
 
 /** Draws again whenever the index has changed. */
 async function follow(known?: string): Promise<void> {
-  const { version } = document.hidden ? { version: known } : await ask<{ version?: string }>("pulse").catch(() => ({ version: undefined }));
+  const { version } = document.hidden
+    ? { version: known }
+    : await ask<{ version?: string }>("pulse").catch(() => ({ version: undefined }));
   if (version !== known) await render();
   setTimeout(follow, PULSE_MS, version);
 }
 
 async function start(): Promise<void> {
   const { workspaces } = await ask<{ workspaces: string[] }>("workspaces");
-  refill(byId("workspace"), workspaces.map((name) => make("option", { value: name }, name)));
-  byId("workspace").onchange = () => go({ ...NOWHERE, panel: undefined, query: undefined, workspace: byId<HTMLSelectElement>("workspace").value });
+  refill(
+    byId("workspace"),
+    workspaces.map((name) => make("option", { value: name }, name)),
+  );
+  byId("workspace").onchange = () =>
+    go({ ...NOWHERE, panel: undefined, query: undefined, workspace: byId<HTMLSelectElement>("workspace").value });
   byId("search").onsubmit = (event) => {
     event.preventDefault();
     const query = byId<HTMLInputElement>("query").value.trim();
     go({ query, panel: query && "search" });
   };
   byId("rerank").onchange = () => go({ rerank: byId<HTMLInputElement>("rerank").checked ? undefined : "off" });
-  for (const name of ["changes", "statistics"]) byId(name).onclick = () => go({ panel: currentView().panel === name ? undefined : name });
+  for (const name of ["changes", "statistics"])
+    byId(name).onclick = () => go({ panel: currentView().panel === name ? undefined : name });
   byId("theme").onclick = () => go({ theme: themeOf(currentView()) === "dark" ? "light" : "dark" }, true);
   addEventListener("keydown", onKey);
   addEventListener("popstate", render);

@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
@@ -13,7 +14,6 @@ use naksh_resolve::{Published, Resolution};
 use naksh_search::Writer;
 use naksh_store::{Lock, Part, Store, Version, encode};
 use parking_lot::Mutex;
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::linker::{Linker, StoredFacts, manifest_texts, read_manifests};
@@ -37,6 +37,7 @@ pub struct Updater {
     pub(super) linker: Option<Linker>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "each is moved once, and the large one is the usual one")]
 enum Read {
     /// Only its stamp is new.
     Same(Record),
@@ -84,10 +85,13 @@ fn pipeline<T: Sync, R: Send>(
     if let [only] = items {
         return take(only, work(only));
     }
-    let (sender, receiver) = mpsc::sync_channel(256);
+    let ((sender, receiver), next) = (mpsc::sync_channel(256), AtomicUsize::new(0));
     std::thread::scope(|threads| {
-        let work = &work;
-        threads.spawn(move || items.iter().par_bridge().try_for_each(|item| sender.send((item, work(item))).ok()));
+        // Not rayon's threads, which must stay free for the questions that are asked meanwhile.
+        for sender in vec![sender; rayon::current_num_threads().min(items.len())] {
+            let (work, mine) = (&work, std::iter::from_fn(|| items.get(next.fetch_add(1, Ordering::Relaxed))));
+            threads.spawn(move || mine.map(|item| (item, work(item))).try_for_each(|done| sender.send(done).ok()));
+        }
         receiver.into_iter().try_for_each(|(item, result)| take(item, result))
     })
 }
