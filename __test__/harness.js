@@ -11,7 +11,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import { afterAll } from "vitest";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
-export const BIN = join(ROOT, "bin/nakshastramcp.js");
+export const BIN = join(ROOT, "bin/nakshastramcp.cjs");
 export const isLinux = process.platform === "linux";
 const base = realpathSync.native(mkdtempSync(join(tmpdir(), "naksh-test-")));
 const cleanUps = [];

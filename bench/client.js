@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 
-export const BIN = fileURLToPath(new URL("../bin/nakshastramcp.js", import.meta.url));
+export const BIN = fileURLToPath(new URL("../bin/nakshastramcp.cjs", import.meta.url));
 export const scratch = mkdtempSync(join(tmpdir(), "naksh-bench-"));
 process.once("exit", () => rmSync(scratch, { recursive: true, force: true }));
 export const env = {

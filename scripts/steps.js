@@ -1,6 +1,6 @@
 // The steps that the npm scripts share. Each does nothing when its work is already done.
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -79,46 +79,8 @@ export function buildAddon(profile) {
 }
 
 export async function bundle() {
-  if (changedAt("dist/main.js") > changedAt("src", "package.json", "package-lock.json", "scripts")) return;
-  const { build } = await import("esbuild");
-  rmSync(join(root, "dist"), { recursive: true, force: true });
-  const program = build({
-    absWorkingDir: root,
-    entryPoints: {
-      main: "src/main.ts",
-      "watch-worker": "src/workspaces/watch-worker.ts",
-      "cypher-child": "src/cypher/child.ts",
-    },
-    outdir: "dist",
-    bundle: true,
-    splitting: true,
-    minifyWhitespace: true,
-    minifySyntax: true,
-    format: "esm",
-    platform: "node",
-    target: "node20",
-    mainFields: ["module", "main"],
-    // Bundled CommonJS packages still require Node's own modules.
-    banner: {
-      js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
-    },
-    metafile: true,
-  });
-  const entryPoints = ["index.html", "page.css", "page.ts"].map((name) => `src/ui/page/${name}`);
-  const page = build({
-    absWorkingDir: root,
-    entryPoints,
-    outdir: "dist/ui",
-    bundle: true,
-    minify: true,
-    format: "esm",
-    loader: { ".html": "copy" },
-    metafile: true,
-  });
-  // `pack` reads from this whose licences must ship.
-  const inputs = (await Promise.all([program, page])).flatMap(({ metafile }) => Object.keys(metafile.inputs));
-  const packages = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
-  writeFileSync(join(root, "dist/bundled.json"), JSON.stringify([...packages].sort()));
+  if (changedAt("dist/bundled.json") > changedAt("src", "package.json", "package-lock.json", "scripts")) return;
+  await (await import("./bundle.js")).bundleInto(join(root, "dist"), root);
 }
 
 /** @param {"release" | "debug"} profile */

@@ -19,7 +19,9 @@ export const COMMANDS = [
 ];
 
 export async function runCommand(args: string[]): Promise<number> {
-  const cli = Cli.from<BaseContext>([...COMMANDS, Builtins.HelpCommand], {
+  const named = COMMANDS.filter(({ paths }) => paths.some(([name]) => name === args[0]));
+  // Compiling the grammar of every command takes longer than most answers.
+  const cli = Cli.from<BaseContext>([...(named.length > 0 ? named : COMMANDS), Builtins.HelpCommand], {
     binaryLabel: "NakshAstraMCP",
     binaryName: "nakshastramcp",
     binaryVersion: version,
@@ -28,7 +30,7 @@ export async function runCommand(args: string[]): Promise<number> {
   try {
     command = cli.process(args, {});
   } catch (thrown) {
-    const isKnown = COMMANDS.some(({ paths }) => paths.some(([name]) => name === args[0]));
+    const isKnown = named.length > 0;
     const cause = isKnown
       ? (thrown as Error).message.split("\n")[0]?.replace(/[.;].{0,30}:$|\.$/, "")
       : `There is no command "${args[0]}"`;

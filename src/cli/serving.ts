@@ -1,5 +1,6 @@
 // Commands that start and stop servers.
 import { existsSync, fstatSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import { Command, Option } from "clipanion";
 import type { Flags } from "../config/settings.ts";
 import { Failure } from "../failure.ts";
@@ -12,6 +13,7 @@ import {
   stopServer,
 } from "../serve/background.ts";
 import { waitForIndex } from "../tools/call.ts";
+import { lastSummary } from "../tools/status.ts";
 import { writeGuide } from "../workspaces/guide.ts";
 import type { Pool } from "../workspaces/pool.ts";
 import { type Entry, projectAround, register, registered } from "../workspaces/registry.ts";
@@ -21,6 +23,16 @@ import { describeCounts } from "./indexing.ts";
 function hasPipedInput(): boolean {
   const input = fstatSync(0);
   return input.isFIFO() || input.isSocket();
+}
+
+function knownProject(): Entry | undefined {
+  try {
+    const folder = projectAround(process.env.CLAUDE_PROJECT_DIR ?? ".");
+    return registered().find(({ path }) => path === folder);
+  } catch {
+    // The first call reports a damaged registry.
+    return undefined;
+  }
 }
 
 /** Resolves when the process is asked to end. Until then, no stray error ends it. */
@@ -45,6 +57,10 @@ abstract class ServingCommand extends BaseCommand {
 
   /** Says whether an editor ever connected. */
   protected async serveEditor(pool: Pool, entries: Entry[]): Promise<boolean> {
+    // The engine can read an index on another core while this one loads the SDK.
+    const likely = entries[0] ?? knownProject();
+    if (likely && lastSummary(likely, this.caller(pool))) pool.warm(likely);
+    await setImmediate();
     const { serveStdio } = await import("../serve/stdio.ts");
     const hadEditor = await Promise.race([serveStdio(pool, entries), termination(pool).then(() => true)]);
     if (hadEditor) await pool.log.close();

@@ -56,7 +56,7 @@ export class CypherEngine {
     const library = findLibrary();
     const folder = mkdtempSync(join(ownFolder("run"), `cypher-${process.pid}-`));
     try {
-      this.child = fork(new URL("./cypher-child.js", import.meta.url), {
+      this.child = fork(new URL("./cypher-child.cjs", import.meta.url), {
         stdio: ["ignore", "ignore", "ignore", "ipc"],
         execArgv: [],
         cwd: ownFolder("run"),

@@ -63,7 +63,7 @@ export function createServer(client: Client): Server {
   server.setRequestHandler(
     CallToolRequestSchema,
     async ({ params }, { signal, sendNotification }): Promise<CallToolResult> => {
-      const [began, progressToken] = [performance.now(), params._meta?.progressToken];
+      const [began, progressToken] = [Date.now(), params._meta?.progressToken];
       const send = (progress: number, message: string): void => {
         if (progressToken === undefined) return;
         sendNotification({
@@ -81,7 +81,7 @@ export function createServer(client: Client): Server {
           signal,
           onProgress: progressSender(send),
         });
-        log.write("debug", `${name} took ${(performance.now() - began).toFixed(1)} ms`);
+        log.write("debug", `${name} took ${Date.now() - began} ms`);
         return { content: [JSON.stringify(fields), ...(text ? [text] : [])].map((text) => ({ type: "text", text })) };
       } catch (thrown) {
         const { error, cure } = Failure.from(thrown);

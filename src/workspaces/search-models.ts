@@ -22,9 +22,9 @@ export class SearchModels {
   /** Changes when a model arrives, which makes earlier answers stale. */
   refresh(force = false): string {
     const isWaiting = this.known.some(({ folder }) => !folder) || !Number.isFinite(this.lookedAt);
-    if (force || (isWaiting && performance.now() - this.lookedAt > LOOK_AGAIN_MS)) {
+    if (force || (isWaiting && Date.now() - this.lookedAt > LOOK_AGAIN_MS)) {
       const before = this.folders();
-      [this.known, this.lookedAt] = [wantedModels(this.settings), performance.now()];
+      [this.known, this.lookedAt] = [wantedModels(this.settings), Date.now()];
       if (force || this.folders() !== before) this.engine.useModels(this.folders());
     }
     return this.folders();

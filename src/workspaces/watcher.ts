@@ -39,7 +39,7 @@ class LooseWatcher implements Watcher {
     if (this.worker && listed === this.followed) return;
     this.followed = listed;
     // Its first scan of a large tree takes seconds, which the main thread cannot spare.
-    this.worker ??= new Worker(new URL("./watch-worker.js", import.meta.url))
+    this.worker ??= new Worker(new URL("./watch-worker.cjs", import.meta.url))
       .on("message", this.onChange)
       .on("error", (thrown) => {
         this.problem = messageOf(thrown);

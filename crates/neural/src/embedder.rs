@@ -20,6 +20,11 @@ impl Embedder {
         Ok(Embedder { vocabulary: Vocabulary::load(folder, table.rows)?, weights, table })
     }
 
+    /// Gives back the memory that a search has drawn in.
+    pub fn rest(&self) {
+        self.weights.unmap(self.table);
+    }
+
     /// A vector of length 1, or of zeros if no word is known. Words are in lower case.
     pub fn embed<'a>(&self, words: impl IntoIterator<Item = (&'a str, f32)>) -> Vec<f32> {
         let (mut sum, mut ids) = (vec![0.0; self.table.columns], Vec::new());

@@ -95,6 +95,11 @@ impl Reranker {
         Ok(Reranker { config, vocabulary, weights, tables, marks, input_norm, layers, pooler, classifier })
     }
 
+    /// Gives back the memory that a search has drawn in.
+    pub fn rest(&self) {
+        self.weights.unmap(self.tables[0]);
+    }
+
     /// Higher is better. `None` if the deadline passes first. Words are in lower case.
     pub fn score(&self, query: &[String], passage: &[String], deadline: Instant) -> Option<f32> {
         let mut ids = vec![self.marks.0];

@@ -59,6 +59,14 @@ impl Weights {
         &self.floats(tensor)[row * tensor.columns..][..tensor.columns]
     }
 
+    /// Reading a row maps its neighbours too, and so in time the whole table. The system's cache keeps it all the same.
+    pub fn unmap(&self, tensor: Tensor) {
+        let _bytes = size_of_val(self.floats(tensor));
+        // SAFETY: the mapping is read-only and shared, so a page that is needed again comes back as it was.
+        #[cfg(unix)]
+        let _ = unsafe { self.bytes.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, tensor.start, _bytes) };
+    }
+
     pub fn matrix(&self, tensor: Tensor) -> ArrayView2<'_, f32> {
         ArrayView2::from_shape((tensor.rows, tensor.columns), self.floats(tensor)).expect("the slice has this shape")
     }

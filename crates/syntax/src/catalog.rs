@@ -62,6 +62,7 @@ struct Claim {
 impl Catalog {
     /// `custom` maps extensions to the names of languages.
     pub fn new(provisioned: &[Provisioned], custom: &BTreeMap<String, String>) -> Result<Catalog, String> {
+        crate::tree::choose_allocator();
         let mut catalog = Catalog { languages: Vec::new(), by_extension: FxHashMap::default(), claims: Vec::new() };
         for name in DATA.iter().filter_map(|(file, _)| file.strip_suffix("/language.toml")) {
             let spec: Spec = settings(name)?.try_into().map_err(|error| format!("grammars/{name}: {error}"))?;

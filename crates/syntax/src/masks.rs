@@ -11,7 +11,9 @@ pub struct Masks {
 
 impl Masks {
     pub fn new(code: Option<&str>, unsupported: &[String]) -> Result<Masks, String> {
-        let compile = |pattern: &str| Regex::new(pattern).map_err(|error| error.to_string());
+        // With a Unicode word boundary, one accented letter in a file would force the slowest engine.
+        let compile =
+            |pattern: &str| Regex::new(&pattern.replace(r"\b", r"(?-u:\b)")).map_err(|error| error.to_string());
         Ok(Masks {
             code: code.map(compile).transpose()?,
             unsupported: unsupported.iter().map(|pattern| compile(pattern)).collect::<Result<_, _>>()?,

@@ -5,9 +5,10 @@
 
 use std::cell::RefCell;
 use std::ops::{ControlFlow, Range};
+use std::sync::Once;
 use std::time::Instant;
 
-use tree_sitter::{Language, ParseOptions, Parser};
+use tree_sitter::{Allocator, Language, ParseOptions, Parser};
 
 use crate::ParseError;
 
@@ -48,6 +49,15 @@ pub struct Tree {
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
+}
+
+/// Parsing is mostly small allocations, at which mimalloc is faster than the system.
+pub fn choose_allocator() {
+    use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
+    static CHOSEN: Once = Once::new();
+    let allocator = Allocator { malloc: mi_malloc, calloc: mi_calloc, realloc: mi_realloc, free: mi_free };
+    // SAFETY: every use of tree-sitter begins with a catalog, which is made only after this.
+    CHOSEN.call_once(|| unsafe { tree_sitter::set_allocator(Some(allocator)) });
 }
 
 pub fn parse(grammar: &Language, text: &[u8], deadline: Instant) -> Result<tree_sitter::Tree, ParseError> {

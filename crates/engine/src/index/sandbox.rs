@@ -1,7 +1,7 @@
 //! Resolves the workspace as it would be if some files had other text, without touching the files or the index.
 
-use naksh_model::{Facts, FileId, Outline, Symbol, SymbolRef};
-use naksh_resolve::{Published, Trace, World};
+use naksh_model::{FileId, Outline, Symbol, SymbolRef};
+use naksh_resolve::{Trace, World};
 use naksh_store::Lock;
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -85,18 +85,17 @@ impl Sandbox<'_> {
         work: impl FnOnce(&Supposed) -> T,
     ) -> (T, Drafts) {
         let catalog = &self.workspace.engine.catalog;
-        let read =
-            |(path, text): (String, Option<String>)| -> (String, Option<(Record, String, Option<Facts>, Published)>) {
-                let read = text.filter(|text| !source::is_minified(&path, text) && !source::is_secret_file(&path)).map(
-                    |mut text| {
-                        let (record, facts) = Record::read(catalog, &path, &mut text);
-                        let dialect = record.language().map(|language| catalog.languages()[language].dialect());
-                        let published = naksh_resolve::publish(&path, facts.as_ref().zip(dialect));
-                        (record, text, facts, published)
-                    },
-                );
-                (path, read)
-            };
+        let read = |(path, text): (String, Option<String>)| {
+            let read = text.filter(|text| !source::is_minified(&path, text) && !source::is_secret_file(&path)).map(
+                |mut text| {
+                    let (record, facts) = Record::read(catalog, &path, &mut text);
+                    let dialect = record.language().map(|language| catalog.languages()[language].dialect());
+                    let published = naksh_resolve::publish(&path, facts.as_ref().zip(dialect));
+                    (record, text, facts, published)
+                },
+            );
+            (path, read)
+        };
         let (mut changed, mut displaced, mut drafts) = (FxHashSet::default(), Vec::new(), Drafts::default());
         let known_manifests = manifest_texts(self.index);
         let mut manifests = known_manifests.clone();

@@ -40,7 +40,8 @@ fn random_edits_match_rebuild() {
                 }
                 2 => project.write(path, original),
                 3 => {
-                    project.write(path, &lines.join("\n").replace(words[below(words.len())], words[below(words.len())]))
+                    let [old, new] = [(); 2].map(|()| words[below(words.len())]);
+                    project.write(path, &lines.join("\n").replace(old, new))
                 }
                 kind => {
                     let taken = lines.get(line).cloned().unwrap_or_default();

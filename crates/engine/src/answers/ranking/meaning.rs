@@ -56,6 +56,7 @@ pub fn nearest<'a>(
         (file, product as f32 / (384.0 * 384.0))
     };
     let mut scored: Vec<(&File, f32)> = files.into_par_iter().with_min_len(256).map(likeness).collect();
+    embedder.rest();
     scored.sort_by(|a, b| b.1.total_cmp(&a.1));
     scored
 }
@@ -78,5 +79,7 @@ pub fn judge(view: View, reranker: &Reranker, text: &str, hits: &[Ranked], deadl
         passage.extend(lines.flat_map(plain_words).filter(|word| word != "self").take(120));
         reranker.score(&question, &passage, deadline)
     };
-    hits.par_iter().map(score).collect()
+    let opinions = hits.par_iter().map(score).collect();
+    reranker.rest();
+    opinions
 }
