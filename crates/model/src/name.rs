@@ -25,13 +25,26 @@ impl Name {
     }
 
     pub fn key(self) -> Key {
-        Key(self.short().to_le_bytes())
+        Key(self.short())
     }
 }
 
 /// A short hash of something that can be looked up. Keys may collide, so a hit is a candidate to check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Key([u8; 4]);
+#[serde(from = "[u8; 4]", into = "[u8; 4]")]
+pub struct Key(u32);
+
+impl From<[u8; 4]> for Key {
+    fn from(bytes: [u8; 4]) -> Key {
+        Key(u32::from_le_bytes(bytes))
+    }
+}
+
+impl From<Key> for [u8; 4] {
+    fn from(key: Key) -> [u8; 4] {
+        key.0.to_le_bytes()
+    }
+}
 
 /// A name's place in one file's [`Names`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]

@@ -30,3 +30,8 @@ pub fn join(base: &str, relative: &str) -> String {
 pub fn closeness(one: &str, other: &str) -> usize {
     one.split('/').zip(other.split('/')).take_while(|(a, b)| a == b).count()
 }
+
+/// Of a C or C++ file: whether it is there to be included, not compiled.
+pub fn is_header(path: &str) -> bool {
+    !path.rsplit('.').next().unwrap_or_default().starts_with(['c', 'C'])
+}

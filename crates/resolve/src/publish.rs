@@ -25,8 +25,10 @@ pub(crate) enum Table {
     Path = 100,
     /// Folders that hold Python files.
     Folder,
-    /// C headers by their file name.
+    /// Files by their name. For C, the digest covers what the file includes.
     Header,
+    /// What in C only an include can reach: types, macros, and whatever is static. Outside headers, by file too.
+    Included,
     Namespace,
     /// The Go package in a namespace.
     Package,
@@ -55,11 +57,15 @@ impl Table {
 
 pub fn publish(path: &str, source: Option<(&Facts, &Dialect)>) -> Published {
     let id = Name::of(path);
-    let mut keys = vec![(Table::Path.entry(id), 1), (Table::Header.entry(Name::of(paths::file_name(path))), 1)];
+    let mut keys = vec![(Table::Header.entry(Name::of(paths::file_name(path))), 1), (Table::Path.entry(id), 1)];
     if let Some((facts, dialect)) = source {
         let mut digester = Digester::new(facts, dialect);
+        if dialect.modules == ModuleSystem::C {
+            keys[0].1 = digester.globs();
+        }
         for def in facts.def_ids().filter(|&def| facts.is_top(facts[def].scope)) {
-            keys.extend(facts.name_of(def).map(|name| (id.join(name), digester.def(def))));
+            let name = facts.name_of(def).filter(|&name| !is_found_by_entry_alone(path, facts, dialect, def, name));
+            keys.extend(name.map(|name| (id.join(name), digester.def(def))));
             if facts[def].kind == DefKind::Module {
                 let namespace = facts[def].body().and_then(|body| namespace(path, facts, dialect, body));
                 keys.extend(namespace.map(|namespace| (Table::Namespace.entry(namespace), EXISTS)));
@@ -87,7 +93,19 @@ pub fn publish(path: &str, source: Option<(&Facts, &Dialect)>) -> Published {
         }
         key == kept
     });
+    keys.shrink_to_fit();
     Published(keys)
+}
+
+/// In C every lookup of a plain definition ends in its namespace, so a key under its file would only double the keys.
+fn is_found_by_entry_alone(path: &str, facts: &Facts, dialect: &Dialect, def: DefId, name: Name) -> bool {
+    let is_plain = |def: DefId| {
+        facts[def].reach.is_none()
+            && !matches!(facts[def].kind, DefKind::Alias | DefKind::Module | DefKind::Generic | DefKind::Extension)
+    };
+    dialect.modules == ModuleSystem::C
+        && namespace(path, facts, dialect, facts[def].scope).is_some()
+        && facts.defs_named(facts[def].scope, name).all(is_plain)
 }
 
 /// The definitions that can be found without knowing their file, sorted by the name under which they are.
@@ -95,7 +113,7 @@ pub(crate) fn entries(path: &str, facts: &Facts, dialect: &Dialect) -> Vec<(Name
     let is_script = dialect.modules == ModuleSystem::Node
         && !facts.defs.iter().any(|def| def.flags.contains(Flags::EXPORTED) && def.scope == ScopeId::FILE)
         && !facts.exprs.iter().any(|expr| matches!(expr, Expr::Module { .. }));
-    let mut entries = Vec::new();
+    let (mut entries, own) = (Vec::new(), Name::of(path));
     for id in facts.def_ids() {
         let (def, Some(name)) = (&facts[id], facts.name_of(id)) else { continue };
         let container = facts.container(id).map(|container| facts[container].kind);
@@ -123,7 +141,20 @@ pub(crate) fn entries(path: &str, facts: &Facts, dialect: &Dialect) -> Vec<(Name
             _ => {}
         }
         if facts.is_top(def.scope) || def.flags.contains(Flags::OPEN) {
-            entries.extend(namespace(path, facts, dialect, def.scope).map(|namespace| (namespace.join(name), id)));
+            let Some(qualified) = namespace(path, facts, dialect, def.scope).map(|namespace| namespace.join(name))
+            else {
+                continue;
+            };
+            let is_linked =
+                !def.flags.contains(Flags::PRIVATE) && (def.kind.is_callable() || def.kind == DefKind::Variable);
+            let entry = match path {
+                _ if dialect.modules != ModuleSystem::C || is_linked || def.flags.contains(Flags::OPEN) => qualified,
+                // The prelude
+                "" => qualified,
+                _ if paths::is_header(path) => Table::Included.entry(qualified),
+                _ => own.join(Table::Included.entry(qualified)),
+            };
+            entries.push((entry, id));
         }
     }
     entries.sort_unstable();

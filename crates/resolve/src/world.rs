@@ -1,10 +1,10 @@
 //! The files of a workspace as the resolver sees them, and which of them publishes what.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use naksh_model::{DefId, Dialect, Facts, FileId, Key, Name};
-use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
+use naksh_model::{DefId, Dialect, Facts, FileId, Key, KeyedFiles, Name};
+use rustc_hash::FxHashSet;
 
 use crate::Manifests;
 use crate::publish::{self, Published};
@@ -22,7 +22,16 @@ pub(crate) struct Unit {
     pub language: Option<usize>,
     facts: OnceLock<Facts>,
     entries: OnceLock<Vec<(Name, DefId)>>,
+    /// Whether its facts have been read since the last time that idle ones were forgotten.
+    is_in_use: AtomicBool,
+    includes: OnceLock<Includes>,
     published: Published,
+}
+
+/// The files that a C file includes directly, and the keys on which that depends.
+pub(crate) struct Includes {
+    pub files: Vec<FileId>,
+    pub lookups: Vec<Key>,
 }
 
 /// What a file's place held before it was replaced.
@@ -34,7 +43,8 @@ pub struct World {
     preludes: Vec<Unit>,
     dialects: Vec<Dialect>,
     no_dialect: Dialect,
-    publishers: FxHashMap<Key, SmallVec<[FileId; 2]>>,
+    publishers: KeyedFiles,
+    knows_includes: AtomicBool,
     pub manifests: Manifests,
 }
 
@@ -46,7 +56,8 @@ impl World {
             preludes: (0..dialects.len()).map(prelude).collect(),
             dialects,
             no_dialect: Dialect::default(),
-            publishers: FxHashMap::default(),
+            publishers: KeyedFiles::default(),
+            knows_includes: AtomicBool::new(false),
             manifests: Manifests::default(),
         }
     }
@@ -62,7 +73,7 @@ impl World {
         changed: &mut FxHashSet<Key>,
     ) -> Displaced {
         let facts = facts.map_or_else(OnceLock::new, OnceLock::from);
-        let unit = Unit { id: Some(Name::of(&path)), path, language, facts, entries: OnceLock::new(), published };
+        let unit = Unit { id: Some(Name::of(&path)), path, language, facts, published, ..Unit::default() };
         self.replace(file, unit, changed)
     }
 
@@ -85,30 +96,39 @@ impl World {
         }
     }
 
+    /// Frees those that have not been read since the last time.
+    pub fn forget_idle_facts(&mut self) {
+        for unit in &mut self.units {
+            if !std::mem::take(unit.is_in_use.get_mut()) {
+                (unit.facts, unit.entries) = Default::default();
+            }
+        }
+    }
+
     fn replace(&mut self, file: FileId, unit: Unit, changed: &mut FxHashSet<Key>) -> Displaced {
         let index = file.0 as usize;
         if index >= self.units.len() {
             self.units.resize_with(index + 1, Unit::default);
         }
-        let displaced = std::mem::replace(&mut self.units[index], unit);
+        let mut displaced = std::mem::replace(&mut self.units[index], unit);
+        displaced.includes.take();
+        // Where an include leads depends only on which paths there are.
+        if displaced.path != self.units[index].path && std::mem::take(self.knows_includes.get_mut()) {
+            self.units.iter_mut().for_each(|unit| drop(unit.includes.take()));
+        }
         let (old, new) = (&displaced.published, &self.units[index].published);
         for &(key, digest) in old.0.iter().filter(|(key, _)| new.digest(*key).is_none()) {
-            let files = self.publishers.entry(key).or_default();
-            files.retain(|publisher| *publisher != file);
-            if files.is_empty() {
-                self.publishers.remove(&key);
-                changed.insert(key);
-            } else if digest != publish::EXISTS {
+            self.publishers.remove(key, file);
+            if self.publishers.get(key).is_empty() || digest != publish::EXISTS {
                 changed.insert(key);
             }
         }
         for &(key, digest) in new.0.iter().filter(|(key, digest)| old.digest(*key) != Some(*digest)) {
-            let files = self.publishers.entry(key).or_default();
-            if files.is_empty() || digest != publish::EXISTS {
+            if digest != publish::EXISTS || self.publishers.get(key).is_empty() {
                 changed.insert(key);
             }
             if old.digest(key).is_none() {
-                files.push(file);
+                self.publishers.add(key, file);
             }
         }
         Displaced(file, displaced)
@@ -131,11 +151,27 @@ impl World {
     }
 
     pub(crate) fn publishers(&self, key: Key) -> &[FileId] {
-        self.publishers.get(&key).map_or(&[], |files| files)
+        self.publishers.get(key)
+    }
+
+    pub(crate) fn capacity(&self) -> usize {
+        self.units.len()
+    }
+
+    /// Every file that reaches a header needs its includes, so they are worked out once for all.
+    pub(crate) fn includes(&self, file: FileId, work_out: impl FnOnce() -> Includes) -> &Includes {
+        self.unit(file).includes.get_or_init(|| {
+            self.knows_includes.store(true, Relaxed);
+            work_out()
+        })
     }
 
     pub fn facts(&self, file: FileId, library: &dyn Library) -> &Facts {
         let unit = self.unit(file);
+        // Writing each time would make the cores fight over this memory.
+        if !unit.is_in_use.load(Relaxed) {
+            unit.is_in_use.store(true, Relaxed);
+        }
         unit.facts.get_or_init(|| {
             let mut facts = match unit.language {
                 Some(language) if self.is_prelude(file) => library.prelude(language),

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tantivy::directory::MmapDirectory;
 use tantivy::index::SegmentId;
 use tantivy::schema::{FAST, Field, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
@@ -16,6 +16,8 @@ use tantivy::{Index, IndexReader, IndexWriter, ReloadPolicy, Searcher, TantivyDo
 use crate::terms;
 
 const WRITER_MEMORY: usize = 48 << 20;
+/// Beyond this much of a file, a table gives only the words that are new. The rest would be most of some indexes.
+const FULLY_INDEXED_BYTES: usize = 256 << 10;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -38,6 +40,8 @@ pub struct Chunk<'a> {
     pub text: &'a str,
     /// The names that it defines.
     pub names: String,
+    /// It holds data rather than logic.
+    pub is_table: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -150,17 +154,25 @@ impl Writer {
     }
 
     pub fn add(&self, file: u32, path: &str, chunks: &[Chunk]) -> Result<(), SearchError> {
-        let documents = chunks.iter().enumerate().map(|(index, chunk)| {
+        let (mut bytes, mut seen) = (0, FxHashSet::default());
+        let documents = chunks.iter().enumerate().filter_map(|(index, chunk)| {
             let mut document = TantivyDocument::with_capacity(chunk.text.len() + chunk.names.len() + path.len() + 64);
-            document.add_text(self.fields.body, chunk.text);
-            document.add_text(self.fields.names, &chunk.names);
+            bytes += chunk.text.len();
+            if index > 0 && chunk.is_table && bytes > FULLY_INDEXED_BYTES {
+                let pieces = terms::words(chunk.text).flat_map(|word| word.split('_'));
+                let new: Vec<&str> = pieces.filter(|piece| seen.insert(*piece)).collect();
+                document.add_text(self.fields.body, Some(new.join(" ")).filter(|new| !new.is_empty())?);
+            } else {
+                document.add_text(self.fields.body, chunk.text);
+                document.add_text(self.fields.names, &chunk.names);
+            }
             if index == 0 {
                 document.add_text(self.fields.path, path);
             }
             document.add_u64(self.fields.file, file.into());
             document.add_u64(self.fields.lines, u64::from(chunk.start_line) << 32 | u64::from(chunk.end_line));
             document.add_u64(self.fields.length, chunk.text.bytes().filter(u8::is_ascii_alphabetic).count() as u64 + 1);
-            tantivy::indexer::UserOperation::Add(document)
+            Some(tantivy::indexer::UserOperation::Add(document))
         });
         self.writer.run(documents.collect::<Vec<_>>())?;
         Ok(())

@@ -13,25 +13,36 @@ const STOP_WORDS: &str = "a about after all also an and any are as at be been be
     has have how i if in into is it its just me my no not of on or our self should so some such than that the their them \
     then there these they this those to too us very was we were what when where which while who why will with would you your";
 
+/// Nobody writes a longer name as one plain word, so its ending need not match one.
+const MAX_STEMMED_BYTES: usize = 20;
+
+type Cache = RefCell<FxHashMap<Box<str>, Rc<str>>>;
+
+// Code repeats its words, and their parts even more, and stemming is slow.
 thread_local! {
-    /// The terms of each word, joined by spaces. Code repeats its words, and stemming is slow.
-    static CACHE: RefCell<FxHashMap<Box<str>, Rc<str>>> = RefCell::default();
+    /// The terms of each word, joined by spaces.
+    static WORDS: Cache = Cache::default();
+    /// The term of each part of a word, which is empty if it says nothing.
+    static PARTS: Cache = Cache::default();
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !(c.is_alphanumeric() || c == '_')).filter(|word| !word.is_empty())
 }
 
+fn cached(cache: &Cache, text: &str, work_out: fn(&str) -> String) -> Rc<str> {
+    let mut cache = cache.borrow_mut();
+    if let Some(known) = cache.get(text) {
+        return known.clone();
+    }
+    if cache.len() >= MAX_CACHED_WORDS {
+        cache.clear();
+    }
+    cache.entry(text.into()).or_insert(work_out(text).into()).clone()
+}
+
 pub fn terms_of(word: &str) -> Rc<str> {
-    CACHE.with_borrow_mut(|cache| {
-        if let Some(known) = cache.get(word) {
-            return known.clone();
-        }
-        if cache.len() >= MAX_CACHED_WORDS {
-            cache.clear();
-        }
-        cache.entry(word.into()).or_insert(analyse(word).into()).clone()
-    })
+    WORDS.with(|cache| cached(cache, word, analyse))
 }
 
 pub fn for_each_term(text: &str, mut visit: impl FnMut(&str)) {
@@ -40,7 +51,7 @@ pub fn for_each_term(text: &str, mut visit: impl FnMut(&str)) {
 
 /// The parts of each identifier in lower case, unstemmed, as a language model would read them.
 pub fn plain_words(text: &str) -> Vec<String> {
-    words(text).filter(|word| word.len() <= MAX_WORD_BYTES).flat_map(parts).collect()
+    words(text).filter(|word| word.len() <= MAX_WORD_BYTES).flat_map(parts).map(str::to_lowercase).collect()
 }
 
 /// Scripts that put no spaces between words.
@@ -60,36 +71,49 @@ fn analyse(word: &str) -> String {
     if word.len() > MAX_WORD_BYTES {
         return String::new();
     }
-    let (parts, stemmer) = (parts(word), Stemmer::create(Algorithm::English));
-    let is_telling = |part: &&String| part.len() > 1 && !is_stop_word(part);
-    let stem = |part: &String| if part.is_ascii() { stemmer.stem(part).into_owned() } else { part.clone() };
-    let mut terms: Vec<String> = parts.iter().filter(is_telling).map(stem).collect();
-    if parts.len() > 1 {
-        terms.push(stem(&parts.concat()));
+    let (mut terms, mut count) = (String::with_capacity(2 * word.len() + 1), 0);
+    for part in parts(word) {
+        let term = PARTS.with(|cache| cached(cache, part, part_term));
+        terms.extend([&*term, if term.is_empty() { "" } else { " " }]);
+        count += 1;
     }
-    terms.join(" ")
+    if count > 1 {
+        terms.push_str(&stem(word.replace('_', "").to_lowercase()));
+    }
+    terms.truncate(terms.trim_end().len());
+    terms
+}
+
+fn part_term(part: &str) -> String {
+    Some(part.to_lowercase()).filter(|part| part.len() > 1 && !is_stop_word(part)).map(stem).unwrap_or_default()
+}
+
+fn stem(word: String) -> String {
+    let is_english = word.len() <= MAX_STEMMED_BYTES && word.is_ascii() && word.starts_with(char::is_alphabetic);
+    if is_english { Stemmer::create(Algorithm::English).stem(&word).into_owned() } else { word }
 }
 
 pub fn is_stop_word(word: &str) -> bool {
-    static WORDS: std::sync::LazyLock<rustc_hash::FxHashSet<&str>> =
+    static SET: std::sync::LazyLock<rustc_hash::FxHashSet<&str>> =
         std::sync::LazyLock::new(|| STOP_WORDS.split(' ').collect());
-    WORDS.contains(word)
+    SET.contains(word)
 }
 
-/// `parseHTTPHeader_v2` gives parse, http, header and v2.
-fn parts(word: &str) -> Vec<String> {
-    let chars: Vec<char> = word.chars().collect();
-    let mut parts = vec![String::new()];
-    for (index, &c) in chars.iter().enumerate() {
-        let after_lower = index > 0 && !chars[index - 1].is_uppercase();
-        let before_lower = chars.get(index + 1).is_some_and(|next| next.is_lowercase()) && chars[index + 1..] != ['s'];
-        if c == '_' || c.is_uppercase() && (after_lower || before_lower) {
-            parts.push(String::new());
-        }
-        parts.last_mut().into_iter().filter(|_| c != '_').for_each(|part| part.extend(c.to_lowercase()));
-    }
-    parts.retain(|part| !part.is_empty());
-    parts
+/// `parseHTTPHeader_v2` gives parse, HTTP, Header and v2.
+fn parts(word: &str) -> impl Iterator<Item = &str> {
+    word.split('_').flat_map(|mut rest| {
+        std::iter::from_fn(move || {
+            let mut before = rest.chars().next()?;
+            let is_start = |&(at, c): &(usize, char)| {
+                let (previous, after) = (std::mem::replace(&mut before, c), &rest[at + c.len_utf8()..]);
+                c.is_uppercase() && (!previous.is_uppercase() || after.starts_with(char::is_lowercase) && after != "s")
+            };
+            let end = rest.char_indices().skip(1).find(is_start).map_or(rest.len(), |(at, _)| at);
+            let part;
+            (part, rest) = rest.split_at(end);
+            Some(part)
+        })
+    })
 }
 
 #[cfg(test)]

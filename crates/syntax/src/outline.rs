@@ -105,7 +105,9 @@ pub fn build(Draft { facts, sites, forks, .. }: &mut Draft, text: &str, spec: &S
         symbol.parent = owners(facts, *id).find_map(|owner| facts[owner].symbol).unwrap_or(SymbolKey::FILE);
     }
     place_uses(facts, &symbols, &lines);
-    Outline { symbols: symbols.into_iter().map(|(symbol, ..)| symbol).collect() }
+    let mut symbols: Vec<Symbol> = symbols.into_iter().map(|(symbol, ..)| symbol).collect();
+    symbols.shrink_to_fit();
+    Outline { symbols }
 }
 
 /// The names that are exported apart from their definitions, as in `export { a }` and `module.exports = { a }`.
@@ -187,7 +189,7 @@ fn signature(text: &str, site: &Site) -> String {
         depth += i32::from(matches!(c, '(' | '[')) - i32::from(matches!(c, ')' | ']'));
         depth > 0 || !matches!(c, '{' | '\n')
     });
-    let mut signature = String::new();
+    let mut signature = String::with_capacity(SIGNATURE_CHARS + 8);
     for c in before.chars().chain(header.take(SIGNATURE_CHARS * 4)) {
         if signature.len() >= SIGNATURE_CHARS {
             return signature + "…";
@@ -198,6 +200,7 @@ fn signature(text: &str, site: &Site) -> String {
         }
     }
     signature.truncate(signature.trim_end_matches([' ', ':', ';', '=', ',']).len());
+    signature.shrink_to_fit();
     signature
 }
 

@@ -119,12 +119,13 @@ impl<'a> View<'a> {
     /// The symbols whose names resemble `name`, the most alike first.
     pub(super) fn similar(self, name: &str) -> Vec<Found<'a>> {
         let wanted = simplified(name);
+        let wanted_letters = letters(&wanted);
         let files: Vec<&File> = self.index.files().filter(|_| !wanted.is_empty()).collect();
         let scored = files.into_par_iter().flat_map_iter(|file| {
             let wanted = &wanted;
-            file.symbols()
-                .iter()
-                .filter_map(move |symbol| Some((distance(wanted, &symbol.name)?, symbol.name != name, file, symbol)))
+            file.symbols().iter().filter_map(move |symbol| {
+                Some((distance(wanted, wanted_letters, &symbol.name)?, symbol.name != name, file, symbol))
+            })
         });
         let mut scored: Vec<_> = scored.collect();
         scored.sort_by_key(|&(distance, differs, file, symbol)| {
@@ -172,10 +173,15 @@ fn simplified(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// A bit for each ASCII letter in it, which rules most names out cheaply.
+fn letters(name: &str) -> u32 {
+    name.bytes().fold(0, |bits, byte| bits | u32::from(byte.is_ascii_alphabetic()) << (byte & 31))
+}
+
 /// How unlike `name` is to `wanted`, which is simplified; `None` if too much so.
-fn distance(wanted: &str, name: &str) -> Option<usize> {
+fn distance(wanted: &str, wanted_letters: u32, name: &str) -> Option<usize> {
     let allowed = (wanted.len() / 4).min(3);
-    if name.len() + allowed < wanted.len() {
+    if name.len() + allowed < wanted.len() || (wanted_letters & !letters(name)).count_ones() as usize > allowed {
         return None;
     }
     let name = simplified(name);

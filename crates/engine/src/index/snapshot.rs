@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use naksh_model::{FileId, Key, Link, Links, Name, Symbol, SymbolKey, SymbolRef};
+use naksh_model::{FileId, KeyedFiles, Link, Links, Name, Symbol, SymbolKey, SymbolRef};
 use naksh_store::Version;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::{Content, Record, SymbolGraph};
 use crate::architecture::Architecture;
@@ -35,7 +34,7 @@ pub struct Snapshot {
     files: Vec<Option<File>>,
     by_path: BTreeMap<Arc<str>, FileId>,
     /// The files that define a symbol of each name.
-    definers: FxHashMap<Key, SmallVec<[FileId; 2]>>,
+    definers: KeyedFiles,
     /// Worked out when first asked for, so that an edit does not pay for it.
     pub derived: Derived,
 }
@@ -75,7 +74,7 @@ impl Snapshot {
                 self.by_path.remove(&old.record.path);
             }
             for symbol in &old.record.outline.symbols {
-                self.definers.entry(Name::of(&symbol.name).key()).or_default().retain(|file| *file != id);
+                self.definers.remove(Name::of(&symbol.name).key(), id);
             }
             if record.as_ref().is_some_and(|new| new.path == old.record.path && new.hash == old.record.hash) {
                 (links, dependencies) = (old.links, old.dependencies);
@@ -84,8 +83,7 @@ impl Snapshot {
         let Some(record) = record else { return };
         self.by_path.insert(record.path.clone(), id);
         for symbol in &record.outline.symbols {
-            let definers = self.definers.entry(Name::of(&symbol.name).key()).or_default();
-            definers.extend((definers.last() != Some(&id)).then_some(id));
+            self.definers.add(Name::of(&symbol.name).key(), id);
         }
         self.files[index] = Some(File { id, record, links, dependencies, meaning: OnceLock::new() });
     }
@@ -145,11 +143,11 @@ impl Snapshot {
     }
 
     pub fn is_defined(&self, name: Name) -> bool {
-        self.definers.get(&name.key()).is_some_and(|files| !files.is_empty())
+        !self.definers.get(name.key()).is_empty()
     }
 
     pub fn symbols_named<'s>(&'s self, name: &str) -> Vec<(&'s File, &'s Symbol)> {
-        let files = self.definers.get(&Name::of(name).key()).into_iter().flatten().filter_map(|&id| self.file(id));
+        let files = self.definers.get(Name::of(name).key()).iter().filter_map(|&id| self.file(id));
         let symbols = files.flat_map(|file| file.record.outline.symbols.iter().map(move |symbol| (file, symbol)));
         symbols.filter(|(_, symbol)| symbol.name == name).collect()
     }

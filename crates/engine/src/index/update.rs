@@ -25,8 +25,10 @@ use crate::walk::Entry;
 use crate::workspace::{Stage, Workspace};
 
 const COMMIT_INTERVAL: Duration = Duration::from_secs(4);
-/// The facts of this much source stay in memory between parsing and resolving. The rest are read back.
-const KEPT_SOURCE_BYTES: u64 = 96 << 20;
+/// With more source than this, facts do not stay in memory between parsing and resolving, but are read back.
+const KEPT_SOURCE_BYTES: u64 = 64 << 20;
+/// After resolving this many files, the facts that they did not need are freed.
+const BATCH: usize = 1500;
 /// After resolving more files than this, the facts that it loaded are freed.
 pub(super) const LARGE_UPDATE: usize = 200;
 
@@ -141,7 +143,7 @@ impl Updater {
 
         let mut manifests = manifest_texts(&workspace.snapshot.read());
         let manifests_before = manifests.clone();
-        let mut changed_keys = FxHashSet::default();
+        let (mut changed_keys, resolves_all) = (FxHashSet::default(), known.generation == 0 || known.is_unfinished);
         for &id in &removed {
             Part::ALL.into_iter().try_for_each(|part| transaction.put(part, id, None))?;
             transaction.changes.records.push((id.0, None));
@@ -152,7 +154,8 @@ impl Updater {
         let mut jobs = assign_ids(&workspace.snapshot.read(), stale);
         // The largest first, so that no core is left alone with one at the end.
         jobs.sort_by_key(|(entry, _)| Reverse(entry.size));
-        let (mut edited, mut kept_bytes, mut changed_files) = (FxHashSet::default(), 0, removed.len());
+        let (mut edited, mut changed_files) = (FxHashSet::default(), removed.len());
+        let keeps_facts = jobs.iter().map(|(entry, _)| entry.size).sum::<u64>() <= KEPT_SOURCE_BYTES;
         workspace.begin_stage(Stage::Reading, jobs.len());
         let read = |&(entry, id): &(&Entry, FileId)| read(workspace, entry, id, search.as_ref());
         pipeline(&jobs, read, |&(entry, id), read| {
@@ -163,15 +166,17 @@ impl Updater {
                     transaction.put(Part::Facts, id, facts.as_ref().map(|(_, bytes)| &bytes[..]))?;
                     if facts.is_some() {
                         edited.insert(id);
-                        kept_bytes += entry.size;
                     } else if known.generation > 0 {
                         [Part::Links, Part::Lookups]
                             .into_iter()
                             .try_for_each(|part| transaction.put(part, id, None))?;
                         linker.set_lookups(id, Vec::new());
                     }
-                    let facts = facts.map(|(facts, _)| facts).filter(|_| kept_bytes <= KEPT_SOURCE_BYTES);
+                    let facts = facts.map(|(facts, _)| facts).filter(|_| keeps_facts);
                     linker.world.put(id, record.path.clone(), record.language(), published, facts, &mut changed_keys);
+                    if resolves_all {
+                        changed_keys.clear();
+                    }
                     manifests.remove(&entry.path);
                     manifests.extend(record.manifest.clone().map(|text| (entry.path.clone(), text)));
                     record.written = transaction.version.generation;
@@ -186,13 +191,20 @@ impl Updater {
             transaction.commit_if_due()
         })?;
 
-        let affects_all = known.is_unfinished || manifests != manifests_before;
+        let affects_all = resolves_all || manifests != manifests_before;
         if affects_all {
             linker.world.manifests = read_manifests(&manifests);
         }
         let is_affected = |id: &FileId| affects_all || edited.contains(id) || linker.looked_up_any(*id, &changed_keys);
         let affected: Vec<FileId> = linker.world.source_files().filter(is_affected).collect();
-        linker.resolve(&affected, &mut transaction)?;
+        // Ids follow paths, so the files of a batch are neighbours, and need the same facts.
+        workspace.begin_stage(Stage::Resolving, affected.len());
+        for batch in affected.chunks(if keeps_facts && known.generation == 0 { usize::MAX } else { BATCH }) {
+            linker.resolve(batch, &mut transaction)?;
+            if batch.len() == BATCH {
+                linker.world.forget_idle_facts();
+            }
+        }
         let version = Version { is_unfinished: false, ..transaction.version };
         std::thread::scope(|threads| {
             let searching =
@@ -250,7 +262,6 @@ impl Linker {
         let library =
             StoredFacts { store: transaction.store, catalog: &workspace.engine.catalog, failure: Mutex::new(None) };
         let mut lookups = Vec::with_capacity(files.len());
-        workspace.begin_stage(Stage::Resolving, files.len());
         let resolve = |&id: &FileId| {
             let resolved = catch_unwind(AssertUnwindSafe(|| naksh_resolve::resolve(world, &library, id)));
             let resolved = resolved.unwrap_or_else(|_| all_undecided(world.facts(id, &library)));

@@ -294,6 +294,43 @@ int main(void) {
 }
 
 #[test]
+fn c_sees_through_includes_and_doubts_a_header_for_each_processor() {
+    check(
+        r#"
+=== include/os/io.h
+#include "log.h"
+#include <asm/port.h>
+=== include/os/log.h
+#define trace(text) 0
+=== tools/include/os/io.h
+#define trace(text) 1
+=== arch/arm/include/asm/port.h
+static inline int peek(void) { return 0; }
+=== arch/x86/include/asm/port.h
+static inline int peek(void) { return 1; }
+=== arch/mips/port.c
+int peek(void) { return 2; }
+=== drivers/shared.c
+static void reset(void) {}
+=== drivers/disk.c
+#include <os/io.h>
+#include "shared.c"
+void probe(void) {
+  trace("disk"); // => include/os/log.h:trace
+  reset(); // => drivers/shared.c:reset
+  peek(); // => ?arch/mips/port.c:peek
+}
+=== arch/x86/boot.c
+#include <asm/port.h>
+void boot(void) {
+  peek(); // => arch/x86/include/asm/port.h:peek
+  reset();
+}
+"#,
+    );
+}
+
+#[test]
 fn cpp_members_defined_out_of_line() {
     check(
         r#"

@@ -1,16 +1,33 @@
 //! Files that are included by their path, as in C, and which definitions a C file can see through them.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
+use fixedbitset::FixedBitSet;
 use naksh_model::{Expr, FileId, Flags, ModuleSystem, Name};
-use rustc_hash::FxHashSet;
 
 use super::Target;
 use crate::paths;
 use crate::publish::Table;
 use crate::resolver::Resolver;
-use crate::resolver::scopes::prefer;
-use crate::resolver::types::{Group, Module, Type};
+use crate::resolver::types::{Group, Hit, Module};
+use crate::world::Includes;
+
+/// Among more headers than this that define a name, none of them included, no one stands out.
+const MOST_GUESSED: usize = 8;
+
+/// A file and all that it includes, at any remove.
+pub(crate) struct TranslationUnit {
+    files: FixedBitSet,
+    /// Those that are no headers.
+    sources: Vec<FileId>,
+}
+
+impl TranslationUnit {
+    fn holds(&self, file: FileId) -> bool {
+        self.files.contains(file.0 as usize)
+    }
+}
 
 impl Resolver<'_> {
     /// The file beside the includer, else the nearest one whose path ends in `specifier`.
@@ -33,53 +50,118 @@ impl Resolver<'_> {
                 || ["include", "lib", "src"].contains(&paths::file_name(paths::folder(path)));
             found != file && (path == wanted || path.ends_with(&ending) && is_on_search_path)
         });
-        files.sort_by_key(|&found| (std::cmp::Reverse(paths::closeness(own, self.path(found))), self.path(found)));
-        files.first().map_or(Target::Outside, |&found| Target::Inside(Module::File(found)))
+        let distance =
+            |found| (Reverse(paths::closeness(own, self.path(found))), self.path(found).matches('/').count());
+        files.sort_by_key(|&found| distance(found));
+        match files[..] {
+            [] => Target::Outside,
+            // Only the build knows which: there may be one for each processor.
+            [one, other, ..] if distance(one) == distance(other) => Target::Missing,
+            [nearest, ..] => Target::Inside(Module::File(nearest)),
+        }
     }
 
-    /// `file` and all that it includes, at any remove.
-    fn includes(&mut self, file: FileId) -> Rc<FxHashSet<FileId>> {
-        if let Some(known) = self.memo.includes.get(&file) {
+    fn direct_includes(&mut self, file: FileId) -> Includes {
+        let facts = self.facts(file);
+        // The key of a file's name changes whenever that of its path does.
+        let (recorded, mut includes) =
+            (std::mem::take(&mut self.lookups), Includes { files: Vec::new(), lookups: Vec::new() });
+        for glob in &facts.globs {
+            let Expr::Module { specifier, .. } = facts[glob.module] else { continue };
+            let specifier = facts.names.text(specifier);
+            includes
+                .lookups
+                .push(Table::Header.entry(Name::of(paths::file_name(specifier.trim_matches(['<', '>'])))).key());
+            if let Target::Inside(Module::File(included)) = self.included_file(file, specifier) {
+                includes.files.push(included);
+            }
+        }
+        self.lookups = recorded;
+        includes
+    }
+
+    fn translation_unit(&mut self, file: FileId) -> Rc<TranslationUnit> {
+        if let Some(known) = self.memo.translation_units.get(&file) {
             return known.clone();
         }
-        let (mut reached, mut pending) = (FxHashSet::from_iter([file]), vec![file]);
+        self.depend_on(file, |id| Table::Globs.entry(id));
+        let (world, mut pending) = (self.world, vec![file]);
+        let mut unit = TranslationUnit { files: FixedBitSet::with_capacity(world.capacity()), sources: Vec::new() };
+        self.memo.includes_recorded.grow(world.capacity());
         while let Some(next) = pending.pop() {
-            self.depend_on(next, |id| Table::Globs.entry(id));
-            let facts = self.facts(next);
-            for glob in facts.globs.iter().filter(|glob| matches!(facts[glob.module], Expr::Module { .. })) {
-                let module = self.value(next, glob.module);
-                if let Type::Module(Module::File(included)) = self.types[module] {
-                    pending.extend(reached.insert(included).then_some(included));
-                }
+            if world.is_prelude(next) || unit.files.put(next.0 as usize) {
+                continue;
             }
+            let includes = world.includes(next, || self.direct_includes(next));
+            if !self.memo.includes_recorded.put(next.0 as usize) {
+                self.lookups.extend(&includes.lookups);
+            }
+            unit.sources.extend((!paths::is_header(self.path(next))).then_some(next));
+            pending.extend(includes.files.iter().filter(|&&included| !unit.holds(included)));
         }
-        self.memo.includes.entry(file).or_insert(Rc::new(reached)).clone()
+        self.memo.translation_units.entry(file).or_insert(Rc::new(unit)).clone()
     }
 
-    /// Keeps what `asker` includes, and the functions and variables that the linker would give it.
-    pub(super) fn keep_reachable_by_includes(&mut self, asker: FileId, hits: &mut Group) {
-        if hits.is_empty() {
-            return;
+    /// The definitions of `entry` in those of `headers` that `unit` holds, and in its other files.
+    fn included_in(&mut self, unit: &TranslationUnit, headers: &[FileId], entry: Name) -> Group {
+        let mut found = Group::new();
+        for &header in headers.iter().filter(|&&header| unit.holds(header)) {
+            found.extend(self.published_by(header, entry).map(Hit::plain));
         }
-        let (included, from_home) = (self.includes(asker), self.includes(self.home));
-        let is_included = |file| self.world.is_prelude(file) || included.contains(&file) || from_home.contains(&file);
-        let all = hits.clone();
-        let is_private = |def| self.def(def).flags.contains(Flags::PRIVATE);
-        // What a file keeps to itself hides whatever else has the name.
-        if !hits.iter().any(|hit| !is_private(hit.def) && hit.def.file != asker && is_included(hit.def.file)) {
-            prefer(hits, |hit| is_private(hit.def) && is_included(hit.def.file) || hit.def.file == asker);
-            let has_body = hits.iter().any(|hit| !self.def(hit.def).flags.contains(Flags::SIGNATURE));
-            if !has_body {
-                *hits = all;
+        for &source in &unit.sources {
+            self.depend_on(source, |id| id.join(entry));
+            let own = self.world.unit(source).id.into_iter();
+            found.extend(own.flat_map(|id| self.published_by(source, id.join(entry))).map(Hit::plain));
+        }
+        found
+    }
+
+    /// Joins what `asker` includes under a name with `linked`, the functions and variables that a linker would give it.
+    /// `None` if the name may mean something in a header that it is not known to include.
+    pub(super) fn visible_in_c(&mut self, asker: FileId, qualified: Name, mut linked: Group) -> Option<Group> {
+        let entry = Table::Included.entry(qualified);
+        let (headers, mut unit) = (self.publishers(entry), self.translation_unit(self.home));
+        let mut included = self.included_in(&unit, headers, entry);
+        if !unit.holds(asker) && !self.world.is_prelude(asker) {
+            // Another file's own definitions come first. Most else that its signatures name is included here too.
+            let alone = TranslationUnit { files: FixedBitSet::new(), sources: vec![asker] };
+            let own = match paths::is_header(self.path(asker)) {
+                true => self.published_by(asker, entry).map(Hit::plain).collect(),
+                false => self.included_in(&alone, &[], entry),
+            };
+            included.retain(|hit| paths::is_header(self.path(hit.def.file)));
+            if !own.is_empty() {
+                included = own;
+            } else if included.is_empty() {
+                unit = self.translation_unit(asker);
+                included = self.included_in(&unit, headers, entry);
             }
         }
-        let is_header =
-            |file| !paths::file_name(self.path(file)).rsplit('.').next().unwrap_or_default().starts_with(['c', 'C']);
-        // A header may rely on its includer for what it uses.
-        hits.retain(|hit| {
-            !is_private(hit.def) || is_included(hit.def.file) || is_header(asker) && is_header(hit.def.file)
-        });
-        let is_linked = |def| self.def(def).kind.is_callable() || self.def(def).kind == naksh_model::DefKind::Variable;
-        prefer(hits, |hit| is_included(hit.def.file) || is_linked(hit.def));
+        let is_declared = linked
+            .iter()
+            .any(|hit| self.world.is_prelude(hit.def.file) || hit.def.file == asker || unit.holds(hit.def.file));
+        if included.is_empty() && !is_declared && !headers.is_empty() {
+            if headers.len() > MOST_GUESSED || !linked.is_empty() {
+                return None;
+            }
+            // A header may rely on its includer for what it uses, and a type may come by an include that we cannot follow.
+            included.extend(headers.iter().flat_map(|&header| self.published_by(header, entry)).map(Hit::plain));
+            included
+                .retain(|hit| paths::is_header(self.path(asker)) || !self.def(hit.def).flags.contains(Flags::PRIVATE));
+        }
+        // What a file keeps to itself hides whatever else has the name.
+        let is_private = |hit: &Hit| self.def(hit.def).flags.contains(Flags::PRIVATE);
+        let has_body = |hit: &Hit| !self.def(hit.def).flags.contains(Flags::SIGNATURE);
+        if !linked.iter().any(|hit| hit.def.file != asker && unit.holds(hit.def.file)) {
+            let is_own = |hit: &Hit| hit.def.file == asker;
+            if included.iter().any(|hit| is_private(hit) && has_body(hit))
+                || linked.iter().any(|hit| is_own(hit) && has_body(hit))
+            {
+                linked.retain(|hit| is_own(hit));
+            }
+        }
+        included.extend(linked);
+        included.sort_by_key(|hit| self.path(hit.def.file));
+        Some(included)
     }
 }

@@ -12,6 +12,7 @@ use smallvec::smallvec;
 use crate::publish::{self, Table};
 use crate::resolver::types::{DefRef, Module, Outside, Ty, Type};
 use crate::resolver::{Meaning, Resolver, Sense, doubt};
+pub(crate) use c::TranslationUnit;
 
 /// Where a module name leads.
 enum Target {

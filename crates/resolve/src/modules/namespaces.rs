@@ -40,7 +40,8 @@ impl Resolver<'_> {
             if hits.iter().any(|hit| self.def(hit.def).flags.contains(Flags::SIGNATURE)) {
                 hits.extend(self.defined_out_of_line(asker, namespace, name));
             }
-            self.keep_reachable_by_includes(asker, &mut hits);
+            let Some(visible) = self.visible_in_c(asker, qualified, hits) else { return doubt(Doubt::Ambiguous) };
+            hits = visible;
         } else {
             hits.retain(|hit| hit.def.file == asker || !self.def(hit.def).flags.contains(Flags::PRIVATE));
         }

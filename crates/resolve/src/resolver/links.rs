@@ -31,6 +31,8 @@ impl Resolver<'_> {
         self.link_hierarchy(&mut links.proven);
         links.mentions = mentions.into_iter().collect();
         links.mentions.sort_unstable();
+        links.proven.shrink_to_fit();
+        links.undecided.shrink_to_fit();
         links
     }
 

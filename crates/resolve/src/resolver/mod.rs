@@ -14,10 +14,12 @@ mod values;
 
 use std::rc::Rc;
 
+use fixedbitset::FixedBitSet;
 use naksh_model::{Def, DefId, Dialect, Doubt, ExprId, Facts, FileId, Key, Links, Name, Space};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
+use crate::modules::TranslationUnit;
 use crate::{Library, World};
 use calls::Callees;
 use lineage::Lineage;
@@ -75,7 +77,9 @@ pub(crate) struct Memo {
     members: FxHashMap<(Ty, Ty, Name, Space), Meaning>,
     callees: FxHashMap<(FileId, ExprId), Rc<Callees>>,
     pub exports: FxHashMap<(Module, Name, Space), Meaning>,
-    pub includes: FxHashMap<FileId, Rc<FxHashSet<FileId>>>,
+    pub translation_units: FxHashMap<FileId, Rc<TranslationUnit>>,
+    /// The files whose includes are among the lookups.
+    pub includes_recorded: FixedBitSet,
     pub package_names: FxHashMap<Name, Option<Name>>,
 }
 
@@ -85,7 +89,7 @@ pub(crate) struct Resolver<'w> {
     /// The file whose links are wanted.
     pub home: FileId,
     pub types: Types,
-    lookups: FxHashSet<Key>,
+    pub lookups: FxHashSet<Key>,
     pub memo: Memo,
     depth: u32,
     checks_arguments: bool,
