@@ -17,6 +17,7 @@ export interface NativeWorkspace {
   refresh(paths?: string[]): Promise<string>;
   ask(question: string, args: string): Promise<string>;
   prepareSearch(): Promise<string>;
+  warmUp(): Promise<string>;
   erase(): Promise<string>;
   progress(): string;
   shed(): void;

@@ -132,7 +132,9 @@ export class LiveWorkspace {
     if (this.isClosed) return;
     const work = async (): Promise<void> => {
       await this.sync();
-      if (this.summarised !== this.last?.version) await this.finish();
+      if (this.summarised === this.last?.version) return;
+      await this.finish();
+      await this.native.warmUp();
     };
     const report = (thrown: unknown): void => {
       if (!this.isClosed) this.around.log.write("warn", `${this.entry.name}: ${Failure.from(thrown).error}`);

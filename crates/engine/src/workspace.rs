@@ -193,6 +193,15 @@ impl Workspace {
         Ok(Store::erase(&self.index_folder, &lock)?)
     }
 
+    /// Spares the first edit of a large workspace a wait of seconds. A small one keeps its memory instead.
+    pub fn warm_up(&self) -> Result<()> {
+        const LARGE_FILES: usize = 20_000;
+        if self.snapshot.read().capacity() < LARGE_FILES {
+            return Ok(());
+        }
+        self.updater.lock().warm_up(self)
+    }
+
     /// Frees what can be read again.
     pub fn shed(&self) {
         self.updater.try_lock().into_iter().for_each(|mut updater| updater.shed());

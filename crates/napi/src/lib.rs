@@ -1,6 +1,7 @@
 //! The engine as a Node addon. Values cross as JSON, and all slow work runs off the event loop.
 
 pub mod toml_entry;
+mod workers;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -25,13 +26,12 @@ fn parse<T: serde::de::DeserializeOwned>(json: &str) -> engine::Result<T> {
         .map_err(|error| engine::Error::new(format!("The request is not valid: {error}."), "Send well-formed text."))
 }
 
-/// On a thread of its own rather than Node's pool, which a long index would fill, and which is waited for at exit.
 fn in_background<T: Serialize>(
     env: &Env,
     work: impl FnOnce() -> engine::Result<T> + Send + 'static,
 ) -> napi::Result<Object<'_>> {
     let (deferred, promise) = env.create_deferred()?;
-    std::thread::spawn(move || {
+    workers::run(move || {
         let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
             let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
             let cure =
@@ -190,6 +190,12 @@ impl Workspace {
     pub fn prepare_search<'e>(&self, env: &'e Env) -> napi::Result<Object<'e>> {
         let workspace = self.inner()?;
         in_background(env, move || workspace.prepare_search())
+    }
+
+    #[napi]
+    pub fn warm_up<'e>(&self, env: &'e Env) -> napi::Result<Object<'e>> {
+        let workspace = self.inner()?;
+        in_background(env, move || workspace.warm_up())
     }
 
     #[napi]

@@ -33,5 +33,6 @@ pub fn closeness(one: &str, other: &str) -> usize {
 
 /// Of a C or C++ file: whether it is there to be included, not compiled.
 pub fn is_header(path: &str) -> bool {
-    !path.rsplit('.').next().unwrap_or_default().starts_with(['c', 'C'])
+    let extension = path.bytes().rposition(|byte| byte == b'.').and_then(|dot| path.as_bytes().get(dot + 1));
+    !matches!(extension, Some(b'c' | b'C'))
 }

@@ -69,7 +69,7 @@ impl SearchIndex {
         let (mut found, mut slots) = (Occurrences::default(), vec![u32::MAX; self.file_sizes.len()]);
         let mut terms: Vec<&mut (String, f32)> = query.terms.iter_mut().collect();
         terms.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let mut is_cut = false;
+        let (mut is_cut, mut touched) = (false, Vec::new());
         for (index, (term, weight)) in terms.into_iter().enumerate() {
             is_cut = index > 0 && Instant::now() > deadline;
             if is_cut {
@@ -79,6 +79,7 @@ impl SearchIndex {
             let (in_chunks, in_files) =
                 (*weight * rarity(found.chunks.len(), chunks), *weight * rarity(found.files.len(), files));
             for &(doc, place, count) in &found.chunks {
+                touched.extend((chunk_scores[doc as usize] == 0.0).then_some((doc, place)));
                 chunk_scores[doc as usize] +=
                     in_chunks * saturate(FOR_CHUNKS, count, place.length as f32 * chunks / length);
             }
@@ -87,7 +88,10 @@ impl SearchIndex {
                     in_files * saturate(FOR_FILES, count, self.file_sizes[file as usize].0 as f32 * files / length);
             }
             self.read(self.fields.names, term, &mut found, &mut slots)?;
-            found.chunks.iter().for_each(|&(doc, ..)| chunk_scores[doc as usize] += in_chunks * NAME_WEIGHT);
+            for &(doc, place, _) in &found.chunks {
+                touched.extend((chunk_scores[doc as usize] == 0.0).then_some((doc, place)));
+                chunk_scores[doc as usize] += in_chunks * NAME_WEIGHT;
+            }
             found.files.iter().for_each(|&(file, count)| {
                 file_scores[file as usize] += in_files * NAME_WEIGHT * saturate(FOR_CHUNKS, count, 1.0)
             });
@@ -96,10 +100,7 @@ impl SearchIndex {
             found.files.iter().for_each(|&(file, _)| path_scores[file as usize] += in_paths);
             *weight = in_files;
         }
-        let scored = || {
-            let places = segments.iter().flat_map(|segment| self.places[&segment.segment_id()].iter());
-            places.zip(&chunk_scores).filter(|(_, score)| **score > 0.0)
-        };
+        let scored = || touched.iter().map(|(doc, place)| (place, &chunk_scores[*doc as usize]));
         let mut best_chunks = vec![0.0f32; self.file_sizes.len()];
         scored()
             .for_each(|(place, &score)| best_chunks[place.file as usize] = best_chunks[place.file as usize].max(score));
@@ -126,7 +127,9 @@ impl SearchIndex {
                 hit.passages.push(Passage { start_line, end_line, score });
             }
         }
-        hits.iter_mut().for_each(|hit| hit.passages.sort_by(|a, b| b.score.total_cmp(&a.score)));
+        hits.iter_mut().for_each(|hit| {
+            hit.passages.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.start_line.cmp(&b.start_line)))
+        });
         Ok((hits, is_cut))
     }
 

@@ -1,6 +1,6 @@
 //! Finds the symbol that a caller means: `name`, `Container.name`, `file:name`, `file:line` or an id.
 
-use naksh_model::{Symbol, SymbolKind};
+use naksh_model::{Flags, ModuleSystem, Symbol, SymbolKind};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -61,7 +61,7 @@ impl<'a> View<'a> {
 
     /// The one symbol that `written` means, or the answer that says why there is none.
     pub(super) fn locate(self, written: &str) -> Result<Found<'a>, Answer> {
-        let found = without_own_constructors(self.candidates(written));
+        let found = self.without_redundant(self.candidates(written));
         match found[..] {
             [only] => Ok(only),
             [] => Err(self.not_found(written)),
@@ -85,7 +85,7 @@ impl<'a> View<'a> {
             wanted.kind.as_ref().is_none_or(|kind| kind.eq_ignore_ascii_case(&super::kind_name(symbol.kind)))
         });
         let files: Vec<&File> = self.files_named(written).into_iter().filter(|file| file.record.is_indexed()).collect();
-        Ok(match (&without_own_constructors(found)[..], &files[..]) {
+        Ok(match (&self.without_redundant(found)[..], &files[..]) {
             (&[(file, symbol)], _) => Ok(Node { file, symbol: Some(symbol) }),
             ([], &[file]) => Ok(Node { file, symbol: None }),
             ([], []) if written.contains('/') && !written.contains(':') => Err(self.no_such_file(written)),
@@ -133,17 +133,30 @@ impl<'a> View<'a> {
         });
         scored.into_iter().map(|(.., file, symbol)| (file, symbol)).collect()
     }
-}
 
-/// A class's name means the class, though its constructors bear it too.
-pub fn without_own_constructors(all: Vec<Found>) -> Vec<Found> {
-    let is_redundant = |(_, symbol): &Found| {
-        symbol.kind == SymbolKind::Constructor
-            && all.iter().any(|(_, class)| {
-                class.name == symbol.name && class.kind != symbol.kind && symbol.container.ends_with(&class.name)
-            })
-    };
-    all.iter().filter(|found| !is_redundant(found)).copied().collect()
+    /// A class's name means the class, though its constructors bear it too. In C, a prototype means its function.
+    fn without_redundant(self, all: Vec<Found<'a>>) -> Vec<Found<'a>> {
+        let is_constructor_of = |symbol: &Symbol, class: &Symbol| {
+            symbol.kind == SymbolKind::Constructor
+                && class.kind != symbol.kind
+                && symbol.container.ends_with(&class.name)
+        };
+        let is_prototype = |file: &File, symbol: &Symbol| {
+            symbol.flags.contains(Flags::SIGNATURE)
+                && self.language(file).is_some_and(|language| language.dialect().modules == ModuleSystem::C)
+        };
+        let defines = |body: &Symbol, prototype: &Symbol| {
+            !body.flags.contains(Flags::SIGNATURE)
+                && body.kind != SymbolKind::Macro
+                && (&body.container, body.parameters) == (&prototype.container, prototype.parameters)
+        };
+        let is_redundant = |&(file, symbol): &Found| {
+            let mut namesakes = all.iter().map(|&(_, other)| other).filter(|other| other.name == symbol.name);
+            namesakes
+                .any(|other| is_constructor_of(symbol, other) || is_prototype(file, symbol) && defines(other, symbol))
+        };
+        all.iter().filter(|found| !is_redundant(found)).copied().collect()
+    }
 }
 
 fn in_file<'a>(file: &'a File, written: &str) -> Vec<&'a Symbol> {

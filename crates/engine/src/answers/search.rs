@@ -60,8 +60,12 @@ impl<'a> View<'a> {
         pattern: &Pattern,
         accepts: &(dyn Fn(&File) -> bool + Sync),
     ) -> Vec<(&'a File, u32, usize)> {
-        let files: Vec<&File> =
-            self.index.files().filter(|file| pattern.may_match(&file.record.trigrams) && accepts(file)).collect();
+        let mut files: Vec<&File> = self
+            .index
+            .files_in_parallel()
+            .filter(|file| pattern.may_match(&file.record.trigrams) && accepts(file))
+            .collect();
+        files.sort_unstable_by_key(|file| file.path());
         let search = |file: &'a File| -> Vec<_> {
             pattern
                 .lines(&self.workspace.text(file))

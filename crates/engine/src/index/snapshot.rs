@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use naksh_model::{FileId, KeyedFiles, Link, Links, Name, Symbol, SymbolKey, SymbolRef};
 use naksh_store::Version;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Content, Record, SymbolGraph};
@@ -108,6 +109,11 @@ impl Snapshot {
     /// In the order of their paths, skipped ones too.
     pub fn files(&self) -> impl Iterator<Item = &File> {
         self.by_path.values().filter_map(|&id| self.file(id))
+    }
+
+    /// In no useful order, and much faster where there are many.
+    pub fn files_in_parallel(&self) -> impl ParallelIterator<Item = &File> {
+        self.files.par_iter().with_min_len(2048).flat_map_iter(Option::as_ref)
     }
 
     /// The file at `path`, or those in that folder.

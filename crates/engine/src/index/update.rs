@@ -119,9 +119,24 @@ impl Updater {
         Ok(())
     }
 
+    /// Loads what an update needs.
+    pub fn warm_up(&mut self, workspace: &Workspace) -> Result<()> {
+        if self.linker.is_some() {
+            return Ok(());
+        }
+        let _lock = Lock::acquire(&workspace.index_folder)?;
+        let Some(store) = self.store.as_mut().map(Mutex::get_mut).filter(|store| store.is_on_disk()) else {
+            return Ok(());
+        };
+        if store.version()? == workspace.snapshot.read().version {
+            self.linker = Some(Linker::load(None, workspace, store)?);
+        }
+        Ok(())
+    }
+
     /// Frees what can be read again.
     pub fn shed(&mut self) {
-        self.linker = None;
+        self.linker.iter_mut().for_each(|linker| linker.world.forget_facts());
     }
 
     /// Gives the number of files whose text had changed, and the number resolved.

@@ -289,6 +289,7 @@ int main(void) {
   help(); // => help
   return run(0, unknown); // => lib.c:run
 }
+#define AGAIN run(0, 0) // => ?run
 "#,
     );
 }

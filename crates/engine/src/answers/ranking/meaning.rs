@@ -13,6 +13,8 @@ use crate::index::File;
 
 const PATH_WEIGHT: f32 = 3.0;
 const MAX_NAMES: usize = 400;
+/// Fits a vector into bytes: a component of a unit vector with hundreds of them is rarely above a third.
+const SCALE: f32 = 384.0;
 
 /// A vector for what a file's path and names say.
 fn meaning<'f>(embedder: &Embedder, file: &'f File) -> &'f [i8] {
@@ -31,41 +33,48 @@ fn meaning<'f>(embedder: &Embedder, file: &'f File) -> &'f [i8] {
             .take(MAX_NAMES)
             .for_each(|symbol| count(&symbol.name, if symbol.kind.is_data() { 0.3 } else { 1.0 }));
         let vector = embedder.embed(counts.iter().map(|(word, count)| (word.as_str(), count.sqrt())));
-        // A component of a unit vector with hundreds of them is rarely above a third.
-        vector.into_iter().map(|value| (value * 384.0).round() as i8).collect()
+        vector.into_iter().map(|value| (value * SCALE).round() as i8).collect()
     })
 }
 
-/// The source files by how near they are to the query in meaning, the nearest first.
+pub struct Nearest<'a> {
+    /// The nearest first.
+    pub files: Vec<&'a File>,
+    /// How many of them are near enough to be hits though they share no word with the query.
+    pub outstanding: usize,
+}
+
+/// The `limit` source files that are nearest to the query in meaning.
 pub fn nearest<'a>(
     view: View<'a>,
     embedder: &Embedder,
     text: &str,
     query: &Query,
-    accepts: &dyn Fn(&File) -> bool,
-) -> Vec<(&'a File, f32)> {
+    accepts: &(dyn Fn(&File) -> bool + Sync),
+    limit: usize,
+) -> Nearest<'a> {
+    const MARGIN: i32 = (0.2 * SCALE * SCALE) as i32;
     let mut words = plain_words(text);
     words.sort();
     words.dedup();
     let wanted = embedder.embed(words.iter().map(|word| (word.as_str(), query.overlap(word))));
-    let wanted: Vec<i8> = wanted.into_iter().map(|value| (value * 384.0).round() as i8).collect();
-    let files: Vec<&File> = view.index.files().filter(|file| !file.symbols().is_empty() && accepts(file)).collect();
-    let likeness = |file: &'a File| {
-        let product: i32 =
-            meaning(embedder, file).iter().zip(&wanted).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum();
-        (file, product as f32 / (384.0 * 384.0))
+    let wanted: Vec<i16> = wanted.into_iter().map(|value| ((value * SCALE).round() as i8).into()).collect();
+    let likeness = |file: &'a File| -> (i32, &File) {
+        (meaning(embedder, file).iter().zip(&wanted).map(|(&a, &b)| i32::from(i16::from(a) * b)).sum(), file)
     };
-    let mut scored: Vec<(&File, f32)> = files.into_par_iter().with_min_len(256).map(likeness).collect();
+    let files = view.index.files_in_parallel().filter(|file| !file.symbols().is_empty() && accepts(file));
+    let mut scored: Vec<_> = files.map(likeness).collect();
     embedder.rest();
-    scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-    scored
-}
-
-/// The few of `nearest` that are near enough to be hits though they share no word with the query.
-pub fn outstanding<'a>(nearest: &[(&'a File, f32)]) -> impl Iterator<Item = &'a File> {
-    const MARGIN: f32 = 0.2;
-    let usual = nearest.get(nearest.len() / 2).map_or(0.0, |(_, likeness)| *likeness);
-    nearest.iter().take(3).filter(move |(_, likeness)| *likeness > usual + MARGIN).map(|(file, _)| *file)
+    let nearer = |a: &(i32, &File), b: &(i32, &File)| b.0.cmp(&a.0).then_with(|| a.1.path().cmp(b.1.path()));
+    let middle = scored.len() / 2;
+    let usual = if scored.is_empty() { 0 } else { scored.select_nth_unstable_by(middle, nearer).1.0 };
+    if scored.len() > limit {
+        scored.select_nth_unstable_by(limit, nearer);
+        scored.truncate(limit);
+    }
+    scored.sort_unstable_by(nearer);
+    let outstanding = scored.iter().take(3).filter(|(likeness, _)| *likeness > usual + MARGIN).count();
+    Nearest { files: scored.into_iter().map(|(_, file)| file).collect(), outstanding }
 }
 
 /// The reranker's opinion of each hit's best passage. `None` if the deadline passes first.

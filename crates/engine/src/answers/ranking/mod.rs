@@ -82,7 +82,7 @@ impl<'a> View<'a> {
         self,
         text: &str,
         limit: usize,
-        accepts: &dyn Fn(&File) -> bool,
+        accepts: &(dyn Fn(&File) -> bool + Sync),
         reranks: bool,
         answer: &mut Answer,
     ) -> Result<Ranking<'a>> {
@@ -107,10 +107,9 @@ impl<'a> View<'a> {
         }
         let models = self.workspace.engine.models.current();
         if let Some(embedder) = models.embedder() {
-            let nearest = meaning::nearest(self, embedder, text, &query, accepts);
-            add_missing(&mut hits, meaning::outstanding(&nearest));
-            let places: FxHashMap<FileId, usize> =
-                nearest.iter().take(2 * CANDIDATES).map(|(file, _)| file.id).zip(0..).collect();
+            let nearest = meaning::nearest(self, embedder, text, &query, accepts, 2 * CANDIDATES);
+            add_missing(&mut hits, nearest.files[..nearest.outstanding].iter().copied());
+            let places: FxHashMap<FileId, usize> = nearest.files.iter().map(|file| file.id).zip(0..).collect();
             hits.iter_mut().for_each(|hit| {
                 hit.score +=
                     places.get(&hit.file.id).map_or(0.0, |&place| MEANING_WEIGHT * weigh(hit.file) * reciprocal(place))
