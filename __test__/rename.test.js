@@ -181,3 +181,36 @@ test.runIf(isLinux)("a rename that is killed midway is undone at the next start"
   user.json("analyze", dir);
   expect([git(dir, "status", "--porcelain"), readdirSync(join(user.home, "journals"))]).toEqual(["", []]);
 });
+
+test("a fit by shape alone stands in the way, and a mere namesake does not", async () => {
+  const { call } = await project({
+    "types.ts": "export interface Host {\n  timers: { start(): void; stop?(): void };\n}\nexport interface Task { run(): void }\nexport interface Race { start(): void; lap(): void }",
+    "use.ts": "const timers = { start: () => {} };\nexport const make = () => ({ timers });\nexport class Job { run() {} }",
+  });
+  const inTheWay = async (symbol_name) => places((await call("rename", { symbol_name, new_name: "fresh" })).possible);
+  expect(await inTheWay("use.ts:start")).toEqual(["types.ts:2"]);
+  expect(await inTheWay("Job.run")).toEqual(["types.ts:4"]);
+  expect(await inTheWay("Task.run")).toEqual(["use.ts:3"]);
+});
+
+test("the bodies of an enum's constants override its methods", () =>
+  check({ "S.java": "enum S {\n  A { void OLD() {} },\n  B { void OLD() {} };\n  abstract void OLD();\n}" }, "S.java:2"));
+
+test("a Go interface that a type from outside may help to fit is not renamed unasked", async () => {
+  const { call } = await project({
+    "go.mod": "module m",
+    "a.go": `package m
+import "os/exec"
+type Command interface { Begin(); Wait() error }
+type Lonely interface { Stat() }
+type local struct{}
+func (local) Begin() {}
+func (local) Wait() error { return nil }
+type remote struct{ *exec.Cmd }
+func (remote) Begin() {}
+var _ Command = remote{}`,
+  });
+  const inTheWay = async (symbol_name) => places((await call("rename", { symbol_name, new_name: "Fresh" })).possible);
+  expect([await inTheWay("Command.Wait"), await inTheWay("remote.Begin")]).toEqual([["a.go:9"], ["a.go:9"]]);
+  expect(await inTheWay("Lonely.Stat")).toEqual(["a.go:4"]);
+});

@@ -102,6 +102,14 @@ impl Resolver<'_> {
         let mut bases = Tys::new();
         for body in bodies {
             let def = self.def(body.def);
+            // The body of an enum's constant is a subclass of the enum.
+            let is_bare =
+                def.kind == DefKind::Object && def.bases().is_empty() && self.dialect(body.def.file).implicit_this;
+            if let Some(holder) =
+                self.container(body.def).filter(|&holder| is_bare && self.def(holder).kind == DefKind::Enum)
+            {
+                bases.push(self.instance(holder, &[]));
+            }
             let beneath = def.receiver().filter(|_| def.kind == DefKind::Type);
             for written in def.bases().iter().copied().chain(beneath) {
                 let base = self.ty(body.def.file, written);

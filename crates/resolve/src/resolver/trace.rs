@@ -121,13 +121,19 @@ impl Resolver<'_> {
         let Some(holder) = self.container(method).filter(|&holder| self.def(holder).kind.has_members()) else {
             return false;
         };
-        let bases: Vec<_> = self.def(holder).bases().iter().map(|&base| self.ty(holder.file, base)).collect();
+        let mut bases: Vec<_> = self.def(holder).bases().iter().map(|&base| self.ty(holder.file, base)).collect();
+        if self.dialect(holder.file).structural_interfaces && self.def(holder).kind == DefKind::Extension {
+            let own = self.extended_type(holder);
+            bases.extend(self.direct_bases(own));
+        }
         bases.into_iter().any(|base| {
             let base = self.apparent(base);
             let (lineage, root) = (self.lineage(base), self.root_type(holder.file));
-            // These Java interfaces have no methods.
+            // These Java types have no methods to override, or only ones that are known by name.
             let is_marker = |name: Option<Name>| {
-                ["Cloneable", "Serializable"].into_iter().any(|marker| name == Some(Name::of(marker)))
+                ["Cloneable", "Serializable", "Enum", "Comparable", "Iterable"]
+                    .into_iter()
+                    .any(|marker| name == Some(Name::of(marker)))
             };
             let mut standard = lineage
                 .ancestors

@@ -7,6 +7,7 @@ mod check;
 mod family;
 mod plan;
 mod rewrite;
+mod shapes;
 
 use naksh_model::SymbolKind;
 use serde::Deserialize;
@@ -151,6 +152,7 @@ fn checked_plan<'a>(
     }
     let family = family::find(view, sandbox, target);
     let mut plan = Plan::new(view, &family, &symbol.name, arguments)?;
+    plan.doubts.extend(shapes::unseen_fits(view, sandbox, &family));
     check::verify(view, sandbox, &family, &mut plan)?;
     Ok(plan)
 }

@@ -6,7 +6,7 @@ use naksh_syntax::{Lines, Parsed};
 use serde::Serialize;
 
 use super::family::Family;
-use super::{Arguments, Obstacle, Possible, Refusal, refuse};
+use super::{Arguments, Obstacle, Possible, Refusal, refuse, shapes};
 use crate::answers::{LineReader, View};
 use crate::index::{File, Node, is_override};
 
@@ -195,7 +195,11 @@ impl<'a> Plan<'a> {
             && (symbol.kind == SymbolKind::Method
                 || system == ModuleSystem::Go && symbol.kind.is_callable() && !symbol.is_public);
         if is_by_name
-            || has_foreign_base && !overrides_inside && symbol.is_public && !symbol.flags.contains(Flags::STATIC)
+            || has_foreign_base
+                && system != ModuleSystem::Go
+                && !overrides_inside
+                && symbol.is_public
+                && !symbol.flags.contains(Flags::STATIC)
         {
             self.doubts.push(Obstacle {
                 file: member.file,
@@ -346,14 +350,10 @@ impl<'a> Plan<'a> {
         if let Some(doubt) = doubt {
             return Verdict::Doubt(doubt.explanation().into());
         }
-        let is_structural = system == ModuleSystem::Node
-            && members.iter().any(|member| {
-                member.parent().is_some_and(|parent| matches!(parent.kind(), SymbolKind::Interface | SymbolKind::Type))
-            });
-        let is_in_literal =
-            |&id: &DefId| facts.container(id).is_some_and(|holder| facts[holder].kind == DefKind::Object);
-        if is_structural && defs.iter().any(is_in_literal) {
-            return Verdict::Doubt("this object may be meant to fit the interface".into());
+        if let Some(why) =
+            defs.iter().filter(|_| system == ModuleSystem::Node).find_map(|&id| shapes::tie(members, facts, id))
+        {
+            return Verdict::Doubt(why.into());
         }
         if !uses.is_empty() || !defs.is_empty() {
             return Verdict::Leave;
