@@ -117,6 +117,36 @@ describe("detect_changes", () => {
     for (const broken of breaks) expect(broken.reason).toMatch(reason);
   });
 
+  test("Go lines that use a value as an interface which it no longer fits", async () => {
+    const { dir, call } = await project({
+      "go.mod": "module m",
+      "disk.go":
+        "package m\ntype Store interface { Save() }\ntype Disk struct{}\nfunc (d *Disk) Save() {}\nfunc NewDisk() *Disk { return nil }",
+      "use.go": `package m
+type App struct { store Store }
+var _ Store = NewDisk()
+func open() (Store, error) { return NewDisk(), nil }
+func keep(s Store) { s = NewDisk() }
+func run() { keep(NewDisk()) }
+var app = App{store: NewDisk()}
+var all = []Store{NewDisk()}
+var plain = NewDisk()`,
+    });
+    edit(dir, "disk.go", "Disk) Save()", "Disk) Save(now bool)");
+    const { breaks } = await call("detect_changes");
+    expect(places(breaks)).toEqual([3, 4, 5, 6, 7, 8].map((line) => `use.go:${line}`));
+    expect(breaks[0].reason).toContain("Disk no longer implements Store: Save");
+  });
+
+  test("an abstract method that gains a parameter breaks its overrides and their classes", async () => {
+    const { dir, call } = await project({
+      "A.java": "abstract class A { abstract void f(); }",
+      "B.java": "class B extends A {\n  @Override\n  void f() {}\n}",
+    });
+    edit(dir, "A.java", "f()", "f(int n)");
+    expect(places((await call("detect_changes")).breaks)).toEqual(["B.java:1", "B.java:2"]);
+  });
+
   test("a function that moved with its callers breaks nothing, and one that is left behind is found", async () => {
     const { dir, call } = await project({
       "a.py": "def f(size): ...\n",

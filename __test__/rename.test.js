@@ -184,8 +184,10 @@ test.runIf(isLinux)("a rename that is killed midway is undone at the next start"
 
 test("a fit by shape alone stands in the way, and a mere namesake does not", async () => {
   const { call } = await project({
-    "types.ts": "export interface Host {\n  timers: { start(): void; stop?(): void };\n}\nexport interface Task { run(): void }\nexport interface Race { start(): void; lap(): void }",
-    "use.ts": "const timers = { start: () => {} };\nexport const make = () => ({ timers });\nexport class Job { run() {} }",
+    "types.ts":
+      "export interface Host {\n  timers: { start(): void; stop?(): void };\n}\nexport interface Task { run(): void }\nexport interface Race { start(): void; lap(): void }",
+    "use.ts":
+      "const timers = { start: () => {} };\nexport const make = () => ({ timers });\nexport class Job { run() {} }",
   });
   const inTheWay = async (symbol_name) => places((await call("rename", { symbol_name, new_name: "fresh" })).possible);
   expect(await inTheWay("use.ts:start")).toEqual(["types.ts:2"]);
@@ -194,7 +196,10 @@ test("a fit by shape alone stands in the way, and a mere namesake does not", asy
 });
 
 test("the bodies of an enum's constants override its methods", () =>
-  check({ "S.java": "enum S {\n  A { void OLD() {} },\n  B { void OLD() {} };\n  abstract void OLD();\n}" }, "S.java:2"));
+  check(
+    { "S.java": "enum S {\n  A { void OLD() {} },\n  B { void OLD() {} };\n  abstract void OLD();\n}" },
+    "S.java:2",
+  ));
 
 test("a Go interface that a type from outside may help to fit is not renamed unasked", async () => {
   const { call } = await project({

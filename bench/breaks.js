@@ -10,6 +10,9 @@ const COUNT = 50;
 /** Errors that are no broken use: what has become unused, and types that could no longer be inferred. */
 const SIDE_EFFECTS = /and not used|TS7006|TS7019|TS7031|TS18046|TS2571/;
 
+/** A mutation that is itself no valid declaration is drawn again. */
+const INVALID = /missing parameter (type|name)|redeclared|with the same name|illegal combination/;
+
 /** @type {Record<string, (code: string, name: string, language: string) => string>} */
 const MUTATIONS = {
   // The lines stay, so that the compiler's old errors keep their places.
@@ -60,6 +63,10 @@ for (const project of process.argv.length > 2 ? process.argv.slice(2) : JUDGED) 
     if (mutated === code) continue;
     writeFileSync(join(folder, file), lines.toSpliced(start_line - 1, end_line - start_line + 1, mutated).join("\n"));
     const all = [...new Map((await newErrors()).map((error) => [`${error.file}:${error.line}`, error])).values()];
+    if (all.some(({ message }) => INVALID.test(message))) {
+      git(folder, "checkout", "-q", ".");
+      continue;
+    }
     const errors = all.filter(({ message }) => !SIDE_EFFECTS.test(message));
     const { breaks } = await server.call("detect_changes", { limit: 10_000 });
     const covers = (broken, error) =>

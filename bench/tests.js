@@ -11,7 +11,7 @@ const env = {
   ...process.env,
   PYTHONPATH: "src",
   PYTHONDONTWRITEBYTECODE: "1",
-  PYTEST_ADDOPTS: "-q -rA --tb=no --show-capture=no -p no:cacheprovider",
+  PYTEST_ADDOPTS: "-q -rA --tb=no --show-capture=no -p no:cacheprovider -o filterwarnings=default",
 };
 
 /**
@@ -34,6 +34,7 @@ function outcomes(command) {
 }
 
 const baseline = outcomes("python -m pytest");
+if (baseline.ran.size === 0) throw new Error("The suite does not run. Install pytest.");
 const fails = (/** @type {string | null} */ command) =>
   command !== null && [...outcomes(command).failed].some((id) => !baseline.failed.has(id));
 const functions = graphOf(folder).nodes.filter(

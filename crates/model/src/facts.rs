@@ -193,6 +193,16 @@ pub struct Narrowing {
     pub value: ExprId,
 }
 
+/// A value that is assigned or returned as another's type, in languages where no line says that it fits.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Conversion {
+    pub given: ExprId,
+    /// A value of the type that is called for.
+    pub wanted: ExprId,
+    /// A byte until the outline is built, and then a line.
+    pub place: u32,
+}
+
 /// One mention of a name in code.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Use {
@@ -216,6 +226,7 @@ pub struct Facts {
     pub globs: Vec<Glob>,
     pub narrowings: Vec<Narrowing>,
     pub uses: Vec<Use>,
+    pub conversions: Vec<Conversion>,
     /// The name that the file gives its own package, in languages where the folder does not decide it.
     pub package: Option<NameId>,
     #[serde(skip)]

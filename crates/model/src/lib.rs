@@ -12,7 +12,7 @@ mod symbol;
 
 pub use dialect::{BaseOrder, Dialect, ModuleSystem, Overloads};
 pub use expr::{Expr, ExprId, ExprList, Space};
-pub use facts::{Def, DefId, DefKind, Facts, Flags, Glob, Narrowing, Reach, Scope, ScopeId, Shape, Use};
+pub use facts::{Conversion, Def, DefId, DefKind, Facts, Flags, Glob, Narrowing, Reach, Scope, ScopeId, Shape, Use};
 pub use keyed_files::KeyedFiles;
 pub use links::{Doubt, Link, LinkKind, Links, Undecided};
 pub use name::{Key, Name, NameId, Names};

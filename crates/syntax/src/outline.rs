@@ -105,6 +105,7 @@ pub fn build(Draft { facts, sites, forks, .. }: &mut Draft, text: &str, spec: &S
         symbol.parent = owners(facts, *id).find_map(|owner| facts[owner].symbol).unwrap_or(SymbolKey::FILE);
     }
     place_uses(facts, &symbols, &lines);
+    facts.conversions.iter_mut().for_each(|conversion| conversion.place = lines.line_of(conversion.place));
     let mut symbols: Vec<Symbol> = symbols.into_iter().map(|(symbol, ..)| symbol).collect();
     symbols.shrink_to_fit();
     Outline { symbols }

@@ -91,7 +91,7 @@ impl Resolver<'_> {
         interfaces.into_iter().map(|interface| (interface, LinkKind::Implements)).collect()
     }
 
-    fn methods(&mut self, ty: Ty) -> Vec<(Name, DefRef)> {
+    pub(super) fn methods(&mut self, ty: Ty) -> Vec<(Name, DefRef)> {
         let mut methods = Vec::new();
         for body in &self.lineage(ty).ancestors {
             let facts = self.facts(body.def.file);
@@ -102,22 +102,26 @@ impl Resolver<'_> {
         methods
     }
 
-    /// Whether `ty` has every method of `interface`, with the same parameters and result.
     fn satisfies(&mut self, ty: Ty, interface: DefRef) -> bool {
         let wanted = self.instance(interface, &[]);
-        self.methods(wanted).into_iter().all(|(name, declared)| {
-            let Some(Sense::Defs(group)) = self.own_member(ty, name, Space::Callee).pop() else { return false };
-            let types = |this: &mut Self, function: DefRef| -> Tys {
-                let params = this.def(function).params().iter().map(|&id| function.sibling(id));
-                let params: Vec<DefRef> =
-                    params.filter(|&param| !this.def(param).flags.contains(Flags::RECEIVER)).collect();
-                let mut types: Tys = params.into_iter().map(|param| this.def_value(param)).collect();
-                types.push(this.result(function));
-                types
-            };
-            let (own, wanted) = (types(self, group[0].def), types(self, declared));
+        self.methods(wanted).into_iter().all(|(name, declared)| self.has_method(ty, name, declared) == Some(true))
+    }
+
+    /// Whether its method of that name has the same parameters and result as `declared`; `None` if it has none.
+    pub(super) fn has_method(&mut self, ty: Ty, name: Name, declared: DefRef) -> Option<bool> {
+        let Some(Sense::Defs(group)) = self.own_member(ty, name, Space::Callee).pop() else { return None };
+        let types = |this: &mut Self, function: DefRef| -> Tys {
+            let params = this.def(function).params().iter().map(|&id| function.sibling(id));
+            let params: Vec<DefRef> =
+                params.filter(|&param| !this.def(param).flags.contains(Flags::RECEIVER)).collect();
+            let mut types: Tys = params.into_iter().map(|param| this.def_value(param)).collect();
+            types.push(this.result(function));
+            types
+        };
+        let (own, wanted) = (types(self, group[0].def), types(self, declared));
+        Some(
             own.len() == wanted.len()
-                && own.into_iter().zip(wanted).all(|(a, b)| self.types.is_generic(b) || self.is_same_erased(a, b))
-        })
+                && own.into_iter().zip(wanted).all(|(a, b)| self.types.is_generic(b) || self.is_same_erased(a, b)),
+        )
     }
 }

@@ -29,6 +29,7 @@ impl Resolver<'_> {
             links.undecided.extend(doubt.map(|doubt| Undecided { name, source, kind, line, doubt }));
         }
         self.link_hierarchy(&mut links.proven);
+        self.uses_as_interface();
         links.mentions = mentions.into_iter().collect();
         links.mentions.sort_unstable();
         links.proven.shrink_to_fit();

@@ -1,6 +1,7 @@
 //! The state of resolving one file. Every question is answered on demand and remembered for that file alone.
 
 mod calls;
+mod conversions;
 mod hierarchy;
 mod inference;
 mod lineage;

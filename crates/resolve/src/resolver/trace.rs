@@ -5,6 +5,7 @@ use naksh_model::{
 };
 use smallvec::SmallVec;
 
+use super::conversions::Fitting;
 use super::links::Targets;
 use super::types::{DefRef, Outside, Type};
 use super::{Resolver, Sense};
@@ -46,6 +47,7 @@ pub struct Trace {
     pub aliases: Vec<(DefId, SymbolRef)>,
     /// Overrides, and Go's implemented interfaces.
     pub hierarchy: Vec<Link>,
+    pub fittings: Vec<Fitting>,
     /// The methods of types that have a base which the workspace does not declare.
     pub with_foreign_base: Vec<SymbolKey>,
 }
@@ -56,6 +58,7 @@ pub fn trace(world: &World, library: &dyn Library, file: FileId) -> Trace {
     let mut trace =
         Trace { uses: facts.uses.iter().map(|mention| resolver.trace_use(mention)).collect(), ..Trace::default() };
     resolver.link_hierarchy(&mut trace.hierarchy);
+    trace.fittings = resolver.fittings();
     for id in facts.def_ids().filter(|&id| facts[id].name.is_some()) {
         match (facts[id].kind, facts[id].value, facts[id].symbol) {
             (DefKind::Alias, Some(target), _) => {

@@ -8,6 +8,24 @@ use crate::rules::{Action, Setting, Term, Verb};
 use crate::tree::NodeId;
 
 impl<'a> Lowerer<'a> {
+    /// `convert(given, wanted)` pairs them in order, or each with the only one. By default, with the function's results.
+    pub(super) fn convert(&mut self, action: &'a Action, node: NodeId) {
+        let nodes = self.nodes(action.args.first(), node);
+        let mut wanted = self.all_values(&action.args[1..], node);
+        if let Some(owner) = self.owner().filter(|_| action.args.len() == 1) {
+            let function = self.share(Expr::Def(owner));
+            let tuple = self.share(Expr::Expected { call: function, index: 0 });
+            wanted = (0..nodes.len() as u32)
+                .map(|index| if nodes.len() == 1 { tuple } else { self.share(Expr::Nth { tuple, index }) })
+                .collect();
+        }
+        for (&given, &wanted) in nodes.iter().zip(wanted.iter().cycle()) {
+            let place = self.tree[given].start;
+            let conversion = self.visit(given).first().map(|&given| naksh_model::Conversion { given, wanted, place });
+            self.draft.facts.conversions.extend(conversion);
+        }
+    }
+
     pub(super) fn define(&mut self, kind: DefKind, action: &'a Action, node: NodeId) -> Option<ExprId> {
         let named = self.name(action.args.first(), node);
         let flags = self.flags(action, node);

@@ -294,6 +294,7 @@ impl<'a> Lowerer<'a> {
             Namespace | Package | Import | Glob | Bound | Returns | Result | Receiver | Extends | Implements => {
                 self.declare(action, node);
             }
+            Convert => self.convert(action, node),
             Bind | Declare | Attribute | Param | Assign | Expect | Holds | Fails | Narrow | Outer => {
                 self.bind(action, node);
             }

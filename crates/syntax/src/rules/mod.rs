@@ -126,6 +126,7 @@ pub enum Verb {
     Implements,
     Assign,
     Expect,
+    Convert,
     Holds,
     Fails,
     Narrow,

@@ -39,6 +39,7 @@ impl Comparison<'_> {
                 }));
             }
             breaks.extend(self.broken_hierarchy(file));
+            breaks.extend(self.broken_fittings(file));
         }
         breaks.sort_by_key(|broken| (self.path(broken.file), broken.line, !broken.is_certain));
         breaks.dedup_by(|later, kept| {
@@ -47,7 +48,7 @@ impl Comparison<'_> {
         breaks
     }
 
-    fn label(&self, old: SymbolRef) -> String {
+    pub(super) fn label(&self, old: SymbolRef) -> String {
         let symbol = self.symbol(&self.before, old).map(|symbol| symbol.path());
         symbol.map_or_else(
             || self.path(old.file).to_owned(),
@@ -55,7 +56,7 @@ impl Comparison<'_> {
         )
     }
 
-    fn language(&self, file: FileId) -> Option<&naksh_syntax::Language> {
+    pub(super) fn language(&self, file: FileId) -> Option<&naksh_syntax::Language> {
         let record = self.record(&self.before, file).or(self.record(&self.after, file))?;
         Some(&self.view.workspace.engine.catalog.languages()[record.language()?])
     }
@@ -93,6 +94,8 @@ impl Comparison<'_> {
             {
                 Some((fate(), true))
             }
+            // What was hidden still stands in the way of the library's method of that name.
+            Outcome::Other if is_hidden && now.is_member && now.targets.is_empty() => Some((fate(), true)),
             Outcome::Proven | Outcome::Other => None,
             _ if !now.targets.is_empty() => None,
             Outcome::Undecided(Doubt::UnknownReceiver) => (successor.is_none() || is_hidden).then(|| (fate(), false)),
@@ -164,55 +167,5 @@ impl Comparison<'_> {
             ModuleSystem::Cargo => user.starts_with(&format!("{}/", owner.trim_end_matches(".rs"))),
             _ => true,
         }
-    }
-
-    /// Whether a method was marked as an override; `None` in languages that have no such habit.
-    fn said_override(&self, old: SymbolRef) -> Option<bool> {
-        let (symbol, text) = (self.symbol(&self.before, old)?, self.text(&self.before, old.file));
-        let header: Vec<&str> =
-            text.lines().take(symbol.name_line as usize).skip(symbol.start_line as usize - 1).collect();
-        self.language(old.file)?.conventions().says_override(&header.join(" "))
-    }
-
-    /// Types that no longer implement a method, and marked overrides that no longer override one.
-    fn broken_hierarchy(&self, file: FileId) -> Vec<Break> {
-        let (Some(before), Some(after)) = (self.before.traces.get(&file), self.after.traces.get(&file)) else {
-            return Vec::new();
-        };
-        let is_structural = self.language(file).is_some_and(|language| language.dialect().structural_interfaces);
-        let judge = |link: &naksh_model::Link| {
-            let old = SymbolRef { file, key: link.source };
-            let (method, base) = (self.successor(old), self.successor(link.target));
-            let overrides = |method: SymbolRef| {
-                after
-                    .hierarchy
-                    .iter()
-                    .any(|now| now.source == method.key && (!is_structural || Some(now.target) == base))
-            };
-            let is_abstract = base
-                .and_then(|base| self.symbol(&self.after, base))
-                .is_some_and(|base| base.flags.contains(Flags::SIGNATURE));
-            let (site, reason) = match method {
-                Some(method) if overrides(method) => return None,
-                Some(method) if self.said_override(old) == Some(true) => {
-                    (method, format!("{} no longer overrides {}", self.label(old), self.label(link.target)))
-                }
-                Some(method) if is_structural && link.kind == LinkKind::Implements => {
-                    (method, format!("{} no longer implements {}", self.label(old), self.label(base?)))
-                }
-                _ if is_abstract && !is_structural => {
-                    let class = self.successor(SymbolRef { file, key: self.symbol(&self.before, old)?.parent })?;
-                    (class, format!("{} is no longer implemented", self.label(link.target)))
-                }
-                _ => return None,
-            };
-            let symbol = self.symbol(&self.after, site)?;
-            // An optional member, or an abstract class, may go without.
-            let is_optional = self.symbol(&self.before, link.target).is_some_and(|base| base.signature.contains("?("))
-                || symbol.signature.contains("abstract ");
-            let is_certain = !is_structural && (Some(site) == method || !is_optional);
-            Some(Break { file, line: symbol.name_line, within: site.key, reason, is_certain })
-        };
-        before.hierarchy.iter().filter_map(judge).collect()
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod before_edit;
 mod breaks;
+mod broken_types;
 pub mod changes;
 mod comparison;
 pub mod impact;

@@ -1,0 +1,84 @@
+//! The types that no longer fit what they extend, implement or are used as.
+
+use naksh_model::{FileId, Flags, Link, LinkKind, Symbol, SymbolKey, SymbolRef};
+use naksh_resolve::Trace;
+
+use super::breaks::Break;
+use super::comparison::Comparison;
+
+impl Comparison<'_> {
+    /// Whether a method was marked as an override; `None` in languages that have no such habit.
+    pub(super) fn said_override(&self, old: SymbolRef) -> Option<bool> {
+        let (symbol, text) = (self.symbol(&self.before, old)?, self.text(&self.before, old.file));
+        let header: Vec<&str> =
+            text.lines().take(symbol.name_line as usize).skip(symbol.start_line as usize - 1).collect();
+        self.language(old.file)?.conventions().says_override(&header.join(" "))
+    }
+
+    /// Types that no longer implement a method, and marked overrides that no longer override one.
+    pub(super) fn broken_hierarchy(&self, file: FileId) -> Vec<Break> {
+        let Some((before, after)) = self.before.traces.get(&file).zip(self.after.traces.get(&file)) else {
+            return Vec::new();
+        };
+        before.hierarchy.iter().flat_map(|link| self.judge_link(file, link, after)).flatten().collect()
+    }
+
+    fn judge_link(&self, file: FileId, link: &Link, after: &Trace) -> [Option<Break>; 2] {
+        let is_structural = self.language(file).is_some_and(|language| language.dialect().structural_interfaces);
+        let old = SymbolRef { file, key: link.source };
+        let (method, base) = (self.successor(old), self.successor(link.target));
+        let is_kept = |now: &Link| {
+            Some(now.source) == method.map(|method| method.key) && (!is_structural || Some(now.target) == base)
+        };
+        if after.hierarchy.iter().any(is_kept) {
+            return [None, None];
+        }
+        let now = |symbol: Option<SymbolRef>| self.symbol(&self.after, symbol?);
+        let broken =
+            |site: &Symbol, line, reason, is_certain| Break { file, line, within: site.key, reason, is_certain };
+        let (own, other) = (self.label(old), self.label(link.target));
+        if is_structural {
+            let site = now(method).filter(|_| link.kind == LinkKind::Implements && base.is_some());
+            return [
+                site.map(|site| broken(site, site.name_line, format!("{own} no longer implements {other}"), false)),
+                None,
+            ];
+        }
+        // The line is that of the mark, which is what has become untrue.
+        let marked = now(method).filter(|_| self.said_override(old) == Some(true));
+        let is_owed = |base: &Symbol| base.flags.contains(Flags::SIGNATURE) && !base.flags.contains(Flags::PRIVATE);
+        let class =
+            now(self.symbol(&self.before, old).and_then(|old| self.successor(SymbolRef { file, key: old.parent })));
+        let unimplemented = class.zip(now(base).filter(|base| is_owed(base))).map(|(class, base)| {
+            // An optional member, or an abstract class, may go without.
+            let is_optional = base.flags.contains(Flags::OPTIONAL)
+                || class.signature.contains("abstract ")
+                || class.kind == naksh_model::SymbolKind::Interface;
+            broken(class, class.name_line, format!("{other} is no longer implemented"), !is_optional)
+        });
+        [
+            marked.map(|site| broken(site, site.start_line, format!("{own} no longer overrides {other}"), true)),
+            unimplemented,
+        ]
+    }
+
+    /// The lines that use a value as an interface whose methods it had, and no longer has.
+    pub(super) fn broken_fittings(&self, file: FileId) -> Vec<Break> {
+        let Some((before, after)) = self.before.traces.get(&file).zip(self.after.traces.get(&file)) else {
+            return Vec::new();
+        };
+        let outline = self.record(&self.after, file).map(|record| &record.outline);
+        let breaks = after.fittings.iter().filter_map(|now| {
+            let was =
+                before.fittings.iter().find(|was| (&was.given, &was.interface) == (&now.given, &now.interface))?;
+            let (method, is_certain) = now.unmet.iter().find(|unmet| !was.unmet.contains(unmet))?;
+            let within = outline?.around(now.line).map_or(SymbolKey::FILE, |symbol| symbol.key);
+            let reason = format!(
+                "{} no longer implements {}: {method} is missing or has another signature",
+                now.given, now.interface
+            );
+            Some(Break { file, line: now.line, within, reason, is_certain: *is_certain })
+        });
+        breaks.collect()
+    }
+}
