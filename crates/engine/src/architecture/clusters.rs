@@ -175,6 +175,9 @@ fn names(files: &[&File], all: &[&File], root: &str) -> impl Iterator<Item = Str
     };
     let short = |folder: &str| Some(short(folder)).filter(|name| !name.is_empty()).unwrap_or("root".into());
     let folder = main_folder(files, "", NAMING_SHARE);
+    // Others know a cluster by the file that they use most, so the name must cover that too.
+    let top = files.first().map(|file| file.folder()).filter(|top| top.len() > root.len());
+    let folder = top.filter(|top| folder.starts_with(&format!("{top}/"))).unwrap_or(folder);
     let under = |files: &[&File], folder: &str| {
         files
             .iter()
