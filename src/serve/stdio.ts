@@ -13,6 +13,13 @@ const ROOTS_MS = 3000;
 const FAREWELL_MS = 1500;
 /** What no answer needs starts this long after the handshake. */
 const CHORES_MS = 100;
+const GAP_MS = 15;
+
+/** Loading a module holds up the event loop, so it waits for a gap between calls, though not for long. */
+async function pause(pool: Pool): Promise<void> {
+  const latest = Date.now() + CHORES_MS * 10;
+  while (Date.now() - pool.usedAt < GAP_MS && Date.now() < latest) await sleep(GAP_MS);
+}
 
 async function clientFolders(server: Server): Promise<string[]> {
   const asked =
@@ -58,11 +65,13 @@ export async function serveStdio(pool: Pool, given: Entry[]): Promise<boolean> {
     if (pool.settings.bridge) pool.transports.http = "starting";
     pool.log.write("info", "Serving on stdio");
     setTimeout(async () => {
+      await pause(pool);
       if (pool.settings.bridge)
         void (await import("./bridge.ts"))
           .holdPort(pool)
           .catch((thrown) => pool.log.write("warn", Failure.from(thrown).message));
       await sleep(CHORES_MS * 5);
+      await pause(pool);
       await pool.log.open();
       await pool.models.fetchMissing(pool.log);
     }, CHORES_MS);

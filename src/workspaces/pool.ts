@@ -15,6 +15,8 @@ export class Pool implements Surroundings {
   readonly models: SearchModels;
   /** How each transport stands, for `server_status`. */
   readonly transports: Record<string, string> = {};
+  /** When a workspace was last asked for. */
+  usedAt = 0;
   private readonly open = new Map<string, LiveWorkspace>();
   private readonly usedSinceCheck = new Set<string>();
 
@@ -40,6 +42,7 @@ export class Pool implements Surroundings {
     this.open.delete(entry.path);
     this.open.set(entry.path, workspace);
     this.usedSinceCheck.add(entry.path);
+    this.usedAt = Date.now();
     workspace.users++;
     this.closeIdle(() => this.open.size > this.settings.mem_lru_size);
     try {
