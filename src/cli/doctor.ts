@@ -145,7 +145,7 @@ function checks(): Record<string, () => Finding | Promise<Finding>> {
       const detail = states.map(({ name, state }) => `${name}: ${state}`).join("; ") || "turned off";
       return states.every(({ state }) => state === "ready")
         ? ok(detail)
-        : warn(`${detail}.`, "Search works without them, a little less well. Run `nakshastramcp models pull`.");
+        : warn(`${detail}.`, "Search works without them. Run `nakshastramcp models pull`.");
     },
   };
 }
