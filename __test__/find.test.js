@@ -189,3 +189,9 @@ test("several workspaces are spanned or asked for by name", async () => {
     last_commit: expect.stringMatching(/^\w{40}$/),
   });
 });
+
+test("a name that is not found, but stands in a file with syntax errors, gets a warning", async () => {
+  const { call } = await project({ "a.ts": "const = = ;\n// lostName\n", "b.ts": "// otherName\n" });
+  expect((await call("find_symbol", { name: "lostName" })).warning).toContain("a.ts:2");
+  expect((await call("find_symbol", { name: "otherName" })).warning).toBeUndefined();
+});

@@ -1,8 +1,10 @@
 use naksh_model::SymbolKind;
+use naksh_search::Pattern;
 use serde::Deserialize;
 
 use super::{Answer, View, check_query, show_symbol_in_full};
 use crate::Result;
+use crate::index::{Content, File};
 
 #[derive(Deserialize)]
 pub struct Arguments {
@@ -27,5 +29,13 @@ pub fn answer(view: View, Arguments { name, kind, fuzzy }: Arguments) -> Result<
     let mut answer = if found.is_empty() { view.not_found(&name) } else { Answer::default() };
     answer.list("symbols", &found, view.page, 30, |(file, symbol)| show_symbol_in_full(file, symbol));
     view.warn_of_unread(&name, &mut answer);
+    if found.is_empty()
+        && let Ok(pattern) = Pattern::literal(name.trim())
+    {
+        let is_damaged = |file: &File| matches!(file.record.content, Content::Code { has_syntax_errors: true, .. });
+        if let Some((file, line, _)) = view.matching_lines(&pattern, &is_damaged).first() {
+            answer.warn(&format!("{}:{line} holds the name, in a file that parsed only in part.", file.path()));
+        }
+    }
     Ok(answer)
 }
