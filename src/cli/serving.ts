@@ -16,7 +16,7 @@ import { waitForIndex } from "../tools/call.ts";
 import { lastSummary } from "../tools/status.ts";
 import { writeGuide } from "../workspaces/guide.ts";
 import type { Pool } from "../workspaces/pool.ts";
-import { type Entry, projectAround, register, registered } from "../workspaces/registry.ts";
+import { type Entry, projectAround, register, registered, startingProject } from "../workspaces/registry.ts";
 import { BaseCommand, CONFIG_LANG } from "./base.ts";
 import { describeCounts } from "./indexing.ts";
 
@@ -27,7 +27,7 @@ function hasPipedInput(): boolean {
 
 function knownProject(): Entry | undefined {
   try {
-    const folder = projectAround(process.env.CLAUDE_PROJECT_DIR ?? ".");
+    const folder = startingProject();
     return registered().find(({ path }) => path === folder);
   } catch {
     // The first call reports a damaged registry.

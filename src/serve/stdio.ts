@@ -6,7 +6,7 @@ import { RootsListChangedNotificationSchema, type Server } from "../mcp/sdk.ts";
 import { createServer } from "../mcp/server.ts";
 import { StdioTransport } from "../mcp/stdio-transport.ts";
 import type { Pool } from "../workspaces/pool.ts";
-import { type Entry, projectAround, register } from "../workspaces/registry.ts";
+import { type Entry, register, startingProject } from "../workspaces/registry.ts";
 
 const ROOTS_MS = 3000;
 /** After stdin closes, calls in progress get this long. */
@@ -28,7 +28,7 @@ async function clientFolders(server: Server): Promise<string[]> {
   const roots = (asked ? asked.roots : [])
     .filter(({ uri }) => uri.startsWith("file:"))
     .map(({ uri }) => fileURLToPath(uri));
-  return roots.length > 0 ? roots : [projectAround(process.env.CLAUDE_PROJECT_DIR ?? process.cwd()) ?? []].flat();
+  return roots.length > 0 ? roots : [startingProject() ?? []].flat();
 }
 
 async function findProjects(server: Server, pool: Pool): Promise<Entry[]> {

@@ -123,6 +123,11 @@ export function projectAround(folder: string): string | undefined {
   );
 }
 
+/** The project in which an editor started this process. */
+export function startingProject(): string | undefined {
+  return projectAround(process.env.CLAUDE_PROJECT_DIR ?? ".");
+}
+
 /** What the names of a workspace's index folders begin with, whatever their format. */
 export function indexPrefix(path: string): string {
   return `${basename(path)

@@ -9,7 +9,7 @@
 mod digest;
 mod manifests;
 mod modules;
-mod paths;
+pub mod paths;
 mod publish;
 mod resolver;
 mod world;

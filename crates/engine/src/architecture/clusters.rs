@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use naksh_model::{FileId, LinkKind};
+use naksh_resolve::paths;
 use rustc_hash::FxHashMap;
 
 use crate::index::{File, Snapshot};
@@ -100,16 +101,12 @@ impl Clusters {
     }
 }
 
-fn parent(folder: &str) -> &str {
-    folder.rsplit_once('/').map_or("", |(parent, _)| parent)
-}
-
 /// Each file's community.
 fn communities(index: &Snapshot, files: &[&File]) -> Vec<u32> {
     let nodes: FxHashMap<FileId, u32> = files.iter().map(|file| file.id).zip(0..).collect();
     let mut sizes: BTreeMap<&str, f64> = BTreeMap::new();
     for file in files {
-        let around = std::iter::successors(Some(file.folder()), |folder| (!folder.is_empty()).then(|| parent(folder)));
+        let around = paths::ancestors(file.path());
         around.for_each(|folder| *sizes.entry(folder).or_default() += 1.0);
     }
     let folders: FxHashMap<&str, u32> = sizes.keys().copied().zip(files.len() as u32..).collect();
@@ -134,7 +131,7 @@ fn communities(index: &Snapshot, files: &[&File]) -> Vec<u32> {
         add(node, folders[file.folder()], FOLDER_PULL);
     }
     for (folder, size) in sizes.iter().filter(|(folder, _)| !folder.is_empty()) {
-        add(folders[folder], folders[parent(folder)], PARENT_PULL * size.sqrt());
+        add(folders[folder], folders[paths::folder(folder)], PARENT_PULL * size.sqrt());
     }
     let edges: Vec<_> = weights.into_iter().map(|((one, other), weight)| (one, other, weight)).collect();
     let is_large = files.iter().map(|file| file.symbols().len()).sum::<usize>() > LARGE_SYMBOLS;
@@ -217,8 +214,7 @@ fn absorb_strays(files: &[&File], groups: &mut [u32]) {
     let mut sizes: BTreeMap<u32, usize> = BTreeMap::new();
     groups.iter().for_each(|&group| *sizes.entry(group).or_default() += 1);
     for stray in (0..files.len()).filter(|_| sizes.len() > FEW) {
-        let around =
-            std::iter::successors(Some(files[stray].folder()), |folder| (!folder.is_empty()).then(|| parent(folder)));
+        let around = paths::ancestors(files[stray].path());
         let host = around.take_while(|folder| !folder.is_empty() && sizes[&groups[stray]] == 1).find_map(|folder| {
             let (prefix, mut counts) = (format!("{folder}/"), BTreeMap::<u32, usize>::new());
             let near = (files.partition_point(|file| file.path() < prefix.as_str())..files.len())

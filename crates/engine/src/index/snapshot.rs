@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use naksh_model::{FileId, KeyedFiles, Link, Links, Name, Symbol, SymbolKey, SymbolRef};
+use naksh_resolve::paths;
 use naksh_store::Version;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -194,7 +195,7 @@ impl File {
     }
 
     pub fn folder(&self) -> &str {
-        self.path().rsplit_once('/').map_or("", |(folder, _)| folder)
+        paths::folder(self.path())
     }
 
     pub fn stem(&self) -> &str {

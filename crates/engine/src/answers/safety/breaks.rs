@@ -3,7 +3,7 @@
 //! A use that fails only because its receiver's type was lost is not listed: the cause is, once.
 
 use naksh_model::{Doubt, FileId, Flags, LinkKind, ModuleSystem, Name, SymbolKey, SymbolKind, SymbolRef};
-use naksh_resolve::{Outcome, Traced};
+use naksh_resolve::{Outcome, Traced, paths};
 
 use super::comparison::{Change, Comparison};
 
@@ -143,7 +143,7 @@ impl Comparison<'_> {
     /// For the languages in which a name still resolves where it may not be used.
     fn can_see(&self, file: FileId, mention: &Traced, target: SymbolRef) -> bool {
         let (user, owner) = (self.path(file), self.path(target.file));
-        let folder = |path: &str| path.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned();
+        let folder = |path: &str| paths::folder(path).to_owned();
         let package = |path: &str| {
             ["/java/", "/kotlin/"]
                 .iter()

@@ -48,11 +48,7 @@ impl View<'_> {
 
     /// The runner, and the folder to start it in.
     fn runner(self, file: &File) -> Option<(Runner, &str)> {
-        let folders = || {
-            std::iter::successors(Some(file.folder()), |folder| {
-                (!folder.is_empty()).then(|| folder.rsplit_once('/').map_or("", |(parent, _)| parent))
-            })
-        };
+        let folders = || naksh_resolve::paths::ancestors(file.path());
         let says = |folder: &str, name: &str, word: &str| {
             source::read_text(&self.workspace.root.join(folder).join(name)).is_ok_and(|text| text.contains(word))
         };
