@@ -30,6 +30,8 @@ pub(crate) struct Spec {
     pub code: Option<String>,
     /// Patterns whose groups find syntax that the grammar lacks. It is blanked before parsing.
     pub masks: Vec<String>,
+    /// A pattern that ends in a line before which the grammar needs a `;`. It is written over that line's indent.
+    pub missed_semicolon: Option<String>,
     pub dialect: Dialect,
     pub conventions: Conventions,
 }
@@ -149,7 +151,7 @@ impl Language {
 
     fn compile(&self) -> Result<Reader, String> {
         let built_in = built_in_grammar(&self.spec.grammar);
-        let masks = Masks::new(self.spec.code.as_deref(), &self.spec.masks)?;
+        let masks = Masks::new(&self.spec)?;
         let Some(provisioned) = &self.provisioned else {
             let grammar = built_in.ok_or_else(|| format!("there is no grammar named {}", self.spec.grammar))?;
             return Ok(Reader { method: Method::Rules(self.rules(&grammar)?), grammar, masks });

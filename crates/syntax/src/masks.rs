@@ -1,22 +1,26 @@
-//! Blanks what a grammar cannot read. Every byte keeps its place, so positions hold for the original text.
+//! Works around what a grammar cannot read. Every byte keeps its place, so positions hold for the original text.
 
 use std::borrow::Cow;
 
 use regex::Regex;
 
+use crate::language::Spec;
+
 pub struct Masks {
     code: Option<Regex>,
     unsupported: Vec<Regex>,
+    missed_semicolon: Option<Regex>,
 }
 
 impl Masks {
-    pub fn new(code: Option<&str>, unsupported: &[String]) -> Result<Masks, String> {
+    pub fn new(spec: &Spec) -> Result<Masks, String> {
         // With a Unicode word boundary, one accented letter in a file would force the slowest engine.
         let compile =
             |pattern: &str| Regex::new(&pattern.replace(r"\b", r"(?-u:\b)")).map_err(|error| error.to_string());
         Ok(Masks {
-            code: code.map(compile).transpose()?,
-            unsupported: unsupported.iter().map(|pattern| compile(pattern)).collect::<Result<_, _>>()?,
+            code: spec.code.as_deref().map(compile).transpose()?,
+            missed_semicolon: spec.missed_semicolon.as_deref().map(compile).transpose()?,
+            unsupported: spec.masks.iter().map(|pattern| compile(pattern)).collect::<Result<_, _>>()?,
         })
     }
 
@@ -26,8 +30,18 @@ impl Masks {
         for found in self.unsupported.iter().flat_map(|pattern| pattern.captures_iter(text)) {
             blanked.extend(found.iter().skip(1).flatten().map(|group| group.range()));
         }
+        self.missed_semicolons(text).for_each(|at| bytes.to_mut()[at] = b';');
         blanked.iter().for_each(|stretch| blank(&mut bytes.to_mut()[stretch.clone()]));
         (bytes, blanked)
+    }
+
+    fn missed_semicolons(&self, text: &str) -> impl Iterator<Item = usize> {
+        // The last line of one match may be the first of the next.
+        let next = move |&from: &usize| {
+            let found = self.missed_semicolon.as_ref()?.find_at(text, from)?;
+            Some(found.start() + found.as_str().rfind('\n')? + 1)
+        };
+        std::iter::successors(next(&0), next).filter(|&at| text[at..].starts_with([' ', '\t']))
     }
 
     /// The stretches of a file that are not code, such as the template of a component.
