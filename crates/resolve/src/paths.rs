@@ -1,11 +1,16 @@
 //! Workspace paths: relative, with forward slashes. The root is the empty path.
 
+/// Paths are short, so this beats the standard search, which is made for long texts.
+fn last_slash(path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == b'/')
+}
+
 pub fn folder(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    &path[..last_slash(path).unwrap_or(0)]
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    &path[last_slash(path).map_or(0, |slash| slash + 1)..]
 }
 
 /// The folders around `path`, innermost first, ending with the root.
@@ -28,11 +33,22 @@ pub fn join(base: &str, relative: &str) -> String {
 
 /// How many leading parts two paths share.
 pub fn closeness(one: &str, other: &str) -> usize {
-    one.split('/').zip(other.split('/')).take_while(|(a, b)| a == b).count()
+    let shared = one.bytes().chain([b'/']).zip(other.bytes().chain([b'/'])).take_while(|(a, b)| a == b);
+    shared.filter(|&(byte, _)| byte == b'/').count()
 }
 
 /// Of a C or C++ file: whether it is there to be included, not compiled.
 pub fn is_header(path: &str) -> bool {
     let extension = path.bytes().rposition(|byte| byte == b'.').and_then(|dot| path.as_bytes().get(dot + 1));
     !matches!(extension, Some(b'c' | b'C'))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_whole_parts_count_as_shared() {
+        assert_eq!(super::closeness("a/bc/d.c", "a/b/d.c"), 1);
+        assert_eq!(super::closeness("a/b", "a/b/d.c"), 2);
+        assert_eq!(super::closeness("a/d.c", "a/d.c"), 2);
+    }
 }

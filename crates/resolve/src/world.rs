@@ -32,6 +32,7 @@ pub(crate) struct Unit {
 pub(crate) struct Includes {
     pub files: Vec<FileId>,
     pub lookups: Vec<Key>,
+    pub is_header: bool,
 }
 
 /// What a file's place held before it was replaced.

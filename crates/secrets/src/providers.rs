@@ -60,26 +60,37 @@ impl Rule {
     }
 }
 
+/// The runs of a key's characters that are long enough for one.
+fn long_runs(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    const SHORTEST: usize = 14;
+    let is_gap = |byte: &u8| !byte.is_ascii_alphanumeric() && !matches!(byte, b'_' | b'-' | b'+' | b'/');
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        // Looking backwards from where the shortest would end skips most bytes.
+        while let Some(gap) = text.get(start..start + SHORTEST)?.iter().rposition(is_gap) {
+            start += gap + 1;
+        }
+        let rest = &text[start + SHORTEST..];
+        let end = start + SHORTEST + rest.iter().position(is_gap).unwrap_or(rest.len());
+        Some(std::mem::replace(&mut start, end)..end)
+    })
+}
+
 /// Runs of characters that could be a key: long, and unlike the names that people write.
 fn likely_keys(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let is_key_byte = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'+' | b'/');
     let class = |byte: u8| {
         u8::from(byte.is_ascii_digit())
             | u8::from(byte.is_ascii_uppercase()) << 1
             | u8::from(byte.is_ascii_lowercase()) << 2
     };
-    let is_jumbled = move |run: &&[u8]| {
+    let is_jumbled = move |run: &[u8]| {
         let changes = run
             .windows(2)
             .filter(|pair| matches!((class(pair[0]), class(pair[1])), (1, 2 | 4) | (2 | 4, 1) | (4, 2)))
             .count();
         changes >= 3 && changes * 8 >= run.len().min(48) && (changes >= 7 || run.iter().any(u8::is_ascii_digit))
     };
-    let runs = text.split(move |byte| !is_key_byte(byte)).filter(|run| run.len() >= 14).filter(is_jumbled);
-    runs.map(|run| {
-        let start = run.as_ptr() as usize - text.as_ptr() as usize;
-        start..start + run.len()
-    })
+    long_runs(text).filter(move |run| is_jumbled(&text[run.clone()]))
 }
 
 pub fn find(text: &str, found: &mut Vec<Finding>) {

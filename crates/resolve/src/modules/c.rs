@@ -50,9 +50,13 @@ impl Resolver<'_> {
                 || ["include", "lib", "src"].contains(&paths::file_name(paths::folder(path)));
             found != file && (path == wanted || path.ends_with(&ending) && is_on_search_path)
         });
-        let distance =
-            |found| (Reverse(paths::closeness(own, self.path(found))), self.path(found).matches('/').count());
-        files.sort_by_key(|&found| distance(found));
+        let distance = |found| {
+            (
+                Reverse(paths::closeness(own, self.path(found))),
+                self.path(found).bytes().filter(|&byte| byte == b'/').count(),
+            )
+        };
+        files.sort_by_cached_key(|&found| distance(found));
         match files[..] {
             [] => Target::Outside,
             // Only the build knows which: there may be one for each processor.
@@ -64,8 +68,9 @@ impl Resolver<'_> {
     fn direct_includes(&mut self, file: FileId) -> Includes {
         let facts = self.facts(file);
         // The key of a file's name changes whenever that of its path does.
-        let (recorded, mut includes) =
-            (std::mem::take(&mut self.lookups), Includes { files: Vec::new(), lookups: Vec::new() });
+        let recorded = std::mem::take(&mut self.lookups);
+        let mut includes =
+            Includes { files: Vec::new(), lookups: Vec::new(), is_header: paths::is_header(self.path(file)) };
         for glob in &facts.globs {
             let Expr::Module { specifier, .. } = facts[glob.module] else { continue };
             let specifier = facts.names.text(specifier);
@@ -96,7 +101,7 @@ impl Resolver<'_> {
             if !self.memo.includes_recorded.put(next.0 as usize) {
                 self.lookups.extend(&includes.lookups);
             }
-            unit.sources.extend((!paths::is_header(self.path(next))).then_some(next));
+            unit.sources.extend((!includes.is_header).then_some(next));
             pending.extend(includes.files.iter().filter(|&&included| !unit.holds(included)));
         }
         self.memo.translation_units.entry(file).or_insert(Rc::new(unit)).clone()

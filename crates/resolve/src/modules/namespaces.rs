@@ -1,6 +1,7 @@
 //! Namespaces that many files share: packages in Java, Kotlin and Go, and the global scopes of the other languages.
 
 use naksh_model::{DefKind, Doubt, FileId, Flags, ModuleSystem, Name, ScopeId, Space};
+use rustc_hash::FxHashMap;
 
 use super::Target;
 use crate::paths;
@@ -113,15 +114,19 @@ impl Resolver<'_> {
             !is_overload && !def.flags.contains(Flags::OPEN)
         };
         // Go files that repeat a name are built for different systems, so each of them is a target.
-        if dialect.modules == ModuleSystem::Go || !group.iter().all(is_alone) {
+        if group.len() == 1 || dialect.modules == ModuleSystem::Go || !group.iter().all(is_alone) {
             return true;
         }
         prefer(group, |hit| !self.def(hit.def).flags.contains(Flags::SIGNATURE));
         let closeness = |hit: &Hit| paths::closeness(self.path(asker), self.path(hit.def.file));
         // Types of one name may differ in their number of parameters.
         let shape = |hit: &Hit| (self.def(hit.def).kind == DefKind::Type, self.def(hit.def).generics().len());
-        let all = group.clone();
-        group.retain(|hit| all.iter().all(|other| shape(other) != shape(hit) || closeness(other) <= closeness(hit)));
+        let mut nearest = FxHashMap::default();
+        for hit in group.iter() {
+            let known = nearest.entry(shape(hit)).or_default();
+            *known = closeness(hit).max(*known);
+        }
+        group.retain(|hit| closeness(hit) == nearest[&shape(hit)]);
         group.iter().all(|hit| hit.def.file == group[0].def.file || shape(hit) != shape(&group[0]))
     }
 

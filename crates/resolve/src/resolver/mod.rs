@@ -38,6 +38,9 @@ pub struct Resolution {
 
 pub fn resolve(world: &World, library: &dyn Library, file: FileId) -> Resolution {
     let mut resolver = Resolver::new(world, library, file);
+    let uses = resolver.facts(file).uses.len();
+    resolver.memo.meanings.reserve(uses);
+    resolver.memo.values.reserve(uses);
     let links = resolver.link_file();
     let mut lookups: Vec<Key> = resolver.lookups.into_iter().collect();
     lookups.sort_unstable();
