@@ -14,10 +14,11 @@ export function inputSchema(tool: Tool): { type: "object"; properties: Record<st
 
 export function checkArguments(tool: Tool, given: Fields): Fields {
   const parameters = Object.entries(tool.parameters);
-  const usage = `${tool.name} takes: ${Object.keys(inputSchema(tool).properties).join(", ") || "nothing"}.`;
+  const usage = (): string =>
+    `${tool.name} takes: ${Object.keys(inputSchema(tool).properties).join(", ") || "nothing"}.`;
   const spellings = parameters.flatMap(([name, { aliases = [] }]) => [name, ...aliases]);
   const unknown = Object.keys(given).find((name) => !spellings.includes(name));
-  if (unknown) throw new Failure(`${tool.name} has no parameter "${unknown.slice(0, 80)}".`, usage);
+  if (unknown) throw new Failure(`${tool.name} has no parameter "${unknown.slice(0, 80)}".`, usage());
   const args: Fields = {};
   for (const [name, parameter] of parameters) {
     // Some clients send null or an empty string for what they leave out.
@@ -25,7 +26,7 @@ export function checkArguments(tool: Tool, given: Fields): Fields {
       value !== undefined && value !== null && (value !== "" || Boolean(parameter.required));
     const value =
       [name, ...(parameter.aliases ?? [])].map((spelling) => given[spelling]).find(isGiven) ?? parameter.default;
-    if (value === undefined && parameter.required) throw new Failure(`${tool.name} needs "${name}".`, usage);
+    if (value === undefined && parameter.required) throw new Failure(`${tool.name} needs "${name}".`, usage());
     if (value === undefined) continue;
     args[name] = convert(parameter, value);
     if (args[name] === undefined)

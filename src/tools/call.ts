@@ -80,7 +80,13 @@ export async function waitForIndex(
     giveUp = () => done(false);
   });
   const deadline = Number.isFinite(patienceMs) ? setTimeout(giveUp, patienceMs) : undefined;
-  const ticker = onProgress && setInterval(() => onProgress(workspace.progress()), PROGRESS_MS);
+  const tick = (): void => {
+    const progress = workspace.progress();
+    onProgress?.(progress);
+    // Waiting is of no use if the end is far beyond it.
+    if ((progress.seconds_left ?? 0) * 1000 > 2 * patienceMs) giveUp();
+  };
+  const ticker = setInterval(tick, PROGRESS_MS);
   signal?.addEventListener("abort", giveUp);
   try {
     const isCurrent = await Promise.race([workspace.sync().then(() => true), impatience]);
@@ -93,9 +99,10 @@ export async function waitForIndex(
   }
 }
 
-export function describeProgress({ stage, done, total }: Progress): string {
+export function describeProgress({ stage, done, total, seconds_left }: Progress): string {
   if (stage === "waiting") return "waiting for another process that is indexing";
-  return total > 0 ? `${stage} ${done} of ${total} files` : "listing files";
+  const left = seconds_left ? `, about ${seconds_left} s left` : "";
+  return total > 0 ? `${stage} ${done} of ${total} files${left}` : "listing files";
 }
 
 export function warn(fields: Fields, warning: unknown): void {

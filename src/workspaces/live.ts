@@ -24,6 +24,7 @@ export interface Progress {
   stage: "idle" | "listing" | "waiting" | "reading" | "resolving";
   done: number;
   total: number;
+  seconds_left?: number;
 }
 
 export interface Refreshed {

@@ -72,10 +72,10 @@ pub fn read_text(path: &Path) -> Result<String, Skip> {
 pub fn decode(bytes: &[u8]) -> Result<String, Skip> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     // As git judges it
-    if text.bytes().take(8000).any(|byte| byte == 0) {
+    if memchr::memchr(0, &text.as_bytes()[..text.len().min(8000)]).is_some() {
         return Err(Skip::Binary);
     }
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n") } else { text.into_owned() })
+    Ok(if memchr::memchr(b'\r', text.as_bytes()).is_some() { text.replace("\r\n", "\n") } else { text.into_owned() })
 }
 
 pub fn is_minified(path: &str, text: &str) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use naksh_model::FileId;
 use naksh_store::{Lock, Store};
@@ -14,11 +14,12 @@ use serde::{Deserialize, Serialize};
 use crate::index::{File, Record, Searchable, Snapshot, Updater};
 use crate::journal::Journal;
 use crate::models::Models;
+use crate::progress::{Progress, Stage, Tracker};
 use crate::walk::{self, Entry, Listing, Scope, UNSETTLED, Walker};
 use crate::{Answer, ChangeQueue, Error, Result, answers, source};
 
 /// Raise it when the stored data, or what the same files would give, changes outside `grammars/`.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 #[derive(Clone, Deserialize)]
 #[serde(default)]
@@ -85,25 +86,6 @@ impl Engine {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Stage {
-    #[default]
-    Idle,
-    Listing,
-    /// Another process is writing the index.
-    Waiting,
-    Reading,
-    Resolving,
-}
-
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct Progress {
-    pub stage: Stage,
-    pub done: usize,
-    pub total: usize,
-}
-
 #[derive(Debug, Default, Serialize)]
 pub struct Refreshed {
     pub changed_files: usize,
@@ -128,18 +110,16 @@ pub struct Workspace {
     pub(crate) walker: Mutex<Walker>,
     /// Lines of ignore files that could not be understood.
     pub(crate) problems: Mutex<Vec<String>>,
-    progress: Mutex<Progress>,
-    /// When each stage of the running refresh began.
-    stages: Mutex<Vec<(Stage, Instant)>>,
+    pub(crate) tracker: Mutex<Tracker>,
 }
 
 impl Workspace {
     /// `root` is absolute and has no links in it. Nothing is read before the first refresh.
     pub fn new(engine: Arc<Engine>, root: &Path, index_folder: &Path) -> Workspace {
-        let (snapshot, updater, problems, progress, stages) = Default::default();
+        let (snapshot, updater, problems, tracker) = Default::default();
         let (searchable, walker) = (RwLock::new(Searchable::new(index_folder)), Mutex::new(Walker::new(root)));
         let (root, index_folder) = (root.to_owned(), index_folder.to_owned());
-        Workspace { engine, root, index_folder, snapshot, searchable, updater, walker, problems, progress, stages }
+        Workspace { engine, root, index_folder, snapshot, searchable, updater, walker, problems, tracker }
     }
 
     /// From the next refresh on, `queue` learns of every change to what is indexed.
@@ -148,16 +128,11 @@ impl Workspace {
     }
 
     pub fn progress(&self) -> Progress {
-        *self.progress.lock()
+        self.tracker.lock().progress(Instant::now())
     }
 
-    pub(crate) fn begin_stage(&self, stage: Stage, total: usize) {
-        *self.progress.lock() = Progress { stage, done: 0, total };
-        self.stages.lock().push((stage, Instant::now()));
-    }
-
-    pub(crate) fn advance(&self) {
-        self.progress.lock().done += 1;
+    fn begin_stage(&self, stage: Stage) {
+        self.tracker.lock().begin(stage, [].into_iter());
     }
 
     /// Brings the index up to date: with all files, or with `paths` if the caller knows that nothing else changed.
@@ -173,12 +148,8 @@ impl Workspace {
         if refreshed.as_ref().is_err_and(|error| error.is_damage) {
             refreshed = self.erase_with(&mut updater).and_then(|()| self.refresh_scope(&mut updater, &mut None));
         }
-        self.begin_stage(Stage::Idle, 0);
-        let (stages, mut refreshed) = (std::mem::take(&mut *self.stages.lock()), refreshed?);
-        for (&(stage, began), &(_, ended)) in stages.iter().zip(&stages[1..]) {
-            *refreshed.milliseconds.entry(stage).or_default() += (ended - began).as_millis();
-        }
-        Ok(refreshed)
+        let milliseconds = self.tracker.lock().end();
+        Ok(Refreshed { milliseconds, ..refreshed? })
     }
 
     /// Deletes the index, so that the next refresh builds it anew.
@@ -193,13 +164,15 @@ impl Workspace {
         Ok(Store::erase(&self.index_folder, &lock)?)
     }
 
-    /// Spares the first edit of a large workspace a wait of seconds. A small one keeps its memory instead.
+    /// Spares the first edit and question of a large workspace a wait of seconds. A small one keeps its memory instead.
     pub fn warm_up(&self) -> Result<()> {
         const LARGE_FILES: usize = 20_000;
         if self.snapshot.read().capacity() < LARGE_FILES {
             return Ok(());
         }
-        self.updater.lock().warm_up(self)
+        self.updater.lock().warm_up(self)?;
+        self.snapshot.read().file_ranks();
+        Ok(())
     }
 
     /// Frees what can be read again.
@@ -224,16 +197,16 @@ impl Workspace {
         if !is_loaded {
             *scope = None;
         }
-        self.begin_stage(Stage::Listing, 0);
+        self.begin_stage(Stage::Listing);
         let mut listing = is_loaded.then(|| self.walker.lock().list(scope.as_ref()));
         let has_changes = |listing: &Listing| {
             let (stale, removed) = self.differences(listing, scope.as_ref());
             !stale.is_empty() || !removed.is_empty()
         };
         if listing.as_ref().is_none_or(has_changes) {
-            self.begin_stage(Stage::Waiting, 0);
+            self.begin_stage(Stage::Waiting);
             let lock = Lock::acquire(&self.index_folder)?;
-            self.begin_stage(Stage::Listing, 0);
+            self.begin_stage(Stage::Listing);
             if is_loaded {
                 updater.catch_up(self, &lock)?;
             } else {
@@ -312,7 +285,8 @@ impl Workspace {
         if self.searchable.read().reflects(version) {
             return Ok(true);
         }
-        let Some(mut updater) = self.updater.try_lock_for(std::time::Duration::from_secs(2)) else { return Ok(false) };
+        let patience = Duration::from_secs(if version.is_unfinished { 0 } else { 2 });
+        let Some(mut updater) = self.updater.try_lock_for(patience) else { return Ok(false) };
         let lock = Lock::acquire(&self.index_folder)?;
         // If the store is gone or damaged, the next refresh rebuilds it; this snapshot is still right.
         if Store::epoch_on_disk(&self.index_folder) == Some(version.epoch) {

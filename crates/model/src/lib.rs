@@ -16,4 +16,4 @@ pub use facts::{Conversion, Def, DefId, DefKind, Facts, Flags, Glob, Narrowing, 
 pub use keyed_files::KeyedFiles;
 pub use links::{Doubt, Link, LinkKind, Links, Undecided};
 pub use name::{Key, Name, NameId, Names};
-pub use symbol::{FileId, Outline, Symbol, SymbolKey, SymbolKind, SymbolRef};
+pub use symbol::{FileId, Outline, Symbol, SymbolKey, SymbolKind, SymbolRef, Wording};

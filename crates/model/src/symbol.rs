@@ -1,5 +1,7 @@
 //! The definitions that answers name. Local variables and parameters are not among them.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Flags;
@@ -55,7 +57,7 @@ impl SymbolKind {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Symbol {
     pub key: SymbolKey,
-    pub name: String,
+    pub wording: Wording,
     pub kind: SymbolKind,
     pub flags: Flags,
     /// Code elsewhere may use it, if it can reach what holds it.
@@ -63,8 +65,6 @@ pub struct Symbol {
     /// One more than the number of branches, loops and short-circuit operators in it.
     pub complexity: u16,
     pub parameters: u8,
-    /// The names around it, joined by dots; empty at the top of a file.
-    pub container: String,
     /// How many earlier symbols of the file have the same container and name.
     pub ordinal: u32,
     /// The symbol that declares it.
@@ -74,16 +74,55 @@ pub struct Symbol {
     pub start_line: u32,
     pub name_line: u32,
     pub end_line: u32,
-    pub signature: String,
+}
+
+/// A symbol's container, signature and name in one text. There may be millions, and most signatures hold the name.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Wording {
+    text: Box<str>,
+    signature: Range<u32>,
+    name: Range<u32>,
+}
+
+impl Wording {
+    pub fn new(container: &str, name: &str, signature: &str) -> Wording {
+        let within = signature.find(name);
+        let text = [container, signature, if within.is_some() { "" } else { name }].concat().into();
+        let (start, name_start) = (container.len(), container.len() + within.unwrap_or(signature.len()));
+        let range = |start: usize, part: &str| start as u32..(start + part.len()) as u32;
+        Wording { text, signature: range(start, signature), name: range(name_start, name) }
+    }
+
+    fn part(&self, bytes: Range<u32>) -> &str {
+        self.text.get(bytes.start as usize..bytes.end as usize).unwrap_or_default()
+    }
 }
 
 impl Symbol {
+    pub fn name(&self) -> &str {
+        self.wording.part(self.wording.name.clone())
+    }
+
+    /// Faster than comparing [`Symbol::name`], since it leaves the text of most symbols unread.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.wording.name.len() == name.len() && self.name() == name
+    }
+
+    /// The names around it, joined by dots; empty at the top of a file.
+    pub fn container(&self) -> &str {
+        self.wording.part(0..self.wording.signature.start)
+    }
+
+    pub fn signature(&self) -> &str {
+        self.wording.part(self.wording.signature.clone())
+    }
+
     /// `Container.name`, with `#2` and so on after repeats: unique in the file.
     pub fn path(&self) -> String {
-        let dot = if self.container.is_empty() { "" } else { "." };
+        let dot = if self.container().is_empty() { "" } else { "." };
         match self.ordinal {
-            0 => format!("{}{dot}{}", self.container, self.name),
-            earlier => format!("{}{dot}{}#{}", self.container, self.name, earlier + 1),
+            0 => format!("{}{dot}{}", self.container(), self.name()),
+            earlier => format!("{}{dot}{}#{}", self.container(), self.name(), earlier + 1),
         }
     }
 }

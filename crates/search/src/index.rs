@@ -3,12 +3,13 @@
 //! A file's own score is summed from its chunks' postings at query time, so its text is indexed once.
 
 use std::path::Path;
-use std::rc::Rc;
 use std::sync::Arc;
 
+use parking_lot::RwLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tantivy::directory::MmapDirectory;
 use tantivy::index::SegmentId;
+use tantivy::indexer::LogMergePolicy;
 use tantivy::schema::{FAST, Field, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 use tantivy::tokenizer::{Token, TokenStream, Tokenizer};
 use tantivy::{Index, IndexReader, IndexWriter, ReloadPolicy, Searcher, TantivyDocument, Term};
@@ -16,6 +17,8 @@ use tantivy::{Index, IndexReader, IndexWriter, ReloadPolicy, Searcher, TantivyDo
 use crate::terms;
 
 const WRITER_MEMORY: usize = 48 << 20;
+/// Larger segments are left as they are: merging them would cost a first index a twentieth, and some edit seconds.
+const MOST_MERGED_CHUNKS: usize = 10_000;
 /// Beyond this much of a file, a table gives only the words that are new. The rest would be most of some indexes.
 const FULLY_INDEXED_BYTES: usize = 256 << 10;
 
@@ -57,8 +60,15 @@ pub(crate) struct Fields {
 #[derive(Clone, Copy)]
 pub(crate) struct Place {
     pub file: u32,
-    pub start_line: u32,
-    pub end_line: u32,
+    pub length: u32,
+}
+
+/// A file's chunks, which are neighbours in one segment.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extent {
+    pub segment: u32,
+    pub first: u32,
+    pub chunks: u32,
     pub length: u32,
 }
 
@@ -67,15 +77,23 @@ pub struct SearchIndex {
     reader: IndexReader,
     pub(crate) fields: Fields,
     pub(crate) searcher: Searcher,
-    /// Where each document of each segment is.
+    /// For each document of each segment.
     pub(crate) places: FxHashMap<SegmentId, Arc<[Place]>>,
-    /// The summed length of each file's chunks, and how many they are.
-    pub(crate) file_sizes: Vec<(u32, u32)>,
+    /// By file.
+    pub(crate) extents: Vec<Extent>,
+    pub(crate) totals: Totals,
     stamp: Option<String>,
 }
 
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Totals {
+    pub files: u64,
+    pub chunks: u64,
+    pub length: u64,
+}
+
 pub struct Writer {
-    writer: IndexWriter,
+    writer: RwLock<IndexWriter>,
     fields: Fields,
 }
 
@@ -98,8 +116,8 @@ impl SearchIndex {
         let index = Index::open_or_create(MmapDirectory::open(folder)?, schema.build())?;
         index.tokenizers().register("code", CodeTokenizer::default());
         let reader: IndexReader = index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?;
-        let (places, file_sizes, stamp) = Default::default();
-        let mut opened = SearchIndex { searcher: reader.searcher(), index, reader, fields, places, file_sizes, stamp };
+        let ((places, extents, totals, stamp), searcher) = (Default::default(), reader.searcher());
+        let mut opened = SearchIndex { searcher, index, reader, fields, places, extents, totals, stamp };
         opened.reload()?;
         Ok(opened)
     }
@@ -114,21 +132,24 @@ impl SearchIndex {
         self.reader.reload()?;
         (self.searcher, self.stamp) = (self.reader.searcher(), self.index.load_metas()?.payload);
         let known = std::mem::take(&mut self.places);
-        self.file_sizes.clear();
-        for segment in self.searcher.segment_readers() {
+        (self.extents, self.totals) = Default::default();
+        for (segment, number) in self.searcher.segment_readers().iter().zip(0..) {
             let column = |name| segment.fast_fields().u64(name).map(|column| column.first_or_default_col(0));
-            let (files, lines, lengths) = (column("file")?, column("lines")?, column("length")?);
-            let read = |doc| {
-                let (file, lines, length) =
-                    (files.get_val(doc) as u32, lines.get_val(doc), lengths.get_val(doc) as u32);
-                Place { file, start_line: (lines >> 32) as u32, end_line: lines as u32, length }
-            };
+            let (files, lengths) = (column("file")?, column("length")?);
+            let read = |doc| Place { file: files.get_val(doc) as u32, length: lengths.get_val(doc) as u32 };
             let places =
                 known.get(&segment.segment_id()).cloned().unwrap_or_else(|| (0..segment.max_doc()).map(read).collect());
-            for Place { file, length, .. } in segment.doc_ids_alive().map(|doc| places[doc as usize]) {
-                self.file_sizes.resize(self.file_sizes.len().max(file as usize + 1), (0, 0));
-                let (total, chunks) = self.file_sizes[file as usize];
-                self.file_sizes[file as usize] = (total + length, chunks + 1);
+            for doc in segment.doc_ids_alive() {
+                let Place { file, length } = places[doc as usize];
+                self.extents.resize(self.extents.len().max(file as usize + 1), Extent::default());
+                let extent = &mut self.extents[file as usize];
+                if extent.chunks == 0 {
+                    (extent.segment, extent.first) = (number, doc);
+                    self.totals.files += 1;
+                }
+                (extent.chunks, extent.length) = (extent.chunks + 1, extent.length + length);
+                self.totals.chunks += 1;
+                self.totals.length += u64::from(length);
             }
             self.places.insert(segment.segment_id(), places);
         }
@@ -136,21 +157,31 @@ impl SearchIndex {
     }
 
     pub fn files(&self) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.file_sizes).filter(|(_, (_, chunks))| *chunks > 0).map(|(file, _)| file)
+        (0..).zip(&self.extents).filter(|(_, extent)| extent.chunks > 0).map(|(file, _)| file)
+    }
+
+    /// Gives the first and last line of a chunk in a segment.
+    pub(crate) fn lines_in(&self, segment: u32) -> Result<impl Fn(u32) -> (u32, u32) + use<>, SearchError> {
+        let column = self.searcher.segment_reader(segment).fast_fields().u64("lines")?.first_or_default_col(0);
+        Ok(move |doc| {
+            let lines = column.get_val(doc);
+            ((lines >> 32) as u32, lines as u32)
+        })
     }
 
     pub fn writer(&self) -> Result<Writer, SearchError> {
         let threads = std::thread::available_parallelism().map_or(1, |cores| (cores.get() / 4).clamp(1, 4));
-        Ok(Writer {
-            writer: self.index.writer_with_num_threads(threads, threads * WRITER_MEMORY)?,
-            fields: self.fields,
-        })
+        let writer = self.index.writer_with_num_threads(threads, threads * WRITER_MEMORY)?;
+        let mut policy = LogMergePolicy::default();
+        policy.set_max_docs_before_merge(MOST_MERGED_CHUNKS);
+        writer.set_merge_policy(Box::new(policy));
+        Ok(Writer { writer: RwLock::new(writer), fields: self.fields })
     }
 }
 
 impl Writer {
     pub fn remove(&self, file: u32) {
-        self.writer.delete_term(Term::from_field_u64(self.fields.file, file.into()));
+        self.writer.read().delete_term(Term::from_field_u64(self.fields.file, file.into()));
     }
 
     pub fn add(&self, file: u32, path: &str, chunks: &[Chunk]) -> Result<(), SearchError> {
@@ -174,48 +205,54 @@ impl Writer {
             document.add_u64(self.fields.length, chunk.text.bytes().filter(u8::is_ascii_alphabetic).count() as u64 + 1);
             Some(tantivy::indexer::UserOperation::Add(document))
         });
-        self.writer.run(documents.collect::<Vec<_>>())?;
+        let documents: Vec<_> = documents.collect();
+        self.writer.read().run(documents)?;
         Ok(())
     }
 
-    pub fn commit(mut self, stamp: &str) -> Result<(), SearchError> {
-        let mut commit = self.writer.prepare_commit()?;
+    /// Other threads may go on adding meanwhile.
+    pub fn commit(&self, stamp: &str) -> Result<(), SearchError> {
+        let mut writer = self.writer.write();
+        let mut commit = writer.prepare_commit()?;
         commit.set_payload(stamp);
         commit.commit()?;
-        Ok(self.writer.wait_merging_threads()?)
+        Ok(())
+    }
+
+    pub fn finish(self, stamp: &str) -> Result<(), SearchError> {
+        self.commit(stamp)?;
+        Ok(self.writer.into_inner().wait_merging_threads()?)
     }
 }
 
 #[derive(Clone, Default)]
-struct CodeTokenizer(Token);
+struct CodeTokenizer {
+    token: Token,
+    terms: String,
+}
 
 struct CodeTokens<'a> {
     token: &'a mut Token,
-    words: Box<dyn Iterator<Item = &'a str> + 'a>,
-    terms: Rc<str>,
-    taken: usize,
+    rest: &'a str,
 }
 
 impl Tokenizer for CodeTokenizer {
     type TokenStream<'a> = CodeTokens<'a>;
 
     fn token_stream<'a>(&'a mut self, text: &'a str) -> CodeTokens<'a> {
-        self.0.position = 0;
-        CodeTokens { token: &mut self.0, words: Box::new(terms::words(text)), terms: Rc::default(), taken: 0 }
+        self.token.position = 0;
+        self.terms.clear();
+        terms::push_terms(text, &mut self.terms);
+        CodeTokens { token: &mut self.token, rest: &self.terms }
     }
 }
 
 impl TokenStream for CodeTokens<'_> {
     fn advance(&mut self) -> bool {
-        while self.taken >= self.terms.len() {
-            let Some(word) = self.words.next() else { return false };
-            (self.terms, self.taken) = (terms::terms_of(word), 0);
-        }
-        let rest = &self.terms[self.taken..];
-        let length = rest.bytes().position(|byte| byte == b' ').unwrap_or(rest.len());
+        let Some(length) = self.rest.bytes().position(|byte| byte == b' ') else { return false };
         self.token.text.clear();
-        self.token.text.push_str(&rest[..length]);
-        self.taken += length + 1;
+        self.token.text.push_str(&self.rest[..length]);
+        self.rest = &self.rest[length + 1..];
         true
     }
 

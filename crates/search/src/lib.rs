@@ -1,17 +1,17 @@
 //! Ranked and exact search over text. Knows files only as numbers.
 
+mod grams;
 mod index;
 mod pattern;
 mod query;
 mod rank;
 mod snippet;
 mod terms;
-mod trigrams;
 
+pub use grams::{GramIndex, Grams};
 pub use index::{Chunk, SearchError, SearchIndex, Writer};
 pub use pattern::Pattern;
 pub use query::Query;
 pub use rank::{FileHit, Passage};
 pub use snippet::{best_line, excerpt, window};
 pub use terms::{for_each_term, is_stop_word, plain_words};
-pub use trigrams::Trigrams;

@@ -40,7 +40,7 @@ impl Query {
         }
         let mut wholes = FxHashSet::default();
         for terms in words(text).map(terms_of).filter(|_| !body.is_empty()) {
-            wholes.extend(terms.split(' ').skip(2).last().map(String::from));
+            wholes.extend(terms.split_terminator(' ').skip(2).last().map(String::from));
         }
         let weigh = |(term, (in_title, repeats)): (String, (bool, f32))| {
             let weight = f32::from(in_title) * TITLE_WEIGHT + repeats * 2.5 / (repeats + 1.5);

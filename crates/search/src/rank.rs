@@ -2,10 +2,12 @@
 
 use std::time::Instant;
 
-use tantivy::Term;
+use rayon::prelude::*;
+use tantivy::postings::TermInfo;
 use tantivy::schema::{Field, IndexRecordOption};
+use tantivy::{SegmentReader, Term};
 
-use crate::index::Place;
+use crate::index::{Extent, Place};
 use crate::{Query, SearchError, SearchIndex};
 
 /// BM25's k1 and b. A file goes on gaining from repeats, and loses less for its length, than a chunk does.
@@ -17,6 +19,8 @@ const PATH_WEIGHT: f32 = 1.0;
 /// The share of a file's score that its best chunk gives.
 const CHUNK_SHARE: f32 = 0.5;
 const COMPLETIONS: usize = 8;
+/// Fewer are read sooner than another thread wakes.
+const POSTINGS_FOR_ALL_CORES: u32 = 40_000;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Passage {
@@ -41,15 +45,113 @@ fn rarity(holders: usize, all: f32) -> f32 {
     (1.0 + (all - holders as f32 + 0.5) / (holders as f32 + 0.5)).ln()
 }
 
-/// The documents that hold one term in one field, and its count in each file.
-#[derive(Default)]
-struct Occurrences {
-    chunks: Vec<(u32, Place, f32)>,
-    files: Vec<(u32, f32)>,
+/// One segment's share of a search.
+struct Tally<'a> {
+    segment: &'a SegmentReader,
+    places: &'a [Place],
+    chunk_scores: Vec<f32>,
+    /// Where the postings of the term in hand are, and the files that they are in.
+    term: Option<TermInfo>,
+    holders: Vec<Holder>,
+}
+
+struct Holder {
+    file: u32,
+    count: u32,
+    best_chunk: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct FileScore {
+    whole: f32,
+    best_chunk: f32,
+    path: f32,
+}
+
+impl Tally<'_> {
+    /// Takes a term in hand, and gives the number of chunks that hold it.
+    fn find(&mut self, term: &Term) -> Result<u32, SearchError> {
+        let inverted = self.segment.inverted_index(term.field())?;
+        self.term = inverted.get_term_info(term)?;
+        Ok(match (&self.term, self.segment.alive_bitset()) {
+            (None, _) => 0,
+            (Some(term), None) => term.doc_freq,
+            (Some(term), Some(alive)) => {
+                inverted.read_postings_from_terminfo(term, IndexRecordOption::Basic)?.doc_freq_given_deletes(alive)
+            }
+        })
+    }
+
+    /// `gain` is what a chunk gets for a count, given its length.
+    fn read(&mut self, field: Field, gain: impl Fn(f32, f32) -> f32) -> Result<(), SearchError> {
+        self.holders.clear();
+        let Some(term) = &self.term else { return Ok(()) };
+        let inverted = self.segment.inverted_index(field)?;
+        let mut block = inverted.read_block_postings_from_terminfo(term, IndexRecordOption::WithFreqs)?;
+        let alive = self.segment.alive_bitset();
+        self.chunk_scores.resize(self.places.len(), 0.0);
+        while !block.docs().is_empty() {
+            let postings = block.docs().iter().zip(block.freqs());
+            for (&doc, &count) in postings.filter(|(doc, _)| alive.is_none_or(|alive| alive.is_alive(**doc))) {
+                let (Place { file, length }, score) = (self.places[doc as usize], &mut self.chunk_scores[doc as usize]);
+                *score += gain(count as f32, length as f32);
+                match self.holders.last_mut().filter(|last| last.file == file) {
+                    Some(last) => (last.count, last.best_chunk) = (last.count + count, last.best_chunk.max(*score)),
+                    None => self.holders.push(Holder { file, count, best_chunk: *score }),
+                }
+            }
+            block.advance();
+        }
+        Ok(())
+    }
+}
+
+/// Scores the chunks that hold a term. `gain_for` is told how many they are. Gives the number of their files.
+fn score_chunks<Gain: Fn(f32, f32) -> f32 + Sync>(
+    tallies: &mut [Tally],
+    term: Term,
+    gain_for: impl FnOnce(usize) -> Gain,
+) -> Result<usize, SearchError> {
+    let chunks = tallies.iter_mut().map(|tally| tally.find(&term)).sum::<Result<u32, _>>()?;
+    let gain = gain_for(chunks as usize);
+    let read = |tally: &mut Tally| tally.read(term.field(), &gain);
+    match chunks < POSTINGS_FOR_ALL_CORES {
+        true => tallies.iter_mut().try_for_each(read)?,
+        false => tallies.par_iter_mut().try_for_each(read)?,
+    }
+    Ok(tallies.iter().map(|tally| tally.holders.len()).sum())
+}
+
+fn score_files(tallies: &[Tally], scores: &mut [FileScore], add: impl Fn(&mut FileScore, &Holder)) {
+    for holder in tallies.iter().flat_map(|tally| &tally.holders) {
+        let score = &mut scores[holder.file as usize];
+        score.best_chunk = score.best_chunk.max(holder.best_chunk);
+        add(score, holder);
+    }
+}
+
+/// `prior` is slow, and at most 1, so it is asked only about files that can still be among the best.
+fn best_files(scores: &[FileScore], prior: &dyn Fn(u32) -> f32, limit: usize) -> Vec<FileHit> {
+    let keep_best = |hits: &mut Vec<FileHit>| {
+        hits.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.file.cmp(&b.file)));
+        hits.truncate(limit);
+    };
+    let (mut hits, mut floor) = (Vec::new(), 0.0);
+    for (FileScore { whole, best_chunk, path }, file) in scores.iter().zip(0..) {
+        let score = CHUNK_SHARE * best_chunk + (1.0 - CHUNK_SHARE) * whole + path;
+        let Some(score) = (score > floor).then(|| score * prior(file)).filter(|&score| score > floor) else { continue };
+        hits.push(FileHit { file, score, passages: Vec::new() });
+        if hits.len() / 2 > limit {
+            keep_best(&mut hits);
+            floor = hits.last().map_or(floor, |worst| worst.score);
+        }
+    }
+    keep_best(&mut hits);
+    hits
 }
 
 impl SearchIndex {
-    /// The best `limit` files. `prior` scales a file's score, and 0 leaves it out.
+    /// The best `limit` files. `prior`, from 0 to 1, scales a file's score, and 0 leaves it out.
     ///
     /// Each term's weight in `query` is scaled by its rarity, for choosing snippets. The flag says that time ran out
     /// before the lightest terms were read.
@@ -60,109 +162,53 @@ impl SearchIndex {
         limit: usize,
         deadline: Instant,
     ) -> Result<(Vec<FileHit>, bool), SearchError> {
-        let segments = self.searcher.segment_readers();
-        let (length, chunks) =
-            self.file_sizes.iter().fold((0.0, 0.0), |sum, size| (sum.0 + size.0 as f32, sum.1 + size.1 as f32));
-        let files = self.files().count() as f32;
-        let mut chunk_scores = vec![0.0; segments.iter().map(|segment| segment.max_doc() as usize).sum()];
-        let (mut file_scores, mut path_scores) = (vec![0.0; self.file_sizes.len()], vec![0.0; self.file_sizes.len()]);
-        let (mut found, mut slots) = (Occurrences::default(), vec![u32::MAX; self.file_sizes.len()]);
+        let (files, chunks, length) = (self.totals.files as f32, self.totals.chunks as f32, self.totals.length as f32);
+        let (per_file, per_chunk) = (files / length, chunks / length);
+        let mut tallies: Vec<Tally> = (self.searcher.segment_readers().iter())
+            .map(|segment| {
+                let (chunk_scores, term, holders) = Default::default();
+                Tally { segment, places: &self.places[&segment.segment_id()], chunk_scores, term, holders }
+            })
+            .collect();
+        let (mut scores, mut is_cut) = (vec![FileScore::default(); self.extents.len()], false);
         let mut terms: Vec<&mut (String, f32)> = query.terms.iter_mut().collect();
         terms.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let (mut is_cut, mut touched) = (false, Vec::new());
         for (index, (term, weight)) in terms.into_iter().enumerate() {
             is_cut = index > 0 && Instant::now() > deadline;
             if is_cut {
                 break;
             }
-            self.read(self.fields.body, term, &mut found, &mut slots)?;
-            let (in_chunks, in_files) =
-                (*weight * rarity(found.chunks.len(), chunks), *weight * rarity(found.files.len(), files));
-            for &(doc, place, count) in &found.chunks {
-                touched.extend((chunk_scores[doc as usize] == 0.0).then_some((doc, place)));
-                chunk_scores[doc as usize] +=
-                    in_chunks * saturate(FOR_CHUNKS, count, place.length as f32 * chunks / length);
-            }
-            for &(file, count) in &found.files {
-                file_scores[file as usize] +=
-                    in_files * saturate(FOR_FILES, count, self.file_sizes[file as usize].0 as f32 * files / length);
-            }
-            self.read(self.fields.names, term, &mut found, &mut slots)?;
-            for &(doc, place, _) in &found.chunks {
-                touched.extend((chunk_scores[doc as usize] == 0.0).then_some((doc, place)));
-                chunk_scores[doc as usize] += in_chunks * NAME_WEIGHT;
-            }
-            found.files.iter().for_each(|&(file, count)| {
-                file_scores[file as usize] += in_files * NAME_WEIGHT * saturate(FOR_CHUNKS, count, 1.0)
+            let (term_in, mut in_chunks) = (|field| Term::from_field_text(field, term), 0.0);
+            let holders = score_chunks(&mut tallies, term_in(self.fields.body), |holders| {
+                in_chunks = *weight * rarity(holders, chunks);
+                move |count, length| in_chunks * saturate(FOR_CHUNKS, count, length * per_chunk)
+            })?;
+            let in_files = *weight * rarity(holders, files);
+            score_files(&tallies, &mut scores, |score, &Holder { file, count, .. }| {
+                let length = self.extents[file as usize].length as f32;
+                score.whole += in_files * saturate(FOR_FILES, count as f32, length * per_file);
             });
-            self.read(self.fields.path, term, &mut found, &mut slots)?;
-            let in_paths = *weight * rarity(found.files.len(), files) * PATH_WEIGHT;
-            found.files.iter().for_each(|&(file, _)| path_scores[file as usize] += in_paths);
+            score_chunks(&mut tallies, term_in(self.fields.names), |_| |_, _| in_chunks * NAME_WEIGHT)?;
+            score_files(&tallies, &mut scores, |score, holder| {
+                score.whole += in_files * NAME_WEIGHT * saturate(FOR_CHUNKS, holder.count as f32, 1.0);
+            });
+            let holders = score_chunks(&mut tallies, term_in(self.fields.path), |_| |_, _| 0.0)?;
+            let in_paths = *weight * rarity(holders, files) * PATH_WEIGHT;
+            score_files(&tallies, &mut scores, |score, _| score.path += in_paths);
             *weight = in_files;
         }
-        let scored = || touched.iter().map(|(doc, place)| (place, &chunk_scores[*doc as usize]));
-        let mut best_chunks = vec![0.0f32; self.file_sizes.len()];
-        scored()
-            .for_each(|(place, &score)| best_chunks[place.file as usize] = best_chunks[place.file as usize].max(score));
-        let mut hits: Vec<FileHit> = (0..self.file_sizes.len())
-            .map(|file| {
-                (
-                    file as u32,
-                    CHUNK_SHARE * best_chunks[file] + (1.0 - CHUNK_SHARE) * file_scores[file] + path_scores[file],
-                )
-            })
-            .filter(|(_, score)| *score > 0.0)
-            .map(|(file, score)| FileHit { file, score: score * prior(file), passages: Vec::new() })
-            .filter(|hit| hit.score > 0.0)
-            .collect();
-        let best_first = |a: &FileHit, b: &FileHit| b.score.total_cmp(&a.score).then(a.file.cmp(&b.file));
-        if hits.len() > limit {
-            hits.select_nth_unstable_by(limit, best_first);
-            hits.truncate(limit);
-        }
-        hits.sort_by(best_first);
-        (0..).zip(&hits).for_each(|(slot, hit)| slots[hit.file as usize] = slot);
-        for (&Place { file, start_line, end_line, .. }, &score) in scored() {
-            if let Some(hit) = hits.get_mut(slots[file as usize] as usize) {
+        let mut hits = best_files(&scores, prior, limit);
+        for hit in &mut hits {
+            let Extent { segment, first, chunks, .. } = self.extents[hit.file as usize];
+            let scores = tallies[segment as usize].chunk_scores.iter().skip(first as usize).zip(first..);
+            let lines = self.lines_in(segment)?;
+            for (&score, doc) in scores.take(chunks as usize).filter(|(score, _)| **score > 0.0) {
+                let (start_line, end_line) = lines(doc);
                 hit.passages.push(Passage { start_line, end_line, score });
             }
+            hit.passages.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.start_line.cmp(&b.start_line)));
         }
-        hits.iter_mut().for_each(|hit| {
-            hit.passages.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.start_line.cmp(&b.start_line)))
-        });
         Ok((hits, is_cut))
-    }
-
-    /// `slots` is scratch space, one for each file, which is left as it was found: all `u32::MAX`.
-    fn read(&self, field: Field, term: &str, found: &mut Occurrences, slots: &mut [u32]) -> Result<(), SearchError> {
-        found.chunks.clear();
-        found.files.clear();
-        let (term, mut first_doc) = (Term::from_field_text(field, term), 0);
-        for segment in self.searcher.segment_readers() {
-            let places = &self.places[&segment.segment_id()];
-            if let Some(mut block) =
-                segment.inverted_index(field)?.read_block_postings(&term, IndexRecordOption::WithFreqs)?
-            {
-                while !block.docs().is_empty() {
-                    for (&doc, &count) in
-                        block.docs().iter().zip(block.freqs()).filter(|(doc, _)| !segment.is_deleted(**doc))
-                    {
-                        let place = places[doc as usize];
-                        let slot = &mut slots[place.file as usize];
-                        if *slot == u32::MAX {
-                            *slot = found.files.len() as u32;
-                            found.files.push((place.file, 0.0));
-                        }
-                        found.files[*slot as usize].1 += count as f32;
-                        found.chunks.push((first_doc + doc, place, count as f32));
-                    }
-                    block.advance();
-                }
-            }
-            first_doc += segment.max_doc();
-        }
-        found.files.iter().for_each(|&(file, _)| slots[file as usize] = u32::MAX);
-        Ok(())
     }
 
     /// For a query that finds nothing: the indexed terms that begin like its own.

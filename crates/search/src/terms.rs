@@ -1,13 +1,13 @@
 //! Turns text into search terms: each identifier whole, and its parts stemmed.
 
 use std::cell::RefCell;
-use std::rc::Rc;
 
+use arrayvec::ArrayString;
 use rust_stemmers::{Algorithm, Stemmer};
-use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64;
 
 const MAX_WORD_BYTES: usize = 64;
-const MAX_CACHED_WORDS: usize = 50_000;
+const CACHED_WORDS: usize = 1 << 14;
 
 const STOP_WORDS: &str = "a about after all also an and any are as at be been being but by can could did do does for from had \
     has have how i if in into is it its just me my no not of on or our self should so some such than that the their them \
@@ -16,37 +16,73 @@ const STOP_WORDS: &str = "a about after all also an and any are as at be been be
 /// Nobody writes a longer name as one plain word, so its ending need not match one.
 const MAX_STEMMED_BYTES: usize = 20;
 
-type Cache = RefCell<FxHashMap<Box<str>, Rc<str>>>;
+/// A word's hash and its terms, in one line of the processor's cache.
+type Slot = (u64, ArrayString<52>);
 
-// Code repeats its words, and their parts even more, and stemming is slow.
 thread_local! {
-    /// The terms of each word, joined by spaces.
-    static WORDS: Cache = Cache::default();
-    /// The term of each part of a word, which is empty if it says nothing.
-    static PARTS: Cache = Cache::default();
+    /// Code repeats its words, and their parts even more, and stemming is slow.
+    static CACHE: RefCell<Vec<Slot>> = RefCell::new(vec![Slot::default(); CACHED_WORDS]);
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !(c.is_alphanumeric() || c == '_')).filter(|word| !word.is_empty())
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let start = end_of_run::<false>(text, at);
+        at = end_of_run::<true>(text, start);
+        (start < at).then(|| &text[start..at])
+    })
 }
 
-fn cached(cache: &Cache, text: &str, work_out: fn(&str) -> String) -> Rc<str> {
-    let mut cache = cache.borrow_mut();
-    if let Some(known) = cache.get(text) {
-        return known.clone();
+#[inline(always)]
+fn end_of_run<const OF_WORD: bool>(text: &str, mut at: usize) -> usize {
+    /// `None` for the bytes of wider characters.
+    static IS_IN_WORD: [Option<bool>; 256] = {
+        let (mut table, mut byte) = ([None; 256], 0u8);
+        while byte < 128 {
+            table[byte as usize] = Some(byte.is_ascii_alphanumeric() || byte == b'_');
+            byte += 1;
+        }
+        table
+    };
+    while let Some(&byte) = text.as_bytes().get(at) {
+        match IS_IN_WORD[usize::from(byte)] {
+            Some(is_in_word) if is_in_word == OF_WORD => at += 1,
+            Some(_) => break,
+            None => match text[at..].chars().next().filter(|wide| wide.is_alphanumeric() == OF_WORD) {
+                Some(wide) => at += wide.len_utf8(),
+                None => break,
+            },
+        }
     }
-    if cache.len() >= MAX_CACHED_WORDS {
-        cache.clear();
+    at
+}
+
+/// Appends the terms of `text`, with a space after each.
+pub fn push_terms(text: &str, terms: &mut String) {
+    CACHE.with_borrow_mut(|cache| words(text).for_each(|word| push_word(cache, word, terms)));
+}
+
+pub fn terms_of(text: &str) -> String {
+    let mut terms = String::with_capacity(2 * text.len());
+    push_terms(text, &mut terms);
+    terms
+}
+
+pub fn for_each_term(text: &str, visit: impl FnMut(&str)) {
+    terms_of(text).split_terminator(' ').for_each(visit);
+}
+
+#[inline]
+fn push_word(cache: &mut [Slot], word: &str, terms: &mut String) {
+    let (hash, start) = (xxh3_64(word.as_bytes()) | 1 << 63, terms.len());
+    let place = hash as usize % CACHED_WORDS;
+    if cache[place].0 == hash {
+        return terms.push_str(&cache[place].1);
     }
-    cache.entry(text.into()).or_insert(work_out(text).into()).clone()
-}
-
-pub fn terms_of(word: &str) -> Rc<str> {
-    WORDS.with(|cache| cached(cache, word, analyse))
-}
-
-pub fn for_each_term(text: &str, mut visit: impl FnMut(&str)) {
-    words(text).for_each(|word| terms_of(word).split_ascii_whitespace().for_each(&mut visit));
+    analyse(cache, word, terms);
+    if let Ok(found) = ArrayString::from(&terms[start..]) {
+        cache[place] = (hash, found);
+    }
 }
 
 /// The parts of each identifier in lower case, unstemmed, as a language model would read them.
@@ -59,38 +95,41 @@ fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{0E00}'..='\u{0EFF}' | '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}')
 }
 
-fn analyse(word: &str) -> String {
-    if word.contains(is_unspaced) {
+fn analyse(cache: &mut [Slot], word: &str, terms: &mut String) {
+    if !word.is_ascii() && word.contains(is_unspaced) {
         let chars: Vec<char> = word.chars().collect();
-        let runs = chars.chunk_by(|a, b| is_unspaced(*a) == is_unspaced(*b)).map(|run| match is_unspaced(run[0]) {
-            true => run.windows(run.len().min(2)).map(String::from_iter).collect::<Vec<_>>().join(" "),
-            false => analyse(&String::from_iter(run)),
-        });
-        return runs.collect::<Vec<_>>().join(" ");
+        for run in chars.chunk_by(|a, b| is_unspaced(*a) == is_unspaced(*b)) {
+            match is_unspaced(run[0]) {
+                true => run.windows(run.len().min(2)).for_each(|pair| terms.extend(pair.iter().chain(&[' ']))),
+                false => analyse(cache, &String::from_iter(run), terms),
+            }
+        }
+    } else if word.len() <= MAX_WORD_BYTES {
+        let mut count = 0;
+        for part in parts(word) {
+            count += 1;
+            if part.len() < word.len() {
+                push_word(cache, part, terms);
+            } else if let Some(part) = Some(part.to_lowercase()).filter(|part| part.len() > 1 && !is_stop_word(part)) {
+                push_stem(&part, terms);
+            }
+        }
+        if count > 1 {
+            let mut whole = word.to_lowercase();
+            whole.retain(|c| c != '_');
+            push_stem(&whole, terms);
+        }
     }
-    if word.len() > MAX_WORD_BYTES {
-        return String::new();
-    }
-    let (mut terms, mut count) = (String::with_capacity(2 * word.len() + 1), 0);
-    for part in parts(word) {
-        let term = PARTS.with(|cache| cached(cache, part, part_term));
-        terms.extend([&*term, if term.is_empty() { "" } else { " " }]);
-        count += 1;
-    }
-    if count > 1 {
-        terms.push_str(&stem(word.replace('_', "").to_lowercase()));
-    }
-    terms.truncate(terms.trim_end().len());
-    terms
 }
 
-fn part_term(part: &str) -> String {
-    Some(part.to_lowercase()).filter(|part| part.len() > 1 && !is_stop_word(part)).map(stem).unwrap_or_default()
-}
-
-fn stem(word: String) -> String {
+fn push_stem(word: &str, terms: &mut String) {
     let is_english = word.len() <= MAX_STEMMED_BYTES && word.is_ascii() && word.starts_with(char::is_alphabetic);
-    if is_english { Stemmer::create(Algorithm::English).stem(&word).into_owned() } else { word }
+    // No English ending has a digit in it.
+    match is_english && !word.ends_with(|c: char| c.is_ascii_digit()) {
+        true => terms.push_str(&Stemmer::create(Algorithm::English).stem(word)),
+        false => terms.push_str(word),
+    }
+    terms.push(' ');
 }
 
 pub fn is_stop_word(word: &str) -> bool {
@@ -120,9 +159,10 @@ fn parts(word: &str) -> impl Iterator<Item = &str> {
 mod tests {
     #[test]
     fn spellings_of_one_name_give_the_same_terms() {
-        assert_eq!(super::analyse("parseHTTPHeaders"), "pars http header parsehttphead");
-        assert_eq!(super::analyse("parse_http_headers"), super::analyse("ParseHttpHeaders"));
-        assert_eq!(super::analyse("the"), "");
-        assert_eq!(super::analyse("用户名id"), "用户 户名 id");
+        assert_eq!(super::terms_of("parseHTTPHeaders"), "pars http header parsehttphead ");
+        assert_eq!(super::terms_of("parse_http_headers"), super::terms_of("ParseHttpHeaders"));
+        assert_eq!(super::terms_of("the"), "");
+        assert_eq!(super::terms_of("用户名id"), "用户 户名 id ");
+        assert_eq!(super::terms_of("«größe»—__init__"), "größe init ");
     }
 }

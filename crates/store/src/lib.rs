@@ -6,6 +6,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use rayon::prelude::*;
 use rusqlite::{Connection, ErrorCode, OptionalExtension, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -42,6 +43,7 @@ pub type Result<T> = std::result::Result<T, StoreError>;
 #[derive(Clone, Copy, Debug)]
 pub enum Part {
     Record,
+    Grams,
     Facts,
     Published,
     Links,
@@ -49,7 +51,7 @@ pub enum Part {
 }
 
 impl Part {
-    pub const ALL: [Part; 5] = [Part::Record, Part::Facts, Part::Published, Part::Links, Part::Lookups];
+    pub const ALL: [Part; 6] = [Part::Record, Part::Grams, Part::Facts, Part::Published, Part::Links, Part::Lookups];
 }
 
 /// Names one state of one index. An index that was built anew has another epoch.
@@ -90,7 +92,7 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 impl Store {
     pub fn open(folder: &Path, _: &Lock) -> Result<Store> {
         let connection = Connection::open(folder.join("index.db"))?;
-        connection.execute_batch("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
+        connection.execute_batch("PRAGMA page_size = 16384; PRAGMA synchronous = NORMAL")?;
         if !connection.table_exists(None, "version")? {
             let epoch = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_micros();
             let tables =
@@ -144,14 +146,22 @@ impl Store {
     }
 
     /// Every blob written after `generation`; `None` for one that was removed.
-    pub fn since<T: DeserializeOwned>(&self, part: Part, generation: i64) -> Result<Vec<(u32, Option<T>)>> {
+    pub fn since<T: DeserializeOwned + Send>(&self, part: Part, generation: i64) -> Result<Vec<(u32, Option<T>)>> {
+        const BATCH: usize = 512;
         let mut statement = self.connection.prepare(&format!("SELECT id, data FROM {part:?} WHERE generation > ?"))?;
-        let (mut rows, mut found) = (statement.query([generation])?, Vec::new());
-        while let Some(row) = rows.next()? {
-            let data = row.get_ref(1)?.as_blob_or_null().map_err(|error| StoreError::Damaged(error.to_string()))?;
-            found.push((row.get(0)?, data.map(decode).transpose()?));
+        let mut rows = statement.query_map([generation], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        let mut found = Vec::new();
+        loop {
+            let batch: Vec<(u32, Option<Vec<u8>>)> = rows.by_ref().take(BATCH).collect::<rusqlite::Result<_>>()?;
+            if batch.is_empty() {
+                return Ok(found);
+            }
+            let decoded = batch
+                .into_par_iter()
+                .with_min_len(16)
+                .map(|(id, data)| Ok((id, data.as_deref().map(decode).transpose()?)));
+            found.extend(decoded.collect::<Result<Vec<_>>>()?);
         }
-        Ok(found)
     }
 
     /// Writes or removes a blob. Nobody else sees it before the next [`Store::commit`].
@@ -169,7 +179,12 @@ impl Store {
             "UPDATE version SET generation = ?, unfinished = ?",
             params![version.generation, version.is_unfinished],
         )?;
-        Ok(self.connection.execute_batch("COMMIT")?)
+        self.connection.execute_batch("COMMIT")?;
+        if !version.is_unfinished {
+            // A log makes small commits cheap, but would have had a first index written twice.
+            self.connection.execute_batch("PRAGMA journal_mode = WAL")?;
+        }
+        Ok(())
     }
 
     fn begin(&self) -> Result<()> {

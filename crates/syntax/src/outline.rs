@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use naksh_model::{
     DefId, DefKind, Expr, Facts, Flags, Name, NameId, Outline, Overloads, ScopeId, Symbol, SymbolKey, SymbolKind,
+    Wording,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -83,17 +84,15 @@ pub fn build(Draft { facts, sites, forks, .. }: &mut Draft, text: &str, spec: &S
                 .count()
                 .min(255) as u8,
             key,
-            name: facts.names.text(name).to_owned(),
+            wording: Wording::new(&container, facts.names.text(name), &signature(text, site)),
             kind,
             flags: def.flags,
-            container,
             ordinal,
             parent: SymbolKey::FILE,
             doc_line: lines.line_of(site.doc_at.min(site.span.start)),
             start_line: lines.line_of(site.span.start.min(site.name_at)),
             name_line: lines.line_of(site.name_at),
             end_line: end_line.max(lines.line_of(site.name_at)),
-            signature: signature(text, site),
         };
         latest.insert((def.scope, name), symbols.len());
         last_in_scope.insert(def.scope, symbols.len());
@@ -201,7 +200,6 @@ fn signature(text: &str, site: &Site) -> String {
         }
     }
     signature.truncate(signature.trim_end_matches([' ', ':', ';', '=', ',']).len());
-    signature.shrink_to_fit();
     signature
 }
 

@@ -77,19 +77,25 @@ impl Tree {
         let first = self.nodes.len() as NodeId;
         self.nodes.reserve(root.descendant_count());
         let wildcard = root.language().id_for_node_kind("_", false);
+        // A kind is named or not wherever it stands, and asking a node is slow.
+        let mut named = vec![None; root.language().node_kind_count()];
         let mut cursor = root.walk();
         let (mut parent, mut previous) = (parent.unwrap_or(NONE), NONE);
         loop {
             let (node, id) = (cursor.node(), self.nodes.len() as NodeId);
             let (kind, field) = (node.kind_id(), cursor.field_id().map_or(0, u16::from));
             let has_children = cursor.goto_first_child();
+            let is_named = match named.get_mut(usize::from(kind)) {
+                Some(known) => *known.get_or_insert_with(|| node.is_named()),
+                None => node.is_named(),
+            };
             self.nodes.push(Node {
                 kind,
                 field,
                 start: (node.start_byte() as i64 + shift).max(0) as u32,
                 end: (node.end_byte() as i64 + shift).max(0) as u32,
                 // Some grammars leave the wildcard unnamed, but it takes a position in a pattern.
-                is_named: node.is_named() || node.byte_range().len() == 1 && kind == wildcard,
+                is_named: is_named || kind == wildcard && node.byte_range().len() == 1,
                 is_comment: kind != ERROR_KIND && node.is_extra(),
                 has_children,
                 parent,

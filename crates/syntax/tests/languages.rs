@@ -35,3 +35,22 @@ fn every_prelude_parses_cleanly() {
     });
     assert_eq!(broken.collect::<Vec<_>>(), [""; 0].map(std::path::PathBuf::from));
 }
+
+#[test]
+fn typescript_that_the_grammar_lacks_hides_no_definition() {
+    let catalog = Catalog::new(&[], &Default::default()).unwrap();
+    let samples = [
+        "const f: {\n  <A>(a: A): A\n  <A, B>(a: A): B // b\n  /** c */\n  <\n    C\n  >(c: C): Box<C>\n  <D>(d: D): D\n} = g",
+        "interface Many<in out A, in B, out C, D, out E> {}",
+        "type Quoted<A extends string> = `a \\`${A}\\` b`\nconst slash = `\\\\`",
+        // These need no help, and a semicolon would break them.
+        "const h: H = make(\n  // note: generic\n  <A,>(a: A) => a,\n  () =>\n    <A,>(a: A) => a\n)",
+        "function i\n  <A>(a: A) {}",
+    ];
+    for (name, sample) in ["typescript", "tsx"].into_iter().flat_map(|name| samples.map(|sample| (name, sample))) {
+        let text = format!("{sample}\nfunction last() {{}}\n");
+        let parsed = catalog.languages()[catalog.position(name).unwrap()].parse(&text).unwrap();
+        assert!(!parsed.has_syntax_errors, "{name}: {sample}");
+        assert_eq!(parsed.outline.symbols.last().unwrap().name(), "last");
+    }
+}

@@ -83,7 +83,7 @@ fn symbols<'a>(view: View<'a>, ranking: &Ranking<'a>, with_neighbours: bool) -> 
     let (alpha, ranks) = (view.workspace.engine.options.scoring_alpha, view.index.file_ranks());
     let top_rank = ranks.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
     let score = |file: &File, symbol: &Symbol, lexical: f64| {
-        let named = if ranking.query.overlap(&symbol.name) > 0.0 { 2.0 } else { 1.0 };
+        let named = if ranking.query.overlap(symbol.name()) > 0.0 { 2.0 } else { 1.0 };
         named * (alpha * lexical + (1.0 - alpha) * ranks[file.id.0 as usize] / top_rank)
     };
     let best_first = |scored: &mut Vec<(f64, f64, &File, &Symbol)>| scored.sort_by(|a, b| b.0.total_cmp(&a.0));

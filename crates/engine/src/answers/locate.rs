@@ -111,7 +111,7 @@ impl<'a> View<'a> {
         let name = written.rsplit([':', '.', '#']).next().unwrap_or(written);
         let mut near: Vec<&str> = Vec::new();
         for (_, symbol) in self.similar(name) {
-            near.extend((near.len() < 8 && !near.contains(&symbol.name.as_str())).then_some(symbol.name.as_str()));
+            near.extend((near.len() < 8 && !near.contains(&symbol.name())).then_some(symbol.name()));
         }
         Answer::of(json!({"status": "not_found", "near": near}))
     }
@@ -124,7 +124,7 @@ impl<'a> View<'a> {
         let scored = files.into_par_iter().flat_map_iter(|file| {
             let wanted = &wanted;
             file.symbols().iter().filter_map(move |symbol| {
-                Some((distance(wanted, wanted_letters, &symbol.name)?, symbol.name != name, file, symbol))
+                Some((distance(wanted, wanted_letters, symbol.name())?, symbol.name() != name, file, symbol))
             })
         });
         let mut scored: Vec<_> = scored.collect();
@@ -139,7 +139,7 @@ impl<'a> View<'a> {
         let is_constructor_of = |symbol: &Symbol, class: &Symbol| {
             symbol.kind == SymbolKind::Constructor
                 && class.kind != symbol.kind
-                && symbol.container.ends_with(&class.name)
+                && symbol.container().ends_with(class.name())
         };
         let is_prototype = |file: &File, symbol: &Symbol| {
             symbol.flags.contains(Flags::SIGNATURE)
@@ -148,10 +148,10 @@ impl<'a> View<'a> {
         let defines = |body: &Symbol, prototype: &Symbol| {
             !body.flags.contains(Flags::SIGNATURE)
                 && body.kind != SymbolKind::Macro
-                && (&body.container, body.parameters) == (&prototype.container, prototype.parameters)
+                && (body.container(), body.parameters) == (prototype.container(), prototype.parameters)
         };
         let is_redundant = |&(file, symbol): &Found| {
-            let mut namesakes = all.iter().map(|&(_, other)| other).filter(|other| other.name == symbol.name);
+            let mut namesakes = all.iter().map(|&(_, other)| other).filter(|other| other.name() == symbol.name());
             namesakes
                 .any(|other| is_constructor_of(symbol, other) || is_prototype(file, symbol) && defines(other, symbol))
         };
@@ -168,7 +168,7 @@ fn in_file<'a>(file: &'a File, written: &str) -> Vec<&'a Symbol> {
     }
     let exact = all(&|symbol| symbol.path() == written);
     if exact.is_empty() {
-        all(&|symbol| symbol.name == written || symbol.path().ends_with(&format!(".{written}")))
+        all(&|symbol| symbol.name() == written || symbol.path().ends_with(&format!(".{written}")))
     } else {
         exact
     }
@@ -178,7 +178,7 @@ fn in_file<'a>(file: &'a File, written: &str) -> Vec<&'a Symbol> {
 fn is_inside(file: &File, symbol: &Symbol, container: &str) -> bool {
     let (folder, name) = file.path().rsplit_once('/').unwrap_or(("", file.path()));
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    let places = [format!("/{folder}/{stem}/{}", symbol.container), format!("/{folder}/{}", symbol.container)];
+    let places = [format!("/{folder}/{stem}/{}", symbol.container()), format!("/{folder}/{}", symbol.container())];
     places.iter().any(|place| place.replace('/', ".").trim_end_matches('.').ends_with(&format!(".{container}")))
 }
 

@@ -176,16 +176,16 @@ fn symbol_id(file: &File, symbol: &Symbol) -> String {
 }
 
 fn show_symbol(file: &File, symbol: &Symbol) -> Value {
-    let mut shown = json!({"name": symbol.name, "kind": symbol.kind, "file": file.path(), "start_line": symbol.start_line, "end_line": symbol.end_line});
-    if !symbol.container.is_empty() {
-        shown["container"] = json!(symbol.container);
+    let mut shown = json!({"name": symbol.name(), "kind": symbol.kind, "file": file.path(), "start_line": symbol.start_line, "end_line": symbol.end_line});
+    if !symbol.container().is_empty() {
+        shown["container"] = json!(symbol.container());
     }
     shown
 }
 
 fn show_symbol_in_full(file: &File, symbol: &Symbol) -> Value {
     let mut shown = show_symbol(file, symbol);
-    shown["signature"] = json!(symbol.signature);
+    shown["signature"] = json!(symbol.signature());
     shown["id"] = json!(symbol_id(file, symbol));
     shown
 }

@@ -218,7 +218,7 @@ fn fill(pieces: &[Piece], arguments: &Arguments, lines: &mut LineReader, answer:
             "{}:{} {}\n",
             piece.node.file.path(),
             piece.lines.0,
-            piece.node.symbol.map_or("", |symbol| &symbol.signature)
+            piece.node.symbol.map_or("", |symbol| symbol.signature())
         );
         if used + estimate(&line) + budget / 50 <= budget {
             used += estimate(&line);

@@ -100,7 +100,7 @@ pub fn answer(view: View, arguments: Arguments) -> Result<Answer> {
         shown.truncate(shown[..room].rfind('\n').unwrap_or(room));
         end = start + shown.matches('\n').count();
         let outline: Vec<_> =
-            outline.iter().filter(|symbol| !symbol.kind.is_data() || symbol.container.is_empty()).collect();
+            outline.iter().filter(|symbol| !symbol.kind.is_data() || symbol.container().is_empty()).collect();
         if !outline.is_empty() {
             let show = |symbol: &&naksh_model::Symbol| {
                 json!(format!("{}-{} {} {}", symbol.start_line, symbol.end_line, kind_name(symbol.kind), symbol.path()))
@@ -126,8 +126,9 @@ fn bodies(view: View, mut answer: Answer, path: &str, lines: &[&str], names: &[S
         let mut named = view.candidates(&format!("{path}:{name}"));
         // Overloads share a name, and an id means only the first of them.
         if let [(file, first)] = named[..] {
-            let is_overload =
-                |symbol: &&naksh_model::Symbol| symbol.name == first.name && symbol.container == first.container;
+            let is_overload = |symbol: &&naksh_model::Symbol| {
+                symbol.name() == first.name() && symbol.container() == first.container()
+            };
             named = file
                 .symbols()
                 .iter()
@@ -148,7 +149,8 @@ fn bodies(view: View, mut answer: Answer, path: &str, lines: &[&str], names: &[S
             let from = symbol.doc_line as usize + kept;
             answer.warn(&format!(
                 "{} was cut; read on with start_line {from} and end_line {}.",
-                symbol.name, symbol.end_line
+                symbol.name(),
+                symbol.end_line
             ));
         }
         parts.push(body[..kept].join("\n"));

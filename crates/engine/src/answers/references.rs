@@ -2,6 +2,7 @@
 
 use naksh_model::{LinkKind, Name, Symbol, SymbolKey, SymbolKind, SymbolRef};
 use naksh_search::Pattern;
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -33,7 +34,7 @@ impl<'a> View<'a> {
             .symbols()
             .iter()
             .filter(|member| member.parent == symbol.key && member.kind == SymbolKind::Constructor);
-        let name = Name::of(&symbol.name).key();
+        let name = Name::of(symbol.name()).key();
         let constructions = constructors.flat_map(|constructor| self.index.links_to(file.reference(constructor.key)));
         let constructions: Vec<_> = constructions.filter(|(_, link)| link.spelled == name).collect();
         let constructed: FxHashSet<_> = constructions.iter().map(|(file, link)| (file.id, link.line)).collect();
@@ -53,14 +54,14 @@ impl<'a> View<'a> {
 
     /// The uses of the name that could not be decided.
     pub(super) fn undecided_uses(self, file: &File, symbol: &Symbol) -> Vec<Site<'a>> {
-        let class = (symbol.kind == SymbolKind::Constructor).then(|| symbol.container.rsplit('.').next()).flatten();
+        let class = (symbol.kind == SymbolKind::Constructor).then(|| symbol.container().rsplit('.').next()).flatten();
         let mut sites = Vec::new();
-        for (name, calls_only) in std::iter::once((symbol.name.as_str(), false)).chain(class.map(|class| (class, true)))
-        {
+        for (name, calls_only) in std::iter::once((symbol.name(), false)).chain(class.map(|class| (class, true))) {
             let name = Name::of(name);
-            for user in
-                self.index.files().filter(|user| user.mentions(name) > 0 && self.system(user) == self.system(file))
-            {
+            let is_user = |user: &&File| user.mentions(name) > 0 && self.system(user) == self.system(file);
+            let mut users: Vec<&File> = self.index.files_in_parallel().filter(is_user).collect();
+            users.sort_unstable_by_key(|user| user.path());
+            for user in users {
                 let uses = user
                     .links
                     .undecided
@@ -103,12 +104,14 @@ impl<'a> View<'a> {
 
     /// Warns if code that gave no symbols may hold `name`, and says whether it did.
     pub(super) fn warn_of_unread(self, name: &str, answer: &mut Answer) -> bool {
-        let mut pattern = None;
+        let mut holders: Option<Vec<_>> = None;
+        let find_holders = || {
+            let files =
+                Pattern::literal(name).into_iter().flat_map(|pattern| self.index.files_that_may_match(&pattern));
+            files.map(|file| file.id).collect()
+        };
         let mut may_hold = |file: &File| match &file.record.content {
-            Content::Unparsed(_) => pattern
-                .get_or_insert_with(|| Pattern::literal(name))
-                .as_ref()
-                .is_ok_and(|pattern| pattern.may_match(&file.record.trigrams)),
+            Content::Unparsed(_) => holders.get_or_insert_with(find_holders).binary_search(&file.id).is_ok(),
             Content::Skipped(Skip::Unreadable(_) | Skip::TooLarge) => {
                 self.workspace.engine.catalog.detect(file.path(), "").is_some()
                     || self.workspace.root.join(file.path()).is_dir()
@@ -153,23 +156,23 @@ pub fn answer(view: View, Arguments { symbol_name }: Arguments) -> Result<Answer
         Ok(found) => found,
         Err(answer) => return Ok(answer),
     };
-    let (name, target) = (Name::of(&symbol.name), file.reference(symbol.key));
+    let (name, target) = (Name::of(symbol.name()), file.reference(symbol.key));
     let proven = view.proven_uses(file, symbol);
     let mut possible = view.undecided_uses(file, symbol);
     possible.extend(view.dispatched_uses(target));
     let accounted = possible.len() + view.index.links_to(target).filter(|(_, link)| link.spelled == name.key()).count();
-    let ruled_out =
-        (view.index.files().map(|file| file.mentions(name) as usize).sum::<usize>()).saturating_sub(accounted);
+    let ruled_out = (view.index.files_in_parallel().map(|file| file.mentions(name) as usize).sum::<usize>())
+        .saturating_sub(accounted);
     let proven_lines: FxHashSet<_> = proven.iter().map(|site| (site.file.id, site.line)).collect();
     possible.retain(|site| !proven_lines.contains(&(site.file.id, site.line)));
     let possible = sorted(possible);
 
     let (mut answer, mut lines) =
         (Answer::of(json!({"symbol": show_symbol_in_full(file, symbol)})), LineReader::new(view));
-    answer.list("references", &proven, view.page, 60, |site| show_site(site, &symbol.name, &mut lines));
-    answer.list("possible", &possible, view.page, 20, |site| show_site(site, &symbol.name, &mut lines));
+    answer.list("references", &proven, view.page, 60, |site| show_site(site, symbol.name(), &mut lines));
+    answer.list("possible", &possible, view.page, 20, |site| show_site(site, symbol.name(), &mut lines));
     answer.set("ruled_out", ruled_out);
-    let has_unread = view.warn_of_unread(&symbol.name, &mut answer);
+    let has_unread = view.warn_of_unread(symbol.name(), &mut answer);
     answer.set("complete", possible.is_empty() && !has_unread && !view.index.version.is_unfinished);
     Ok(answer)
 }

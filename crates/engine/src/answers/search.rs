@@ -60,11 +60,7 @@ impl<'a> View<'a> {
         pattern: &Pattern,
         accepts: &(dyn Fn(&File) -> bool + Sync),
     ) -> Vec<(&'a File, u32, usize)> {
-        let mut files: Vec<&File> = self
-            .index
-            .files_in_parallel()
-            .filter(|file| pattern.may_match(&file.record.trigrams) && accepts(file))
-            .collect();
+        let mut files: Vec<&File> = self.index.files_that_may_match(pattern).filter(|file| accepts(file)).collect();
         files.sort_unstable_by_key(|file| file.path());
         let search = |file: &'a File| -> Vec<_> {
             pattern
@@ -73,7 +69,8 @@ impl<'a> View<'a> {
                 .map(|(line, _, column)| (file, line, column))
                 .collect()
         };
-        files.into_par_iter().flat_map_iter(search).collect()
+        // A few are read sooner than another thread wakes.
+        files.into_par_iter().with_min_len(4).flat_map_iter(search).collect()
     }
 }
 
@@ -99,14 +96,18 @@ pub fn answer(view: View, Arguments { query, snippet_chars, mode, path_glob }: A
     let (mut ranked, mut terms) = (Vec::new(), None);
     if !is_exact {
         let wanted = view.page.offset + view.page.limit.unwrap_or(view.workspace.engine.options.snippet_limit);
-        let ranking = view.rank(&query, wanted, &accepts, mode == Mode::Ranked, &mut answer)?;
+        let is_found_name = !lines.is_empty() && query.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let ranking = match is_found_name && view.index.is_large() {
+            true => view.rank_by_whole_name(&query, wanted, &accepts, &mut answer)?,
+            false => view.rank(&query, wanted, &accepts, mode == Mode::Ranked, &mut answer)?,
+        };
         if ranking.hits.is_empty() && mode == Mode::Ranked {
             lines = exact()?;
         }
         let defines = |file: &File, line| {
             file.symbols()
                 .iter()
-                .any(|symbol| symbol.name_line == line && symbol.name.eq_ignore_ascii_case(query.trim()))
+                .any(|symbol| symbol.name_line == line && symbol.name().eq_ignore_ascii_case(query.trim()))
         };
         let place = |file: &File| ranking.hits.iter().position(|hit| hit.file.id == file.id).unwrap_or(usize::MAX);
         lines.sort_by_cached_key(|&(file, line, _)| {

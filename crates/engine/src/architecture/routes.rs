@@ -8,6 +8,7 @@ use naksh_search::Pattern;
 use naksh_syntax::Lines;
 use rayon::prelude::*;
 use regex::{Captures, Regex};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Deserializer};
 
 use crate::answers::View;
@@ -78,18 +79,21 @@ impl Route {
 }
 
 pub fn find(view: View) -> Vec<Route> {
-    let marks: Vec<Vec<Pattern>> = FRAMEWORKS
+    let holders =
+        |mark: &String| Pattern::literal(mark).into_iter().flat_map(|mark| view.index.files_that_may_match(&mark));
+    let marked: Vec<FxHashSet<FileId>> = FRAMEWORKS
         .iter()
-        .map(|framework| framework.marks.iter().flat_map(|mark| Pattern::literal(mark)).collect())
+        .map(|framework| framework.marks.iter().flat_map(holders).map(|file| file.id).collect())
         .collect();
     let files: Vec<&File> =
         view.index.files().filter(|file| file.record.role != Role::Test && file.record.language().is_some()).collect();
     let read = |file: &&File| {
         let (mut routes, mut mounts, extension) =
             (next_routes(file), Vec::new(), file.path().rsplit('.').next().unwrap_or_default().to_lowercase());
-        let fitting = FRAMEWORKS.iter().zip(&marks).filter(|(framework, marks)| {
-            framework.extensions.contains(&extension) && marks.iter().any(|mark| mark.may_match(&file.record.trigrams))
-        });
+        let fitting = FRAMEWORKS
+            .iter()
+            .zip(&marked)
+            .filter(|(framework, marked)| framework.extensions.contains(&extension) && marked.contains(&file.id));
         let mut text = None;
         for (framework, _) in fitting {
             let text: &String = text.get_or_insert_with(|| view.workspace.text(file));
@@ -119,7 +123,7 @@ impl Mount {
     fn holds(&self, view: View, (file, line, on): &(FileId, u32, String)) -> bool {
         let is_around = |name: &String| {
             let mut symbols = view.index.file(*file).into_iter().flat_map(|file| file.symbols());
-            symbols.any(|symbol| symbol.name == *name && (symbol.start_line..=symbol.end_line).contains(line))
+            symbols.any(|symbol| symbol.name() == *name && (symbol.start_line..=symbol.end_line).contains(line))
         };
         self.target.0 == *file && self.target.1.as_ref().is_none_or(|name| name == on || is_around(name))
     }
@@ -151,11 +155,10 @@ fn next_routes(file: &File) -> Vec<Route> {
         _ => return Vec::new(),
     };
     let exported = file.symbols().iter().filter(|symbol| symbol.is_public && symbol.parent == SymbolKey::FILE);
-    let handlers = exported.filter(|symbol| {
-        if in_app.is_some() { METHODS.contains(&symbol.name.as_str()) } else { symbol.kind.is_callable() }
-    });
+    let handlers = exported
+        .filter(|symbol| if in_app.is_some() { METHODS.contains(&symbol.name()) } else { symbol.kind.is_callable() });
     let route = |symbol: &naksh_model::Symbol| Route {
-        method: if in_app.is_some() { symbol.name.clone() } else { "ANY".into() },
+        method: if in_app.is_some() { symbol.name().to_owned() } else { "ANY".into() },
         path: url.trim_end_matches('/').to_owned(),
         framework: "nextjs",
         within: file.reference(SymbolKey::FILE),
@@ -243,8 +246,9 @@ impl Reader<'_> {
     fn read(&self, routes: &mut Vec<Route>, mounts: &mut Vec<Mount>) {
         let (id, mut mounted) = (self.file.id, Vec::new());
         for (found, line) in self.matches(&self.framework.prefixes) {
-            let class =
-                || self.decorated(line).filter(|symbol| !symbol.kind.is_callable()).map(|class| class.name.clone());
+            let class = || {
+                self.decorated(line).filter(|symbol| !symbol.kind.is_callable()).map(|class| class.name().to_owned())
+            };
             let Some(name) = found.name("name").map(|name| name.as_str().to_owned()).or_else(class) else { continue };
             let on = found.name("on").map_or_else(|| name.clone(), |on| on.as_str().to_owned());
             mounts.push(Mount { path: part(&found, "path"), target: (id, Some(name)), place: (id, line, on) });
@@ -262,7 +266,7 @@ impl Reader<'_> {
                 .or_else(|| imported().map(|link| link.target))
             {
                 Some(target) => {
-                    Some((target.file, self.view.index.symbol(target).map(|(_, symbol)| symbol.name.clone())))
+                    Some((target.file, self.view.index.symbol(target).map(|(_, symbol)| symbol.name().to_owned())))
                 }
                 None if name.is_empty() => self
                     .view

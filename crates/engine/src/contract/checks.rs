@@ -106,12 +106,12 @@ impl Contract {
                 let exported = symbols.filter(|&(file, symbol)| {
                     symbol.kind == SymbolKind::Function && Node { file, symbol: Some(symbol) }.is_exported()
                 });
-                let misnamed = exported.filter(|(_, symbol)| !pattern.is_match(&symbol.name));
+                let misnamed = exported.filter(|(_, symbol)| !pattern.is_match(symbol.name()));
                 misnamed
                     .map(|(file, symbol)| Violation {
                         file: Some(file.path()),
                         line: Some(symbol.name_line),
-                        ..broken(format!("{} does not match {pattern}", symbol.name))
+                        ..broken(format!("{} does not match {pattern}", symbol.name()))
                     })
                     .collect()
             }

@@ -14,7 +14,7 @@ pub fn chunks<'t>(text: &'t str, outline: &Outline) -> Vec<Chunk<'t>> {
             (String::new(), is_in_function && number > function_end && line.trim().len() > 2);
         is_in_function &= !begins_passage;
         while let Some(symbol) = symbols.next_if(|symbol| symbol.doc_line <= number) {
-            names.extend([&symbol.name, " "]);
+            names.extend([symbol.name(), " "]);
             if number > function_end && !is_data(symbol) {
                 begins_passage = true;
                 if symbol.kind.is_callable() {

@@ -7,6 +7,8 @@ mod sandbox;
 mod searchable;
 mod snapshot;
 mod symbol_graph;
+mod threads;
+mod transaction;
 mod update;
 
 pub use record::{Content, Record};

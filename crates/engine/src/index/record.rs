@@ -5,14 +5,13 @@ use std::sync::Arc;
 
 use naksh_model::{Facts, Outline};
 use naksh_resolve::Manifests;
-use naksh_search::Trigrams;
 use naksh_syntax::Catalog;
 use serde::{Deserialize, Serialize};
 
 use crate::roles::Role;
 use crate::source::{self, PARSE_LIMIT, Secret, Skip};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Content {
     Skipped(Skip),
     Text,
@@ -36,7 +35,6 @@ pub struct Record {
     pub role: Role,
     pub lines: u32,
     pub outline: Outline,
-    pub trigrams: Trigrams,
     pub secrets: Vec<Secret>,
     /// The text, if it says where modules are.
     pub manifest: Option<String>,
@@ -44,9 +42,9 @@ pub struct Record {
 
 impl Record {
     pub fn skipped(path: &str, skip: Skip) -> Record {
-        let (stamp, hash, written, lines, outline, trigrams, secrets, manifest) = Default::default();
+        let (stamp, hash, written, lines, outline, secrets, manifest) = Default::default();
         let (content, role) = (Content::Skipped(skip), Role::of(path, false));
-        Record { path: path.into(), stamp, hash, written, content, role, lines, outline, trigrams, secrets, manifest }
+        Record { path: path.into(), stamp, hash, written, content, role, lines, outline, secrets, manifest }
     }
 
     /// Masks the secrets in `text` first, so that nothing that is kept holds one.
@@ -77,7 +75,6 @@ impl Record {
         }
         record.lines =
             (memchr::memchr_iter(b'\n', text.as_bytes()).count() + usize::from(!text.ends_with('\n'))) as u32;
-        record.trigrams = Trigrams::of(text);
         // Of a Python project only the place matters.
         record.manifest =
             Manifests::is_manifest(path).then(|| if path.ends_with(".py") { String::new() } else { text.to_owned() });

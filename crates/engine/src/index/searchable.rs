@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use naksh_model::FileId;
 use naksh_search::{SearchIndex, Writer};
 use naksh_store::{Lock, Version};
+use parking_lot::RwLock;
 use rayon::prelude::*;
 
 use super::chunks::chunks;
@@ -43,8 +44,18 @@ impl Searchable {
         Ok(writer.add(id.0, &record.path, &chunks(text, &record.outline))?)
     }
 
-    pub fn finish(&mut self, writer: Writer, version: Version) -> Result<()> {
+    /// Lets what has been added so far be searched. It must include every file that `version` has.
+    pub fn publish(searchable: &RwLock<Searchable>, writer: &Writer, version: Version) -> Result<()> {
         writer.commit(&stamp(version))?;
+        searchable.write().reload()
+    }
+
+    pub fn finish(&mut self, writer: Writer, version: Version) -> Result<()> {
+        writer.finish(&stamp(version))?;
+        self.reload()
+    }
+
+    fn reload(&mut self) -> Result<()> {
         Ok(self.index.iter_mut().try_for_each(SearchIndex::reload)?)
     }
 

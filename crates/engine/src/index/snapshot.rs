@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use naksh_model::{FileId, KeyedFiles, Link, Links, Name, Symbol, SymbolKey, SymbolRef};
 use naksh_resolve::paths;
+use naksh_search::{GramIndex, Grams, Pattern};
 use naksh_store::Version;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -27,6 +28,7 @@ pub struct File {
 #[derive(Default)]
 pub struct Changes {
     pub records: Vec<(u32, Option<Record>)>,
+    pub grams: Vec<(u32, Option<Grams>)>,
     pub links: Vec<(u32, Option<Links>)>,
 }
 
@@ -37,25 +39,48 @@ pub struct Snapshot {
     by_path: BTreeMap<Arc<str>, FileId>,
     /// The files that define a symbol of each name.
     definers: KeyedFiles,
+    grams: GramIndex,
     /// Worked out when first asked for, so that an edit does not pay for it.
     pub derived: Derived,
+    /// Likewise, but most edits leave it true.
+    layout: Layout,
 }
 
 #[derive(Default)]
 pub struct Derived {
-    file_ranks: OnceLock<Vec<f64>>,
-    unread: OnceLock<Vec<FileId>>,
-    dependents: OnceLock<Vec<Vec<FileId>>>,
-    stems: OnceLock<FxHashMap<Name, Vec<FileId>>>,
     graph: OnceLock<SymbolGraph>,
     pub architecture: Architecture,
 }
 
+/// What follows from the files' paths, kinds of content and dependencies alone.
+#[derive(Default)]
+struct Layout {
+    file_ranks: OnceLock<Vec<f64>>,
+    unread: OnceLock<Vec<FileId>>,
+    dependents: OnceLock<Vec<Vec<FileId>>>,
+    stems: OnceLock<FxHashMap<Name, Vec<FileId>>>,
+}
+
 impl Snapshot {
     pub fn apply(&mut self, changes: Changes, version: Version) {
+        let touched = changes.records.iter().map(|(id, _)| id).chain(changes.links.iter().map(|(id, _)| id));
+        let touched: Vec<FileId> = touched.map(|&id| FileId(id)).collect();
+        let place = |file: &File| (file.record.path.clone(), file.record.content.clone(), file.dependencies.clone());
+        let (capacity, before): (_, Vec<_>) =
+            (self.capacity(), touched.iter().map(|&id| self.file(id).map(place)).collect());
+        self.take_in(changes);
+        if capacity != self.capacity() || !touched.iter().map(|&id| self.file(id).map(place)).eq(before) {
+            self.layout = Layout::default();
+        }
         (self.version, self.derived) = (version, Derived::default());
+    }
+
+    fn take_in(&mut self, changes: Changes) {
         for (id, record) in changes.records {
             self.replace(FileId(id), record);
+        }
+        for (id, grams) in changes.grams {
+            self.grams.replace(id, &grams.unwrap_or_default());
         }
         for (id, links) in changes.links {
             let Some(file) = self.files.get_mut(id as usize).and_then(Option::as_mut) else { continue };
@@ -76,7 +101,7 @@ impl Snapshot {
                 self.by_path.remove(&old.record.path);
             }
             for symbol in &old.record.outline.symbols {
-                self.definers.remove(Name::of(&symbol.name).key(), id);
+                self.definers.remove(Name::of(symbol.name()).key(), id);
             }
             if record.as_ref().is_some_and(|new| new.path == old.record.path && new.hash == old.record.hash) {
                 (links, dependencies) = (old.links, old.dependencies);
@@ -85,7 +110,7 @@ impl Snapshot {
         let Some(record) = record else { return };
         self.by_path.insert(record.path.clone(), id);
         for symbol in &record.outline.symbols {
-            self.definers.add(Name::of(&symbol.name).key(), id);
+            self.definers.add(Name::of(symbol.name()).key(), id);
         }
         self.files[index] = Some(File { id, record, links, dependencies, meaning: OnceLock::new() });
     }
@@ -97,6 +122,11 @@ impl Snapshot {
     /// No file has an id from this one on.
     pub fn capacity(&self) -> usize {
         self.files.len()
+    }
+
+    /// So large that a search spares the work which would seldom change its answer.
+    pub fn is_large(&self) -> bool {
+        self.capacity() > 5000
     }
 
     pub fn graph(&self) -> &SymbolGraph {
@@ -117,6 +147,11 @@ impl Snapshot {
         self.files.par_iter().with_min_len(2048).flat_map_iter(Option::as_ref)
     }
 
+    /// In the order of their ids. No other file holds a match.
+    pub fn files_that_may_match<'s>(&'s self, pattern: &Pattern) -> impl Iterator<Item = &'s File> + use<'s> {
+        pattern.candidates(&self.grams).into_iter().filter_map(|id| self.file(FileId(id)))
+    }
+
     /// The file at `path`, or those in that folder.
     pub fn files_under<'s>(&'s self, path: &str) -> impl Iterator<Item = &'s File> + use<'s> {
         let range = self.by_path.range(Arc::from(format!("{path}/"))..Arc::from(format!("{path}0")));
@@ -125,7 +160,7 @@ impl Snapshot {
 
     /// The files that have this name, less their extension.
     pub fn files_with_stem(&self, stem: &str) -> impl Iterator<Item = &File> {
-        let stems = self.derived.stems.get_or_init(|| {
+        let stems = self.layout.stems.get_or_init(|| {
             let mut stems: FxHashMap<Name, Vec<FileId>> = FxHashMap::default();
             self.files()
                 .filter(|file| file.record.is_indexed())
@@ -140,7 +175,7 @@ impl Snapshot {
         let is_unread = |file: &&File| {
             matches!(file.record.content, Content::Unparsed(_) | Content::Skipped(Skip::Unreadable(_) | Skip::TooLarge))
         };
-        let unread = self.derived.unread.get_or_init(|| self.files().filter(is_unread).map(|file| file.id).collect());
+        let unread = self.layout.unread.get_or_init(|| self.files().filter(is_unread).map(|file| file.id).collect());
         unread.iter().filter_map(|&id| self.file(id))
     }
 
@@ -156,12 +191,12 @@ impl Snapshot {
     pub fn symbols_named<'s>(&'s self, name: &str) -> Vec<(&'s File, &'s Symbol)> {
         let files = self.definers.get(Name::of(name).key()).iter().filter_map(|&id| self.file(id));
         let symbols = files.flat_map(|file| file.record.outline.symbols.iter().map(move |symbol| (file, symbol)));
-        symbols.filter(|(_, symbol)| symbol.name == name).collect()
+        symbols.filter(|(_, symbol)| symbol.is_named(name)).collect()
     }
 
     /// The other files that have a link into `id`, in the order of their paths.
     pub fn dependents(&self, id: FileId) -> impl Iterator<Item = &File> {
-        let all = self.derived.dependents.get_or_init(|| {
+        let all = self.layout.dependents.get_or_init(|| {
             let mut all = vec![Vec::new(); self.files.len()];
             for file in self.files() {
                 file.dependencies.iter().for_each(|(target, _)| all[target.0 as usize].push(file.id));
@@ -180,7 +215,7 @@ impl Snapshot {
 
     /// PageRank over the dependencies between files, by file id.
     pub fn file_ranks(&self) -> &[f64] {
-        self.derived.file_ranks.get_or_init(|| {
+        self.layout.file_ranks.get_or_init(|| {
             let weigh = |file: &File, &(target, count): &(FileId, u32)| (file.id.0, target.0, (count as f32).sqrt());
             let edges =
                 self.files().flat_map(|file| file.dependencies.iter().map(move |dependency| weigh(file, dependency)));

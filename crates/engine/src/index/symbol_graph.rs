@@ -144,13 +144,13 @@ impl<'a> Node<'a> {
     }
 
     pub fn name(self) -> &'a str {
-        self.symbol.map_or_else(|| self.file.path().rsplit('/').next().unwrap_or_default(), |symbol| &symbol.name)
+        self.symbol.map_or_else(|| self.file.path().rsplit('/').next().unwrap_or_default(), |symbol| symbol.name())
     }
 
     /// With its container, and without the number of an overload.
     pub fn label(self) -> String {
-        match self.symbol.filter(|symbol| !symbol.container.is_empty()) {
-            Some(symbol) => format!("{}.{}", symbol.container, symbol.name),
+        match self.symbol.filter(|symbol| !symbol.container().is_empty()) {
+            Some(symbol) => format!("{}.{}", symbol.container(), symbol.name()),
             None => self.name().to_owned(),
         }
     }

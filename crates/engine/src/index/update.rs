@@ -1,32 +1,30 @@
 //! Brings the index in line with the files.
-//!
-//! Invariant: the snapshot only ever holds what the store has committed. An update that takes long commits in
-//! parts, marked unfinished, so that it can be asked early and resumed after a kill.
 
 use std::cmp::Reverse;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
-use std::time::{Duration, Instant};
 
 use naksh_model::{Doubt, Facts, FileId, Key, Links, Undecided};
 use naksh_resolve::{Published, Resolution};
-use naksh_search::Writer;
+use naksh_search::{Grams, Writer};
 use naksh_store::{Lock, Part, Store, Version, encode};
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
 use super::linker::{Linker, StoredFacts, manifest_texts, read_manifests};
 use super::snapshot::Changes;
+use super::threads::{alongside, pipeline};
+use super::transaction::Transaction;
 use super::{Record, Searchable, Snapshot};
 use crate::Result;
-use crate::source::{self, Skip};
+use crate::progress::Stage;
+use crate::source::{self, PARSE_LIMIT, Skip};
 use crate::walk::Entry;
-use crate::workspace::{Stage, Workspace};
+use crate::workspace::Workspace;
 
-const COMMIT_INTERVAL: Duration = Duration::from_secs(4);
 /// With more source than this, facts do not stay in memory between parsing and resolving, but are read back.
 const KEPT_SOURCE_BYTES: u64 = 64 << 20;
+/// Opening a file costs about as much as parsing this many bytes.
+const BYTES_PER_FILE: u64 = 500;
 /// After resolving this many files, the facts that they did not need are freed.
 const BATCH: usize = 1500;
 /// After resolving more files than this, the facts that it loaded are freed.
@@ -45,57 +43,10 @@ enum Read {
     Same(Record),
     Changed {
         record: Record,
+        grams: Grams,
         published: Published,
         facts: Option<(Facts, Vec<u8>)>,
     },
-}
-
-/// The writes since the last commit.
-struct Transaction<'a> {
-    workspace: &'a Workspace,
-    store: &'a Mutex<Store>,
-    version: Version,
-    changes: Changes,
-    began: Instant,
-}
-
-impl Transaction<'_> {
-    fn put(&self, part: Part, id: FileId, data: Option<&[u8]>) -> Result<()> {
-        Ok(self.store.lock().put(part, id.0, self.version.generation, data)?)
-    }
-
-    fn commit(&mut self, is_unfinished: bool) -> Result<()> {
-        self.version.is_unfinished = is_unfinished;
-        self.store.lock().commit(self.version)?;
-        self.workspace.snapshot.write().apply(std::mem::take(&mut self.changes), self.version);
-        self.version.generation += 1;
-        self.began = Instant::now();
-        Ok(())
-    }
-
-    fn commit_if_due(&mut self) -> Result<()> {
-        if self.began.elapsed() > COMMIT_INTERVAL { self.commit(true) } else { Ok(()) }
-    }
-}
-
-/// Works on all cores while this thread takes the results, which it stops by failing.
-fn pipeline<T: Sync, R: Send>(
-    items: &[T],
-    work: impl Fn(&T) -> R + Sync,
-    mut take: impl FnMut(&T, R) -> Result<()>,
-) -> Result<()> {
-    if let [only] = items {
-        return take(only, work(only));
-    }
-    let ((sender, receiver), next) = (mpsc::sync_channel(256), AtomicUsize::new(0));
-    std::thread::scope(|threads| {
-        // Not rayon's threads, which must stay free for the questions that are asked meanwhile.
-        for sender in vec![sender; rayon::current_num_threads().min(items.len())] {
-            let (work, mine) = (&work, std::iter::from_fn(|| items.get(next.fetch_add(1, Ordering::Relaxed))));
-            threads.spawn(move || mine.map(|item| (item, work(item))).try_for_each(|done| sender.send(done).ok()));
-        }
-        receiver.into_iter().try_for_each(|(item, result)| take(item, result))
-    })
 }
 
 impl Updater {
@@ -112,8 +63,11 @@ impl Updater {
         }
         let known = workspace.snapshot.read().version;
         if version != known {
-            let records = store.since(Part::Record, known.generation)?;
-            let changes = Changes { records, links: store.since(Part::Links, known.generation)? };
+            let changes = Changes {
+                records: store.since(Part::Record, known.generation)?,
+                grams: store.since(Part::Grams, known.generation)?,
+                links: store.since(Part::Links, known.generation)?,
+            };
             workspace.snapshot.write().apply(changes, version);
         }
         Ok(())
@@ -152,9 +106,8 @@ impl Updater {
         let mut linker = Linker::load(self.linker.take(), workspace, &store.lock())?;
         let known = workspace.snapshot.read().version;
         let version = Version { generation: known.generation + 1, ..known };
-        let mut transaction =
-            Transaction { workspace, store: &store, version, changes: Changes::default(), began: Instant::now() };
         let search = if known.generation == 0 { Some(workspace.searchable.write().start_afresh(lock)?) } else { None };
+        let mut transaction = Transaction::begin(workspace, &store, version, search.as_ref());
 
         let mut manifests = manifest_texts(&workspace.snapshot.read());
         let manifests_before = manifests.clone();
@@ -162,21 +115,27 @@ impl Updater {
         for &id in &removed {
             Part::ALL.into_iter().try_for_each(|part| transaction.put(part, id, None))?;
             transaction.changes.records.push((id.0, None));
+            transaction.changes.grams.push((id.0, None));
             linker.world.remove(id, &mut changed_keys);
             linker.set_lookups(id, Vec::new());
             workspace.snapshot.read().file(id).and_then(|file| manifests.remove(file.path()));
         }
         let mut jobs = assign_ids(&workspace.snapshot.read(), stale);
-        // The largest first, so that no core is left alone with one at the end.
-        jobs.sort_by_key(|(entry, _)| Reverse(entry.size));
         let (mut edited, mut changed_files) = (FxHashSet::default(), removed.len());
         let keeps_facts = jobs.iter().map(|(entry, _)| entry.size).sum::<u64>() <= KEPT_SOURCE_BYTES;
-        workspace.begin_stage(Stage::Reading, jobs.len());
+        if keeps_facts {
+            // So that no core is left alone with a large file at the end. A long run gains more from the order of paths.
+            jobs.sort_by_key(|(entry, _)| Reverse(entry.size));
+        }
+        let cost = |entry: &Entry| entry.size.min(PARSE_LIMIT as u64) + BYTES_PER_FILE;
+        workspace.tracker.lock().begin(Stage::Reading, jobs.iter().map(|(entry, _)| cost(entry)));
         let read = |&(entry, id): &(&Entry, FileId)| read(workspace, entry, id, search.as_ref());
         pipeline(&jobs, read, |&(entry, id), read| {
             let mut record = match read? {
                 Read::Same(record) => record,
-                Read::Changed { mut record, published, facts } => {
+                Read::Changed { mut record, grams, published, facts } => {
+                    transaction.put(Part::Grams, id, Some(&encode(&grams)))?;
+                    transaction.changes.grams.push((id.0, Some(grams)));
                     transaction.put(Part::Published, id, Some(&encode(&published)))?;
                     transaction.put(Part::Facts, id, facts.as_ref().map(|(_, bytes)| &bytes[..]))?;
                     if facts.is_some() {
@@ -202,7 +161,7 @@ impl Updater {
             record.stamp = entry.stamp;
             transaction.put(Part::Record, id, Some(&encode(&record)))?;
             transaction.changes.records.push((id.0, Some(record)));
-            workspace.advance();
+            workspace.tracker.lock().advance(cost(entry));
             transaction.commit_if_due()
         })?;
 
@@ -213,20 +172,24 @@ impl Updater {
         let is_affected = |id: &FileId| affects_all || edited.contains(id) || linker.looked_up_any(*id, &changed_keys);
         let affected: Vec<FileId> = linker.world.source_files().filter(is_affected).collect();
         // Ids follow paths, so the files of a batch are neighbours, and need the same facts.
-        workspace.begin_stage(Stage::Resolving, affected.len());
-        for batch in affected.chunks(if keeps_facts && known.generation == 0 { usize::MAX } else { BATCH }) {
-            linker.resolve(batch, &mut transaction)?;
-            if batch.len() == BATCH {
-                linker.world.forget_idle_facts();
-            }
-        }
-        let version = Version { is_unfinished: false, ..transaction.version };
-        std::thread::scope(|threads| {
-            let searching =
-                search.map(|writer| threads.spawn(move || workspace.searchable.write().finish(writer, version)));
-            let committed = transaction.commit(false);
-            searching.and_then(|thread| thread.join().ok()).unwrap_or(Ok(())).and(committed)
-        })?;
+        workspace.tracker.lock().begin(Stage::Resolving, affected.iter().map(|_| 1));
+        let batches = affected.chunks(if keeps_facts && known.generation == 0 { usize::MAX } else { BATCH });
+        let writer = transaction.search.take().map(|(writer, _)| writer);
+        let committed = workspace.snapshot.read().version;
+        let version = alongside(
+            writer.map(|writer| move || Searchable::publish(&workspace.searchable, writer, committed)),
+            || {
+                for batch in batches {
+                    linker.resolve(batch, &mut transaction)?;
+                    if batch.len() == BATCH {
+                        linker.world.forget_idle_facts();
+                    }
+                }
+                Ok(Version { is_unfinished: false, ..transaction.version })
+            },
+        )?;
+        transaction.commit(false)?;
+        search.into_iter().try_for_each(|writer| workspace.searchable.write().finish(writer, version))?;
         linker.generation = version.generation;
         if affected.len() > LARGE_UPDATE {
             linker.world.forget_facts();
@@ -252,7 +215,7 @@ fn read(workspace: &Workspace, entry: &Entry, id: FileId, search: Option<&Writer
         None => source::read_text(&workspace.root.join(path)),
     };
     let text = text.and_then(|text| if source::is_minified(path, &text) { Err(Skip::Minified) } else { Ok(text) });
-    let (record, facts) = match text {
+    let (record, grams, facts) = match text {
         Ok(mut text) => {
             if let Some(known) =
                 workspace.snapshot.read().file(id).filter(|known| known.record.hash == Record::hash_of(&text))
@@ -261,14 +224,14 @@ fn read(workspace: &Workspace, entry: &Entry, id: FileId, search: Option<&Writer
             }
             let (record, facts) = Record::read(catalog, path, &mut text);
             search.into_iter().try_for_each(|writer| Searchable::add(writer, id, &record, &text))?;
-            (record, facts)
+            (record, Grams::of(&text), facts)
         }
-        Err(skip) => (Record::skipped(path, skip), None),
+        Err(skip) => (Record::skipped(path, skip), Grams::default(), None),
     };
     let dialect = record.language().map(|language| catalog.languages()[language].dialect());
     let published = naksh_resolve::publish(path, facts.as_ref().zip(dialect));
     let encoded = facts.as_ref().map(encode);
-    Ok(Read::Changed { record, published, facts: facts.zip(encoded) })
+    Ok(Read::Changed { record, grams, published, facts: facts.zip(encoded) })
 }
 
 impl Linker {
@@ -288,7 +251,7 @@ impl Linker {
             transaction.put(Part::Lookups, id, Some(&looked_up))?;
             transaction.changes.links.push((id.0, Some(resolved.links)));
             lookups.push((id, resolved.lookups));
-            workspace.advance();
+            workspace.tracker.lock().advance(1);
             transaction.commit_if_due()
         })?;
         lookups.into_iter().for_each(|(id, keys)| self.set_lookups(id, keys));

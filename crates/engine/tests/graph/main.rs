@@ -4,6 +4,7 @@ mod edits;
 mod languages;
 mod limits;
 mod support;
+mod upkeep;
 
 use std::collections::BTreeSet;
 

@@ -34,39 +34,53 @@ pub enum Axis {
 
 impl Selector {
     pub fn select(&self, tree: &Tree, from: NodeId) -> Nodes {
-        let mut nodes: Nodes = smallvec![from];
-        for step in &self.0 {
-            let mut reached = Nodes::new();
-            for &node in &nodes {
-                step.follow(tree, node, &mut reached);
+        let Some((first, later)) = self.0.split_first() else { return smallvec![from] };
+        let mut nodes = first.take(tree, &[from]);
+        for step in later {
+            if nodes.is_empty() {
+                break;
             }
-            if let Some((keep, kinds)) = &step.kinds {
-                reached.retain(|node| kinds.contains(&tree[*node].kind) == *keep);
-            }
-            if let Some(place) = step.place {
-                let index = if place < 0 { place + reached.len() as i32 } else { place };
-                reached = reached.get(index as usize).copied().into_iter().collect();
-            }
-            nodes = reached;
+            nodes = step.take(tree, &nodes);
         }
         nodes
     }
 }
 
 impl Step {
-    fn follow(&self, tree: &Tree, node: NodeId, reached: &mut Nodes) {
+    #[inline]
+    fn take(&self, tree: &Tree, from: &[NodeId]) -> Nodes {
+        let mut reached = Nodes::new();
+        for &node in from {
+            self.follow(tree, node, |found| {
+                if self.kinds.as_ref().is_none_or(|(keep, kinds)| kinds.contains(&tree[found].kind) == *keep) {
+                    reached.push(found);
+                }
+            });
+        }
+        if let Some(place) = self.place {
+            let index = if place < 0 { place + reached.len() as i32 } else { place };
+            let kept = reached.get(index as usize).copied();
+            reached.clear();
+            kept.into_iter().for_each(|node| reached.push(node));
+        }
+        reached
+    }
+
+    fn follow(&self, tree: &Tree, node: NodeId, mut reach: impl FnMut(NodeId)) {
         let is_code = |node: &NodeId| tree[*node].is_code();
         match self.axis {
-            Axis::Itself => reached.push(node),
-            Axis::Parent => reached.extend(tree.parent(node)),
-            Axis::Ancestors => reached.extend(std::iter::successors(tree.parent(node), |&inner| tree.parent(inner))),
-            Axis::NextToken => reached.extend(tree.next_sibling(node)),
-            Axis::Previous => reached.extend(tree.earlier_siblings(node).find(is_code)),
-            Axis::Next => reached.extend(tree.later_siblings(node).find(is_code)),
-            Axis::Children => reached.extend(tree.children(node).filter(is_code)),
-            Axis::Field(field) => reached
-                .extend(tree.children(node).filter(|&child| tree[child].field == field && !tree[child].is_comment)),
-            Axis::Kind(kind) => reached.extend(tree.children(node).filter(|&child| tree[child].kind == kind)),
+            Axis::Itself => reach(node),
+            Axis::Parent => tree.parent(node).into_iter().for_each(reach),
+            Axis::Ancestors => std::iter::successors(tree.parent(node), |&inner| tree.parent(inner)).for_each(reach),
+            Axis::NextToken => tree.next_sibling(node).into_iter().for_each(reach),
+            Axis::Previous => tree.earlier_siblings(node).find(is_code).into_iter().for_each(reach),
+            Axis::Next => tree.later_siblings(node).find(is_code).into_iter().for_each(reach),
+            Axis::Children => tree.children(node).filter(is_code).for_each(reach),
+            Axis::Field(field) => tree
+                .children(node)
+                .filter(|&child| tree[child].field == field && !tree[child].is_comment)
+                .for_each(reach),
+            Axis::Kind(kind) => tree.children(node).filter(|&child| tree[child].kind == kind).for_each(reach),
             Axis::Never => {}
         }
     }

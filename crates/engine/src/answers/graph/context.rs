@@ -33,7 +33,7 @@ pub fn answer(view: View, Arguments { wanted, include_content }: Arguments) -> R
     };
     let (graph, members, mut lines) = (view.index.graph(), view.with_members(node), LineReader::new(view));
     let Some(id) = graph.id(node.reference()) else { return Ok(view.not_found(node.name())) };
-    let details = node.symbol.map(|symbol| json!({"signature": symbol.signature, "doc": doc(&mut lines, node.file, symbol), "exported": node.is_exported()}));
+    let details = node.symbol.map(|symbol| json!({"signature": symbol.signature(), "doc": doc(&mut lines, node.file, symbol), "exported": node.is_exported()}));
     let symbol = with(with(show_node(node), json!({"id": node.id(), "uid": node.id()})), details.unwrap_or_default());
     let mut answer = Answer::of(json!({"status": "found", "symbol": symbol}));
     // A file is used through what it declares, and a class through its constructors.
@@ -53,14 +53,14 @@ pub fn answer(view: View, Arguments { wanted, include_content }: Arguments) -> R
     );
     let declared = members.iter().map(|&member| view.index.node(member)).filter(|member| {
         member.reference() != node.reference()
-            && (node.symbol.is_some() || member.symbol.is_some_and(|symbol| symbol.container.is_empty()))
+            && (node.symbol.is_some() || member.symbol.is_some_and(|symbol| symbol.container().is_empty()))
     });
     answer.set("outgoing", by_kind(view, graph.outgoing(id).iter().filter(is_other), declared.collect()));
     if let Some(symbol) = node.symbol {
         let mut possible = view.undecided_uses(node.file, symbol);
         possible.extend(view.dispatched_uses(node.reference()));
-        answer.list("possible", &sorted(possible), view.page, 10, |site| show_site(site, &symbol.name, &mut lines));
-        view.warn_of_unread(&symbol.name, &mut answer);
+        answer.list("possible", &sorted(possible), view.page, 10, |site| show_site(site, symbol.name(), &mut lines));
+        view.warn_of_unread(symbol.name(), &mut answer);
     }
     answer.list("processes", view.flows().through(id), view.page, 8, |&(place, step)| {
         let flow = &view.flows().all[place];
@@ -100,7 +100,7 @@ fn by_kind<'g>(view: View, arrows: impl Iterator<Item = &'g Arrow>, declared: Ve
     }
     let (data, callable): (Vec<Node>, Vec<Node>) = declared.into_iter().partition(|member| member.kind().is_data());
     let is_file =
-        data.iter().chain(&callable).any(|member| member.symbol.is_some_and(|symbol| symbol.container.is_empty()));
+        data.iter().chain(&callable).any(|member| member.symbol.is_some_and(|symbol| symbol.container().is_empty()));
     let lists = if is_file {
         vec![("defines", [callable, data].concat())]
     } else {
@@ -163,10 +163,10 @@ pub fn function_detail(view: View, Arguments { wanted, .. }: Arguments) -> Resul
 /// The parameters and the result type, as they are written.
 pub fn split_signature(symbol: &Symbol) -> (Vec<&str>, &str) {
     let Some((before, rest)) = symbol
-        .signature
-        .find(&format!("{}(", symbol.name))
-        .or(symbol.signature.find(&symbol.name))
-        .map(|at| symbol.signature.split_at(at))
+        .signature()
+        .find(&format!("{}(", symbol.name()))
+        .or(symbol.signature().find(symbol.name()))
+        .map(|at| symbol.signature().split_at(at))
     else {
         return Default::default();
     };

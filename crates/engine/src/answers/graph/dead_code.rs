@@ -64,7 +64,7 @@ fn is_offered(view: View, node: Node) -> bool {
     is_public
         || holds_entry
         || symbol.flags.contains(Flags::SIGNATURE)
-        || language.conventions().is_called_by_name(&symbol.name)
+        || language.conventions().is_called_by_name(symbol.name())
 }
 
 /// Through a decorator, a string, a template, a setting, or a name that is put together at run time.
@@ -79,22 +79,22 @@ fn may_be_found_by_name(view: View, node: Node) -> bool {
         line.trim_start().starts_with(['@', '['])
             || line.contains("#[") && !line.contains("#[derive") && !line.contains("#[inline")
     });
-    let is_built = symbol.name.match_indices('_').filter(|(at, _)| *at > 1).any(|(at, _)| {
-        let start = &symbol.name[..=at];
+    let is_built = symbol.name().match_indices('_').filter(|(at, _)| *at > 1).any(|(at, _)| {
+        let start = &symbol.name()[..=at];
         ["\"", "'"]
             .iter()
             .any(|quote| [*quote, "%", "{"].iter().any(|next| text.contains(&format!("{quote}{start}{next}"))))
     });
     // A subclass may be collected by its base.
     let is_subclass = symbol.kind == SymbolKind::Class
-        && symbol.signature.contains('(')
+        && symbol.signature().contains('(')
         && view.system(node.file) == ModuleSystem::Python;
     let is_unexplained = |&(file, line, _): &(&crate::index::File, u32, usize)| {
         let is_own = file.id == node.file.id && (symbol.doc_line..=symbol.end_line).contains(&line);
         let explains = |other: &naksh_model::Symbol| {
-            other.name == symbol.name && (other.doc_line..=other.name_line).contains(&line)
+            other.name() == symbol.name() && (other.doc_line..=other.name_line).contains(&line)
         };
-        let spelled = naksh_model::Name::of(&symbol.name).key();
+        let spelled = naksh_model::Name::of(symbol.name()).key();
         !is_own
             && !file.path().ends_with(".md")
             && !file.symbols().iter().any(explains)

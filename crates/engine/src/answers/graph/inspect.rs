@@ -50,7 +50,7 @@ pub fn answer(view: View, Arguments { what, target, to }: Arguments) -> Result<A
             let [file] = view.files_named(&path)[..] else { return Ok(view.no_such_file(&path)) };
             answer.set("file", file.path());
             answer.list("symbols", file.symbols(), page, 200, |symbol| {
-                with(show_symbol(file, symbol), json!({"signature": symbol.signature}))
+                with(show_symbol(file, symbol), json!({"signature": symbol.signature()}))
             });
         }
         "routes" => {

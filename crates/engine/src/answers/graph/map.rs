@@ -89,7 +89,7 @@ fn symbols(view: View, file: &File) -> (Vec<Value>, Edges) {
     let graph = view.index.graph();
     let mut ids = view.with_members(Node { file, symbol: None });
     ids.retain(|&id| {
-        view.index.node(id).symbol.is_some_and(|symbol| !symbol.kind.is_data() || symbol.container.is_empty())
+        view.index.node(id).symbol.is_some_and(|symbol| !symbol.kind.is_data() || symbol.container().is_empty())
     });
     ids.sort_by_key(|&id| (view.index.node(id).kind().is_callable(), std::cmp::Reverse(graph.incoming(id).len())));
     let (places, mut edges): (FxHashMap<_, usize>, _) = (ids.iter().copied().zip(0..).collect(), Edges::new());
@@ -105,7 +105,7 @@ fn symbols(view: View, file: &File) -> (Vec<Value>, Edges) {
         let is_type = !node.kind().is_callable() && !node.kind().is_data();
         let group = node
             .symbol
-            .and_then(|symbol| symbol.container.split('.').next())
+            .and_then(|symbol| symbol.container().split('.').next())
             .filter(|outer| !outer.is_empty())
             .unwrap_or(if is_type { node.name() } else { "" });
         json!({"id": node.id(), "label": node.name(), "kind": node.kind(), "weight": 1 + graph.incoming(id).len() + 8 * usize::from(is_type), "group": group})

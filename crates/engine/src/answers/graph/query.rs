@@ -90,7 +90,7 @@ pub fn functions(view: View, FunctionArguments { query }: FunctionArguments) -> 
     let named = view
         .similar(&query)
         .into_iter()
-        .map(|(file, symbol)| (if symbol.name == query { 1.0 } else { 0.9 }, file, symbol));
+        .map(|(file, symbol)| (if symbol.name() == query { 1.0 } else { 0.9 }, file, symbol));
     let described = view.symbols_hit(&ranking).into_iter().map(|(score, file, symbol)| (0.8 * score, file, symbol));
     let mut seen = rustc_hash::FxHashSet::default();
     let matches: Vec<_> = named

@@ -92,7 +92,7 @@ pub fn lock(view: View) -> Result<Answer> {
         for symbol in file.symbols().iter().filter(|symbol| symbol.kind.is_callable()) {
             let body =
                 lines.get(symbol.start_line as usize - 1..symbol.end_line as usize).unwrap_or_default().join("\n");
-            let shown = json!({"name": symbol.name, "file": file.path(), "startLine": symbol.start_line, "endLine": symbol.end_line, "hash": hash(&body)});
+            let shown = json!({"name": symbol.name(), "file": file.path(), "startLine": symbol.start_line, "endLine": symbol.end_line, "hash": hash(&body)});
             functions.insert(Node { file, symbol: Some(symbol) }.id(), shown);
         }
     }

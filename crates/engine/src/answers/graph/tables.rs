@@ -191,7 +191,7 @@ fn add_node(tables: &mut Tables, lines: &mut LineReader, node: Node, id: &str) {
     };
     let description = doc(lines, node.file, symbol).unwrap_or_default();
     let declared = symbol
-        .signature
+        .signature()
         .split('=')
         .next()
         .and_then(|head| head.split_once(':'))
@@ -205,7 +205,7 @@ fn add_node(tables: &mut Tables, lines: &mut LineReader, node: Node, id: &str) {
         label(symbol.kind),
         &[
             &id,
-            &symbol.name,
+            &symbol.name(),
             &node.file.path(),
             &(start - 1),
             &(end - 1),

@@ -64,13 +64,13 @@ pub fn find(view: View, text: &str) -> Clues {
 fn note_definers(view: View, name: &str, container: Option<&str>, weight: f32, clues: &mut Clues) {
     let mut found = view.index.symbols_named(name);
     let is_inside = |(file, symbol): &(&crate::index::File, &naksh_model::Symbol)| {
-        container.is_some_and(|outer| symbol.container.ends_with(outer) || file.stem() == outer)
+        container.is_some_and(|outer| symbol.container().ends_with(outer) || file.stem() == outer)
     };
     if found.iter().any(is_inside) {
         found.retain(is_inside);
     }
     found.retain(|(file, symbol)| {
-        file.record.role != Role::Test && (!symbol.kind.is_data() || symbol.container.is_empty())
+        file.record.role != Role::Test && (!symbol.kind.is_data() || symbol.container().is_empty())
     });
     found.dedup_by_key(|(file, _)| file.id);
     found
@@ -129,9 +129,7 @@ fn note_messages(view: View, text: &str, clues: &mut Clues) {
     {
         let Ok(pattern) = Pattern::literal(&stretch[..stretch.floor_char_boundary(48)]) else { continue };
         let is_code = |file: &crate::index::File| file.record.role == Role::Source;
-        if view.index.files().filter(|file| is_code(file) && pattern.may_match(&file.record.trigrams)).count()
-            > 20 * MAX_SHARERS
-        {
+        if view.index.files_that_may_match(&pattern).filter(|file| is_code(file)).count() > 20 * MAX_SHARERS {
             continue;
         }
         let mut lines = view.matching_lines(&pattern, &is_code);

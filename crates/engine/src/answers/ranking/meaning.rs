@@ -7,7 +7,7 @@ use naksh_neural::{Embedder, Reranker};
 use naksh_search::{Query, is_stop_word, plain_words};
 use rayon::prelude::*;
 
-use super::Ranked;
+use super::{CANDIDATES, Ranked};
 use crate::answers::View;
 use crate::index::File;
 
@@ -31,7 +31,7 @@ fn meaning<'f>(embedder: &Embedder, file: &'f File) -> &'f [i8] {
         file.symbols()
             .iter()
             .take(MAX_NAMES)
-            .for_each(|symbol| count(&symbol.name, if symbol.kind.is_data() { 0.3 } else { 1.0 }));
+            .for_each(|symbol| count(symbol.name(), if symbol.kind.is_data() { 0.3 } else { 1.0 }));
         let vector = embedder.embed(counts.iter().map(|(word, count)| (word.as_str(), count.sqrt())));
         vector.into_iter().map(|value| (value * SCALE).round() as i8).collect()
     })
@@ -45,12 +45,15 @@ pub struct Nearest<'a> {
 }
 
 /// The `limit` source files that are nearest to the query in meaning.
+///
+/// Where a large workspace has plenty of `hits`, only they are compared: a file that shares no word would come last.
 pub fn nearest<'a>(
     view: View<'a>,
     embedder: &Embedder,
     text: &str,
     query: &Query,
     accepts: &(dyn Fn(&File) -> bool + Sync),
+    hits: &[Ranked<'a>],
     limit: usize,
 ) -> Nearest<'a> {
     const MARGIN: i32 = (0.2 * SCALE * SCALE) as i32;
@@ -62,8 +65,11 @@ pub fn nearest<'a>(
     let likeness = |file: &'a File| -> (i32, &File) {
         (meaning(embedder, file).iter().zip(&wanted).map(|(&a, &b)| i32::from(i16::from(a) * b)).sum(), file)
     };
-    let files = view.index.files_in_parallel().filter(|file| !file.symbols().is_empty() && accepts(file));
-    let mut scored: Vec<_> = files.map(likeness).collect();
+    let is_compared = |file: &&File| !file.symbols().is_empty() && accepts(file);
+    let mut scored: Vec<_> = match view.index.is_large() && hits.len() >= CANDIDATES {
+        true => hits.par_iter().map(|hit| hit.file).filter(is_compared).map(likeness).collect(),
+        false => view.index.files_in_parallel().filter(is_compared).map(likeness).collect(),
+    };
     embedder.rest();
     let nearer = |a: &(i32, &File), b: &(i32, &File)| b.0.cmp(&a.0).then_with(|| a.1.path().cmp(b.1.path()));
     let middle = scored.len() / 2;

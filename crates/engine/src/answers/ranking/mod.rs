@@ -107,7 +107,7 @@ impl<'a> View<'a> {
         }
         let models = self.workspace.engine.models.current();
         if let Some(embedder) = models.embedder() {
-            let nearest = meaning::nearest(self, embedder, text, &query, accepts, 2 * CANDIDATES);
+            let nearest = meaning::nearest(self, embedder, text, &query, accepts, &hits, 2 * CANDIDATES);
             add_missing(&mut hits, nearest.files[..nearest.outstanding].iter().copied());
             let places: FxHashMap<FileId, usize> = nearest.files.iter().map(|file| file.id).zip(0..).collect();
             hits.iter_mut().for_each(|hit| {
@@ -134,6 +134,20 @@ impl<'a> View<'a> {
             );
         }
         Ok(Ranking { hits, query, is_reranked: opinions.is_some() })
+    }
+
+    /// The files that hold a name in any spelling. Its parts may be in most files of a large workspace.
+    pub(super) fn rank_by_whole_name(
+        self,
+        name: &str,
+        limit: usize,
+        accepts: &(dyn Fn(&File) -> bool + Sync),
+        answer: &mut Answer,
+    ) -> Result<Ranking<'a>> {
+        let mut query = Query::new(&name.replace('_', "").to_lowercase());
+        let weigh = |file: &File| if accepts(file) { prior(file.record.role, false) } else { 0.0 };
+        let hits = self.match_words(&mut query, limit, &weigh, answer)?;
+        Ok(Ranking { hits, query, is_reranked: false })
     }
 
     /// Tries the query's terms, then terms that begin like them. The best has a score of 1.
@@ -189,7 +203,7 @@ impl<'a> View<'a> {
                 .iter()
                 .filter(|symbol| (passage.start_line..=passage.end_line).contains(&symbol.name_line));
             let telling = named.filter(|symbol| {
-                !symbol.kind.is_data() || symbol.container.is_empty() && ranking.query.overlap(&symbol.name) > 0.0
+                !symbol.kind.is_data() || symbol.container().is_empty() && ranking.query.overlap(symbol.name()) > 0.0
             });
             let symbols = telling
                 .take(2)

@@ -85,7 +85,7 @@ impl Comparison<'_> {
             let callee = now.targets.last().and_then(|&callee| self.symbol(&self.after, callee)).or(new);
             let reason = callee
                 .filter(|_| successor.is_some())
-                .map(|callee| format!("the arguments do not fit {}", callee.signature));
+                .map(|callee| format!("the arguments do not fit {}", callee.signature()));
             return Some((reason.unwrap_or_else(fate), true));
         }
         match now.outcome {
@@ -127,7 +127,7 @@ impl Comparison<'_> {
             let callee = now.targets.last().and_then(|&callee| self.symbol(&self.after, callee));
             return Some((
                 callee.map_or("no overload takes these arguments".into(), |callee| {
-                    format!("the arguments do not fit {}", callee.signature)
+                    format!("the arguments do not fit {}", callee.signature())
                 }),
                 false,
             ));
@@ -135,7 +135,7 @@ impl Comparison<'_> {
         let is_in_doubt = matches!(now.outcome, Outcome::Undecided(_))
             || now.outcome == Outcome::Outside && !now.is_member && was.is_none();
         let (change, symbol) =
-            shaken.iter().filter(|_| is_in_doubt).find(|(_, symbol)| Name::of(&symbol.name) == now.name)?;
+            shaken.iter().filter(|_| is_in_doubt).find(|(_, symbol)| Name::of(symbol.name()) == now.name)?;
         let fate = if *change == Change::Removed { "was removed" } else { "has another signature" };
         Some((format!("this may mean {}, which {fate}", symbol.path()), false))
     }
@@ -152,11 +152,11 @@ impl Comparison<'_> {
         };
         let Some(symbol) = self.symbol(&self.after, target) else { return true };
         let is_private =
-            symbol.flags.contains(Flags::PRIVATE) || symbol.signature.split(' ').any(|word| word == "private");
+            symbol.flags.contains(Flags::PRIVATE) || symbol.signature().split(' ').any(|word| word == "private");
         match self.language(target.file).map(|language| language.dialect().modules).unwrap_or_default() {
             ModuleSystem::Node if is_private => {
                 let within = self.symbol(&self.after, SymbolRef { file, key: mention.within });
-                file == target.file && within.is_some_and(|within| within.path().starts_with(&symbol.container))
+                file == target.file && within.is_some_and(|within| within.path().starts_with(symbol.container()))
             }
             _ if file == target.file => true,
             ModuleSystem::Jvm => !is_private && package(user) == package(owner),

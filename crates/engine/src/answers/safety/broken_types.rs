@@ -52,7 +52,7 @@ impl Comparison<'_> {
         let unimplemented = class.zip(now(base).filter(|base| is_owed(base))).map(|(class, base)| {
             // An optional member, or an abstract class, may go without.
             let is_optional = base.flags.contains(Flags::OPTIONAL)
-                || class.signature.contains("abstract ")
+                || class.signature().contains("abstract ")
                 || class.kind == naksh_model::SymbolKind::Interface;
             broken(class, class.name_line, format!("{other} is no longer implemented"), !is_optional)
         });

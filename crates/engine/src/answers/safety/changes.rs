@@ -64,8 +64,8 @@ pub fn answer(view: View, sandbox: &mut Sandbox, arguments: Arguments) -> Result
         answer.list("possible_breaks", &possible, view.page, 10, show);
     }
     answer.list("changed_symbols", &symbols, view.page, 50, |&(change, file, symbol)| {
-        let shown = json!({"name": symbol.name, "kind": symbol.kind, "file": comparison.path(file), "start_line": symbol.start_line, "end_line": symbol.end_line});
-        with(shown, json!({"container": (!symbol.container.is_empty()).then_some(&symbol.container), "change": change}))
+        let shown = json!({"name": symbol.name(), "kind": symbol.kind, "file": comparison.path(file), "start_line": symbol.start_line, "end_line": symbol.end_line});
+        with(shown, json!({"container": (!symbol.container().is_empty()).then_some(symbol.container()), "change": change}))
     });
     view.list_flows(&mut answer, &flows, view.page);
     answer.list("tests", &tests, view.page, 25, |test| show_test(view, test));
@@ -139,10 +139,10 @@ fn compare<'a>(view: View<'a>, sandbox: &mut Sandbox, arguments: &Arguments) -> 
             changed.iter().filter_map(|&file| Some((state.drafts.outline(view.index, file)?, view.index.file(file))));
         let differing = outlines.flat_map(|(old, now)| {
             old.symbols.iter().filter(move |was| {
-                now.and_then(|now| now.record.outline.get(was.key)).is_none_or(|now| now.signature != was.signature)
+                now.and_then(|now| now.record.outline.get(was.key)).is_none_or(|now| now.signature() != was.signature())
             })
         });
-        let names: BTreeSet<Name> = differing.map(|symbol| Name::of(&symbol.name)).collect();
+        let names: BTreeSet<Name> = differing.map(|symbol| Name::of(symbol.name())).collect();
         files.extend(
             view.index.files().filter(|file| names.iter().any(|&name| file.mentions(name) > 0)).map(|file| file.id),
         );

@@ -40,14 +40,14 @@ impl<'a> Comparison<'a> {
             };
             let (mut old, mut new) = (symbols(&before), FxHashMap::<_, Vec<Symbol>>::default());
             symbols(&after).into_iter().for_each(|symbol| {
-                new.entry((symbol.container.clone(), symbol.name.clone())).or_default().push(symbol)
+                new.entry((symbol.container().to_owned(), symbol.name().to_owned())).or_default().push(symbol)
             });
             // Overloads share a name, so those whose signature has stayed are paired first.
             for needs_signature in [true, false] {
                 old.retain(|symbol| {
-                    let namesakes = new.entry((symbol.container.clone(), symbol.name.clone())).or_default();
+                    let namesakes = new.entry((symbol.container().to_owned(), symbol.name().to_owned())).or_default();
                     let place =
-                        namesakes.iter().position(|other| !needs_signature || other.signature == symbol.signature);
+                        namesakes.iter().position(|other| !needs_signature || other.signature() == symbol.signature());
                     successors
                         .insert(SymbolRef { file, key: symbol.key }, place.map(|place| namesakes.remove(place).key));
                     place.is_none()
@@ -94,7 +94,7 @@ impl<'a> Comparison<'a> {
             {
                 None => changes.push((Change::Removed, was)),
                 Some(now)
-                    if now.is_public != was.is_public || now.signature != was.signature && !now.kind.is_data() =>
+                    if now.is_public != was.is_public || now.signature() != was.signature() && !now.kind.is_data() =>
                 {
                     changes.push((Change::Signature, now))
                 }

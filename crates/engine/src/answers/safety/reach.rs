@@ -39,7 +39,7 @@ impl View<'_> {
         let is_type = !symbol.kind.is_callable() && !symbol.kind.is_data();
         for member in node.file.symbols() {
             keys.extend(
-                (keys.contains(&member.parent) || is_type && member.container == node.label()).then_some(member.key),
+                (keys.contains(&member.parent) || is_type && member.container() == node.label()).then_some(member.key),
             );
         }
         let mut ids: Vec<NodeId> = keys.into_iter().filter_map(|key| self.node_id(node.file, key)).collect();
@@ -67,7 +67,7 @@ impl View<'_> {
         let arrows = self
             .index
             .graph()
-            .undecided(&symbol.name)
+            .undecided(symbol.name())
             .iter()
             .filter(|arrow| self.system(self.index.node(arrow.other).file) == self.system(node.file));
         arrows

@@ -181,12 +181,12 @@ impl<'a> Search<'a> {
                 false
             }
             ModuleSystem::Go => {
-                ["Test", "Example", "Fuzz"].iter().any(|prefix| symbol.name.starts_with(prefix))
-                    && symbol.name != "TestMain"
+                ["Test", "Example", "Fuzz"].iter().any(|prefix| symbol.name().starts_with(prefix))
+                    && symbol.name() != "TestMain"
             }
-            ModuleSystem::Python => symbol.name.starts_with("test"),
+            ModuleSystem::Python => symbol.name().starts_with("test"),
             _ => {
-                symbol.name.starts_with("test")
+                symbol.name().starts_with("test")
                     || is_marked(
                         &mut self.lines,
                         &["@Test", "@ParameterizedTest", "@RepeatedTest", "[Test", "[Fact", "[Theory"],
@@ -210,7 +210,11 @@ impl<'a> Search<'a> {
                 };
                 let takes = |symbol: &naksh_model::Symbol| {
                     symbol.key != fixture.key
-                        && symbol.signature.split(['(', ',', ')', ':', ' ']).skip(2).any(|word| word == fixture.name)
+                        && symbol
+                            .signature()
+                            .split(['(', ',', ')', ':', ' '])
+                            .skip(2)
+                            .any(|word| word == fixture.name())
                 };
                 files
                     .filter(sees)
@@ -244,7 +248,7 @@ impl<'a> Search<'a> {
 
     fn add(&mut self, file: &'a File, symbol: Option<&'a naksh_model::Symbol>, id: NodeId) {
         let via = self.chain(if symbol.is_some() { self.sources[&id].or(Some(id)) } else { Some(id) });
-        let class = symbol.map_or("", |symbol| &symbol.container);
+        let class = symbol.map_or("", |symbol| symbol.container());
         // A test of a base class runs under the names of those that derive from it.
         let class_id = symbol
             .filter(|symbol| symbol.parent != SymbolKey::FILE)
@@ -256,7 +260,7 @@ impl<'a> Search<'a> {
         for heir in heirs.map(|arrow| self.view.index.node(arrow.other)) {
             self.tests.push(Test {
                 file: heir.file,
-                name: symbol.map(|symbol| symbol.name.clone()),
+                name: symbol.map(|symbol| symbol.name().to_owned()),
                 class: heir.name(),
                 via: via.clone(),
                 is_possible: self.is_possible,
@@ -264,7 +268,7 @@ impl<'a> Search<'a> {
         }
         self.tests.push(Test {
             file,
-            name: symbol.map(|symbol| symbol.name.clone()),
+            name: symbol.map(|symbol| symbol.name().to_owned()),
             class,
             via,
             is_possible: self.is_possible,

@@ -59,7 +59,8 @@ fn mismatches(view: View, sandbox: &mut Sandbox, family: &Family, plan: &Plan) -
         let is_near = |id: &FileId| {
             family.traces.contains_key(id)
                 || view.index.file(*id).is_some_and(|file| {
-                    file.mentions(Name::of(plan.new)) > 0 || file.symbols().iter().any(|symbol| symbol.name == plan.new)
+                    file.mentions(Name::of(plan.new)) > 0
+                        || file.symbols().iter().any(|symbol| symbol.name() == plan.new)
                 })
         };
         state.trace(&state.affected.iter().copied().filter(is_near).collect::<Vec<_>>())

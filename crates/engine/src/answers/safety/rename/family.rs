@@ -63,9 +63,9 @@ pub fn find<'a>(view: View<'a>, sandbox: &mut Sandbox, target: Node<'a>) -> Fami
 fn is_same_thing(view: View, one: Node, other: Node) -> bool {
     let (Some(a), Some(b), Some(language)) = (one.symbol, other.symbol, view.language(one.file)) else { return false };
     let (system, is_beside) =
-        (view.system(one.file), a.container == b.container && view.system(one.file) == view.system(other.file));
+        (view.system(one.file), a.container() == b.container() && view.system(one.file) == view.system(other.file));
     if b.kind == SymbolKind::Constructor && a.kind != b.kind {
-        return b.container.ends_with(&a.name) && (one.file.id == other.file.id || system == ModuleSystem::C);
+        return b.container().ends_with(a.name()) && (one.file.id == other.file.id || system == ModuleSystem::C);
     }
     let is_merged = language.dialect().overloads == Overloads::Merged
         && a.flags.contains(Flags::STATIC) == b.flags.contains(Flags::STATIC);

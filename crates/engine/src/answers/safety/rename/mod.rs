@@ -140,18 +140,18 @@ fn checked_plan<'a>(
         return refuse(format!("{new} is not a valid name in {}.", language.name));
     } else if conventions.is_keyword(new) {
         return refuse(format!("{new} is a keyword in {}.", language.name));
-    } else if new == symbol.name {
+    } else if new == symbol.name() {
         return refuse("That is its name already.".into());
     } else if symbol.kind == SymbolKind::Constructor
-        || !conventions.is_identifier(&symbol.name)
-        || symbol.name == "default"
+        || !conventions.is_identifier(symbol.name())
+        || symbol.name() == "default"
     {
-        return refuse(format!("The language gives {} its name. Rename what holds it instead.", symbol.name));
-    } else if view.warn_of_unread(&symbol.name, &mut Answer::default()) && arguments.possible.is_none() {
+        return refuse(format!("The language gives {} its name. Rename what holds it instead.", symbol.name()));
+    } else if view.warn_of_unread(symbol.name(), &mut Answer::default()) && arguments.possible.is_none() {
         return refuse("A file that may hold the name could not be parsed; server_status lists it. Set possible to skip to go on without it.".into());
     }
     let family = family::find(view, sandbox, target);
-    let mut plan = Plan::new(view, &family, &symbol.name, arguments)?;
+    let mut plan = Plan::new(view, &family, symbol.name(), arguments)?;
     plan.doubts.extend(shapes::unseen_fits(view, sandbox, &family));
     check::verify(view, sandbox, &family, &mut plan)?;
     Ok(plan)

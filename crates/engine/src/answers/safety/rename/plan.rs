@@ -134,7 +134,7 @@ impl<'a> Plan<'a> {
             // Java ties a top-level class to its file's name.
             let names_file = |member: &Node| {
                 member.file.id == file.id
-                    && member.symbol.is_some_and(|symbol| symbol.container.is_empty())
+                    && member.symbol.is_some_and(|symbol| symbol.container().is_empty())
                     && file.path().ends_with(".java")
                     && file.stem() == old
             };
@@ -163,7 +163,7 @@ impl<'a> Plan<'a> {
         };
         let namesakes = view.index.symbols_named(self.new);
         if let Some(&(file, other)) =
-            namesakes.iter().find(|(file, other)| other.container == symbol.container && shares_names(file))
+            namesakes.iter().find(|(file, other)| other.container() == symbol.container() && shares_names(file))
         {
             let obstacles = vec![Obstacle { file, line: other.name_line, why: "it has that name already".into() }];
             return Err(Refusal { reason: format!("{} would collide with {}.", self.new, other.path()), obstacles });

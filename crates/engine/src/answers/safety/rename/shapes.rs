@@ -26,11 +26,11 @@ fn is_declared_only(flags: Flags) -> bool {
 
 fn shape_around(member: Node<'_>) -> Option<Shape<'_>> {
     let symbol = member.symbol.filter(|symbol| matches!(symbol.kind, SymbolKind::Method | SymbolKind::Property))?;
-    let is_sibling = |other: &&Symbol| (other.parent, &other.container) == (symbol.parent, &symbol.container);
+    let is_sibling = |other: &&Symbol| (other.parent, other.container()) == (symbol.parent, symbol.container());
     let siblings = member.file.symbols().iter().filter(is_sibling);
     let is_in_class = member.parent().is_some_and(|parent| parent.kind() == SymbolKind::Class);
     Some(Shape {
-        members: siblings.map(|other| (other.name.as_str(), other.flags.contains(Flags::OPTIONAL))).collect(),
+        members: siblings.map(|other| (other.name(), other.flags.contains(Flags::OPTIONAL))).collect(),
         is_type: !is_in_class && is_declared_only(symbol.flags),
     })
 }
@@ -67,12 +67,13 @@ pub fn unseen_fits<'a>(view: View<'a>, sandbox: &mut Sandbox, family: &Family) -
         return vec![Obstacle { file: home, line: method.name_line, why }];
     }
     let mut obstacles = Vec::new();
-    for (file, declared) in view.index.symbols_named(&method.name).into_iter().filter(|(_, symbol)| is_declared(symbol))
+    for (file, declared) in
+        view.index.symbols_named(method.name()).into_iter().filter(|(_, symbol)| is_declared(symbol))
     {
         let (interface, is_renamed) =
             (file.reference(declared.parent), family.members.contains(&file.reference(declared.key)));
         let is_wanted =
-            |name: &str| file.symbols().iter().any(|other| other.parent == declared.parent && other.name == name);
+            |name: &str| file.symbols().iter().any(|other| other.parent == declared.parent && other.name() == name);
         // Only a type that stands where the interface is named is likely to be meant for it.
         let mut users: Vec<&File> = view.index.links_to(interface).map(|(user, _)| user).collect();
         users.dedup_by_key(|user| user.id);
@@ -93,7 +94,7 @@ pub fn unseen_fits<'a>(view: View<'a>, sandbox: &mut Sandbox, family: &Family) -
             };
             let is_concerned = |own: &&Symbol| {
                 !is_declared(own)
-                    && is_wanted(&own.name)
+                    && is_wanted(own.name())
                     && (is_renamed || family.members.contains(&user.reference(own.key)))
             };
             let found =
@@ -101,7 +102,7 @@ pub fn unseen_fits<'a>(view: View<'a>, sandbox: &mut Sandbox, family: &Family) -
             obstacles.extend(found.map(|own| Obstacle {
                 file: user,
                 line: own.name_line,
-                why: format!("{} may fit {} through a type that it embeds", own.container, declared.container),
+                why: format!("{} may fit {} through a type that it embeds", own.container(), declared.container()),
             }));
         }
     }
