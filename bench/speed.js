@@ -1,5 +1,5 @@
 // Speed and memory, as ratios from one run. Linux only.
-// Usage: npm run bench -- [django] [effect] [search] [kernel] [kernel-peer] [--chart FILE]
+// Usage: npm run bench -- [django] [effect] [search] [kernel | kernel-peer] [--chart FILE]
 import { writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
@@ -10,14 +10,15 @@ await build("release");
 // The addon is built for an explicit target. The same one for the bare parse shares what is compiled.
 process.env.CARGO_BUILD_TARGET = hostTarget();
 // These need packages that the build installs.
-const [{ race }, { search, kernel, kernelPeer }, { chart }] = await Promise.all([
+const [{ race }, { search, kernel }, { chart }] = await Promise.all([
   import("./speed/race.js"),
   import("./speed/kernel.js"),
   import("./speed/chart.js"),
 ]);
 
 console.log(`${availableParallelism()} × ${cpus()[0].model}, Node ${process.version}`);
-const [others, races] = [{ search, kernel, "kernel-peer": kernelPeer }, {}];
+const others = { search, kernel: () => kernel(false), "kernel-peer": () => kernel(true) };
+const races = {};
 for (const part of positionals.length > 0 ? positionals : ["django", "effect"]) {
   if (others[part]) await others[part]();
   else races[part] = await race(part);

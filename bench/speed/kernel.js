@@ -1,15 +1,17 @@
 // Scale: the Linux kernel, and parts of it.
-import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { root } from "../../scripts/steps.js";
 import { scratch, shuffled } from "../client.js";
-import { CACHE, git, run } from "../corpora.js";
-import { show, timeEach } from "./measure.js";
+import { CACHE, checkout, git, run } from "../corpora.js";
+import { rounded, show, timeEach } from "./measure.js";
 import { codegraph, filesOf, indexCold, namesIn, ours, serveWarm, startServer } from "./rivals.js";
 
 const ARCHIVE = "/usr/src/linux-source-6.1.tar.xz";
+/** CodeGraph is stopped when it has taken this many times as long. */
+const PEER_PATIENCE = 4;
 
 function kernelTree() {
   const folder = join(CACHE, "linux-source-6.1");
@@ -76,26 +78,70 @@ async function timeEdits(folder) {
   }
 }
 
-export async function kernel() {
-  const folder = kernelTree();
-  const tenth = await indexCold(ours, partOfKernel(Math.round(filesOf(folder).length / 10)));
-  show("\nA tenth of the kernel", { s: tenth.ms / 1000, MB: tenth.peakMb });
-  const { ms, peakMb, output } = await indexCold(ours, folder);
-  show(`All ${filesOf(folder).length} files`, {
-    s: ms / 1000,
-    MB: peakMb,
-    "time ×": ms / tenth.ms,
-    "memory ×": peakMb / tenth.peakMb,
-  });
-  show("Stages, ms", JSON.parse(output).milliseconds);
-  show("Serving", await serveWarm(ours, folder));
-  const { p50, p95 } = await timeEdits(folder);
-  show("Write to answer", { "p50 ms": p50, "p95 ms": p95, "times as fast as the cold index": ms / p50 });
+/** @param {string} folder */
+function megabytesOfCode(folder) {
+  const sizes = filesOf(folder).map((path) => statSync(join(folder, path), { throwIfNoEntry: false })?.size ?? 0);
+  return sizes.reduce((sum, size) => sum + size, 0) / 2 ** 20;
 }
 
-export async function kernelPeer() {
-  const [folder, peer] = [kernelTree(), codegraph()];
-  const { ms, peakMb, isDone } = await indexCold(peer, folder);
+/** @param {string} folder */
+async function timeLatencies(folder) {
+  const [warm, names] = [await serveWarm(ours, folder), namesIn(folder)];
+  const server = await startServer(ours, folder);
+  await server.ask(ours.symbol("main"));
+  const { p95 } = await timeEach(names, (query) => server.ask({ name: "search_codebase", arguments: { query } }));
+  await server.close();
+  return { ...warm, "Search p95, ms": p95 };
+}
+
+/** @param {string} folder */
+async function askDuringFirstIndex(folder) {
+  ours.forget(folder);
+  const server = await startServer(ours, folder);
+  console.log(`\nDuring the first index: handshake ms ${Math.round(server.sinceStart())}`);
+  const searching = { name: "search_codebase", arguments: { query: "page fault" } };
+  for (const call of [ours.symbol("main"), { name: "server_status", arguments: {} }, searching]) {
+    const began = server.sinceStart();
+    const answer = await server.ask(call);
+    const said = /"(?:warning|progress)":(?:"[^"]*"|{[^}]*})/.exec(answer);
+    console.log(`  ${call.name}: ${Math.round(server.sinceStart() - began)} ms, ${answer.length} characters, ${said}`);
+  }
+  await server.close();
+}
+
+/** @param {boolean} withPeer */
+export async function kernel(withPeer) {
+  const folder = kernelTree();
+  await askDuringFirstIndex(folder);
+  const django = checkout("django");
+  await indexCold(ours, django);
+  const small = await timeLatencies(django);
+  const part = partOfKernel(Math.round(filesOf(folder).length / 10));
+  const [tenth, tenthCode, code] = [await indexCold(ours, part), megabytesOfCode(part), megabytesOfCode(folder)];
+  show("A tenth of the files", { "MB of code": tenthCode, s: tenth.ms / 1000, "peak MB": tenth.peakMb });
+  show("Stages, ms", JSON.parse(tenth.output).milliseconds);
+  const { ms, peakMb, output } = await indexCold(ours, folder);
+  show(`All ${filesOf(folder).length} files`, { "MB of code": code, s: ms / 1000, "peak MB": peakMb });
+  show("Stages, ms", JSON.parse(output).milliseconds);
+  show("Times the tenth", { code: code / tenthCode, time: ms / tenth.ms, memory: peakMb / tenth.peakMb });
+  const rows = Object.entries(await timeLatencies(folder)).map(([figure, value]) => [
+    figure,
+    { kernel: rounded(value), django: rounded(small[figure]), times: rounded(value / small[figure]) },
+  ]);
+  console.table(Object.fromEntries(rows));
+  const { p50, p95 } = await timeEdits(folder);
+  show("Write to answer", { "p50 ms": p50, "p95 ms": p95, "times as fast as the cold index, at p95": ms / p95 });
+  if (withPeer) await racePeer(folder, ms);
+}
+
+/**
+ * @param {string} folder
+ * @param {number} ownMs
+ */
+async function racePeer(folder, ownMs) {
+  const [peer, limitMs] = [codegraph(), Math.ceil(PEER_PATIENCE * ownMs)];
+  const { ms, peakMb, isDone } = await indexCold(peer, folder, limitMs);
   peer.forget(folder);
-  show(`CodeGraph ${isDone ? "finished" : "stopped unfinished"}`, { s: ms / 1000, MB: peakMb });
+  const end = isDone ? "finished" : ms < limitMs ? "exited unfinished" : "was stopped unfinished";
+  show(`CodeGraph ${end}`, { s: ms / 1000, "peak MB": peakMb, "times ours": ms / ownMs });
 }

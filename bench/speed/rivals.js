@@ -56,10 +56,11 @@ export function namesIn(folder, count = 100) {
 /**
  * @param {Rival} rival
  * @param {string} folder
+ * @param {number} [limitMs]
  */
-export function indexCold(rival, folder) {
+export function indexCold(rival, folder, limitMs) {
   rival.forget(folder);
-  return timeCommand([...rival.command, ...rival.index], { cwd: folder, env: rival.env });
+  return timeCommand([...rival.command, ...rival.index], { cwd: folder, env: rival.env }, limitMs);
 }
 
 /**
