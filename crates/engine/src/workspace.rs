@@ -164,15 +164,12 @@ impl Workspace {
         Ok(Store::erase(&self.index_folder, &lock)?)
     }
 
-    /// Spares the first edit and question of a large workspace a wait of seconds. A small one keeps its memory instead.
-    pub fn warm_up(&self) -> Result<()> {
-        const LARGE_FILES: usize = 20_000;
-        if self.snapshot.read().capacity() < LARGE_FILES {
-            return Ok(());
+    /// Works out what the next question would otherwise wait for.
+    pub fn warm_up(&self) {
+        let snapshot = self.snapshot.read();
+        if snapshot.is_large() {
+            snapshot.file_ranks();
         }
-        self.updater.lock().warm_up(self)?;
-        self.snapshot.read().file_ranks();
-        Ok(())
     }
 
     /// Frees what can be read again.

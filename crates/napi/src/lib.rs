@@ -195,7 +195,10 @@ impl Workspace {
     #[napi]
     pub fn warm_up<'e>(&self, env: &'e Env) -> napi::Result<Object<'e>> {
         let workspace = self.inner()?;
-        in_background(env, move || workspace.warm_up())
+        in_background(env, move || {
+            workspace.warm_up();
+            Ok(())
+        })
     }
 
     #[napi]

@@ -1,6 +1,7 @@
 //! The resolver's view of the workspace, loaded from the store by a process that is about to resolve.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use naksh_model::{Facts, FileId, Key};
 use naksh_resolve::{Library, Manifests, World};
@@ -9,7 +10,7 @@ use naksh_syntax::Catalog;
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
-use super::Snapshot;
+use super::{Record, Snapshot};
 use crate::{Result, Workspace};
 
 pub struct Linker {
@@ -50,38 +51,51 @@ pub fn read_manifests(texts: &BTreeMap<String, String>) -> Manifests {
     Manifests::new(&texts.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect())
 }
 
+/// A file's path and language.
+pub type Place = (Arc<str>, Option<usize>);
+
+pub fn place_of(record: &Record) -> Place {
+    (record.path.clone(), record.language())
+}
+
 impl Linker {
+    pub fn new(catalog: &Catalog) -> Linker {
+        let dialects = catalog.languages().iter().map(|language| language.dialect().clone()).collect();
+        Linker { world: World::new(dialects), lookups: Vec::new(), generation: 0 }
+    }
+
     /// `earlier`, or a new one, with all that the store has committed.
     pub fn load(earlier: Option<Linker>, workspace: &Workspace, store: &Store) -> Result<Linker> {
-        let dialects =
-            || workspace.engine.catalog.languages().iter().map(|language| language.dialect().clone()).collect();
-        let mut linker =
-            earlier.unwrap_or_else(|| Linker { world: World::new(dialects()), lookups: Vec::new(), generation: 0 });
+        let mut linker = earlier.unwrap_or_else(|| Linker::new(&workspace.engine.catalog));
         let snapshot = workspace.snapshot.read();
-        if linker.generation == snapshot.version.generation {
-            return Ok(linker);
+        if linker.generation != snapshot.version.generation {
+            linker.read_files(store, |id| snapshot.file(id).map(|file| place_of(&file.record)))?;
+            linker.finish_reading(&snapshot);
         }
+        Ok(linker)
+    }
+
+    /// The slow half of loading, which needs no snapshot.
+    pub fn read_files(&mut self, store: &Store, place: impl Fn(FileId) -> Option<Place>) -> Result<()> {
         let ignored = &mut FxHashSet::default();
-        for (id, published) in store.since(Part::Published, linker.generation)? {
-            match snapshot.file(FileId(id)).zip(published) {
-                Some((file, published)) => linker.world.put(
-                    file.id,
-                    file.record.path.clone(),
-                    file.record.language(),
-                    published,
-                    None,
-                    ignored,
-                ),
-                None => linker.world.remove(FileId(id), ignored),
+        for (id, published) in store.since(Part::Published, self.generation)? {
+            match place(FileId(id)).zip(published) {
+                Some(((path, language), published)) => {
+                    self.world.put(FileId(id), path, language, published, None, ignored)
+                }
+                None => self.world.remove(FileId(id), ignored),
             };
             ignored.clear();
         }
-        for (id, lookups) in store.since(Part::Lookups, linker.generation)? {
-            linker.set_lookups(FileId(id), lookups.unwrap_or_default());
+        for (id, lookups) in store.since(Part::Lookups, self.generation)? {
+            self.set_lookups(FileId(id), lookups.unwrap_or_default());
         }
-        linker.world.manifests = read_manifests(&manifest_texts(&snapshot));
-        linker.generation = snapshot.version.generation;
-        Ok(linker)
+        Ok(())
+    }
+
+    pub fn finish_reading(&mut self, snapshot: &Snapshot) {
+        self.world.manifests = read_manifests(&manifest_texts(snapshot));
+        self.generation = snapshot.version.generation;
     }
 
     pub fn set_lookups(&mut self, id: FileId, lookups: Vec<Key>) {

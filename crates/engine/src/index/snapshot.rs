@@ -14,6 +14,9 @@ use super::{Content, Record, SymbolGraph};
 use crate::architecture::Architecture;
 use crate::source::Skip;
 
+/// Above this many files, work that grows with the workspace is spared, or done before it is needed.
+pub const LARGE_FILES: usize = 5000;
+
 pub struct File {
     pub id: FileId,
     pub record: Record,
@@ -126,7 +129,7 @@ impl Snapshot {
 
     /// So large that a search spares the work which would seldom change its answer.
     pub fn is_large(&self) -> bool {
-        self.capacity() > 5000
+        self.capacity() > LARGE_FILES
     }
 
     pub fn graph(&self) -> &SymbolGraph {

@@ -8,10 +8,10 @@ use naksh_resolve::{Published, Resolution};
 use naksh_search::{Grams, Writer};
 use naksh_store::{Lock, Part, Store, Version, encode};
 use parking_lot::Mutex;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::linker::{Linker, StoredFacts, manifest_texts, read_manifests};
-use super::snapshot::Changes;
+use super::linker::{Linker, StoredFacts, manifest_texts, place_of, read_manifests};
+use super::snapshot::{Changes, LARGE_FILES};
 use super::threads::{alongside, pipeline};
 use super::transaction::Transaction;
 use super::{Record, Searchable, Snapshot};
@@ -62,29 +62,28 @@ impl Updater {
             (*workspace.snapshot.write(), self.linker) = (Snapshot::default(), None);
         }
         let known = workspace.snapshot.read().version;
-        if version != known {
-            let changes = Changes {
-                records: store.since(Part::Record, known.generation)?,
-                grams: store.since(Part::Grams, known.generation)?,
-                links: store.since(Part::Links, known.generation)?,
-            };
-            workspace.snapshot.write().apply(changes, version);
-        }
-        Ok(())
-    }
-
-    /// Loads what an update needs.
-    pub fn warm_up(&mut self, workspace: &Workspace) -> Result<()> {
-        if self.linker.is_some() {
+        if version == known {
             return Ok(());
         }
-        let _lock = Lock::acquire(&workspace.index_folder)?;
-        let Some(store) = self.store.as_mut().map(Mutex::get_mut).filter(|store| store.is_on_disk()) else {
-            return Ok(());
+        let changes = Changes {
+            records: store.since(Part::Record, known.generation)?,
+            grams: store.since(Part::Grams, known.generation)?,
+            links: store.since(Part::Links, known.generation)?,
         };
-        if store.version()? == workspace.snapshot.read().version {
-            self.linker = Some(Linker::load(None, workspace, store)?);
+        if known.generation > 0 || changes.records.len() <= LARGE_FILES {
+            workspace.snapshot.write().apply(changes, version);
+            return Ok(());
         }
+        // The first edit of a large workspace would wait seconds for the linker, and a core is free now.
+        let places: FxHashMap<_, _> =
+            changes.records.iter().filter_map(|(id, record)| Some((FileId(*id), place_of(record.as_ref()?)))).collect();
+        let mut linker = Linker::new(&workspace.engine.catalog);
+        let apply = || {
+            workspace.snapshot.write().apply(changes, version);
+            Ok(())
+        };
+        alongside(Some(apply), || linker.read_files(store, |id| places.get(&id).cloned()))?;
+        self.linker.insert(linker).finish_reading(&workspace.snapshot.read());
         Ok(())
     }
 

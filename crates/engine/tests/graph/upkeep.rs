@@ -31,3 +31,15 @@ fn a_large_workspace_ranks_other_spellings_of_a_name_after_its_exact_hits() {
     assert_eq!(search("round_price"), ["a.py", "b.js"]);
     assert!(search("price_rounding").contains(&"a.py".to_owned()));
 }
+
+#[test]
+fn a_large_workspace_that_is_opened_again_follows_edits() {
+    let project = Project::new("\n=== a.py\ndef pay(): ...\n=== b.py\nimport a\na.pay()\na.ship()");
+    (0..5000).for_each(|number| project.write(&format!("notes/{number}.txt"), "a price\n"));
+    project.workspace.refresh(None).unwrap();
+    let reopened = project.reopened("index");
+    project.write("a.py", "def ship(): ...\n");
+    reopened.refresh(None).unwrap();
+    let answer = reopened.ask("find_references", json!({"symbol_name": "ship"})).unwrap();
+    assert_eq!(answer.fields["references"][0]["line"], 3);
+}
