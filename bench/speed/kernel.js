@@ -123,7 +123,8 @@ export async function kernel(withPeer) {
   const { ms, peakMb, output } = await indexCold(ours, folder);
   show(`All ${filesOf(folder).length} files`, { "MB of code": code, s: ms / 1000, "peak MB": peakMb });
   show("Stages, ms", JSON.parse(output).milliseconds);
-  show("Times the tenth", { code: code / tenthCode, time: ms / tenth.ms, memory: peakMb / tenth.peakMb });
+  const edges = JSON.parse(output).edges / JSON.parse(tenth.output).edges;
+  show("Times the tenth", { code: code / tenthCode, edges, time: ms / tenth.ms, memory: peakMb / tenth.peakMb });
   const rows = Object.entries(await timeLatencies(folder)).map(([figure, value]) => [
     figure,
     { kernel: rounded(value), django: rounded(small[figure]), times: rounded(value / small[figure]) },
