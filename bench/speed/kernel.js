@@ -10,8 +10,8 @@ import { rounded, show, timeEach } from "./measure.js";
 import { codegraph, filesOf, indexCold, namesIn, ours, serveWarm, startServer } from "./rivals.js";
 
 const ARCHIVE = "/usr/src/linux-source-6.1.tar.xz";
-/** CodeGraph is stopped when it has taken this many times as long. */
-const PEER_PATIENCE = 4;
+/** CodeGraph is stopped when it has taken this many times as long, which is safely past the target of 3. */
+const PEER_PATIENCE = 3.3;
 
 function kernelTree() {
   const folder = join(CACHE, "linux-source-6.1");
