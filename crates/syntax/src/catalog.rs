@@ -8,13 +8,8 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
+use crate::data;
 use crate::language::{Language, Spec};
-
-const DATA: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/grammars.rs"));
-
-pub(crate) fn data_file(name: &str) -> Option<&'static str> {
-    DATA.iter().find(|(file, _)| *file == name).map(|(_, text)| *text)
-}
 
 pub(crate) fn built_in_grammar(name: &str) -> Option<tree_sitter::Language> {
     let grammar = match name {
@@ -64,7 +59,7 @@ impl Catalog {
     pub fn new(provisioned: &[Provisioned], custom: &BTreeMap<String, String>) -> Result<Catalog, String> {
         crate::tree::choose_allocator();
         let mut catalog = Catalog { languages: Vec::new(), by_extension: FxHashMap::default(), claims: Vec::new() };
-        for name in DATA.iter().filter_map(|(file, _)| file.strip_suffix("/language.toml")) {
+        for name in data::names().filter_map(|file| file.strip_suffix("/language.toml")) {
             let spec: Spec = settings(name)?.try_into().map_err(|error| format!("grammars/{name}: {error}"))?;
             let language = catalog.languages.len();
             catalog.by_extension.extend(spec.extensions.iter().map(|extension| (extension.clone(), language)));
@@ -92,7 +87,7 @@ impl Catalog {
 
     /// A hash of all built-in language data. An index made with other data is not reused.
     pub fn fingerprint() -> u64 {
-        DATA.iter().fold(0, |seed, (_, text)| xxhash_rust::xxh3::xxh3_64_with_seed(text.as_bytes(), seed))
+        data::fingerprint()
     }
 
     pub fn languages(&self) -> &[Arc<Language>] {
@@ -144,7 +139,7 @@ impl Catalog {
 }
 
 fn settings(name: &str) -> Result<toml::Table, String> {
-    let text = data_file(&format!("{name}/language.toml")).ok_or_else(|| format!("grammars/{name} is missing"))?;
+    let text = data::file(&format!("{name}/language.toml")).ok_or_else(|| format!("grammars/{name} is missing"))?;
     let own: toml::Table = text.parse().map_err(|error| format!("grammars/{name}: {error}"))?;
     let Some(base) = own.get("like").and_then(toml::Value::as_str) else { return Ok(own) };
     let mut merged = settings(base)?;

@@ -7,7 +7,8 @@ use std::sync::OnceLock;
 use naksh_model::{Dialect, Facts, Hint, Outline};
 use serde::Deserialize;
 
-use crate::catalog::{Provisioned, built_in_grammar, data_file};
+use crate::catalog::{Provisioned, built_in_grammar};
+use crate::data;
 use crate::fuel::Fuel;
 use crate::masks::{Masks, with_names_restored};
 use crate::rules::{self, Rules};
@@ -99,7 +100,7 @@ impl Language {
 
     /// The facts of the declarations that stand in for the language's standard library.
     pub fn prelude(&self) -> Result<Facts, ParseError> {
-        let text = self.spec.prelude.as_deref().and_then(data_file).unwrap_or_default();
+        let text = self.spec.prelude.as_deref().and_then(data::file).unwrap_or_default();
         Ok(self.parse_code(text, text, text.as_bytes(), Vec::new())?.facts)
     }
 
@@ -204,7 +205,7 @@ impl Language {
 
     fn rules(&self, grammar: &tree_sitter::Language) -> Result<Rules, String> {
         let files = self.spec.rules.iter().map(|name| {
-            data_file(name).map(|text| (name.as_str(), text)).ok_or_else(|| format!("grammars/{name} is missing"))
+            data::file(name).map(|text| (name.as_str(), text)).ok_or_else(|| format!("grammars/{name} is missing"))
         });
         rules::compile(grammar, &files.collect::<Result<Vec<_>, _>>()?)
     }

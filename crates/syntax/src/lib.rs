@@ -2,6 +2,7 @@
 
 mod catalog;
 mod conventions;
+pub mod data;
 mod details;
 mod draft;
 mod errors;

@@ -15,7 +15,7 @@ use serde::Deserialize;
 pub(crate) use code::{Marks, in_code};
 pub use texts::{in_text, is_template, language_used_by, unread, unread_lines};
 
-use crate::catalog::data_file;
+use crate::data;
 
 #[derive(Deserialize)]
 struct Data {
@@ -24,7 +24,7 @@ struct Data {
 }
 
 static DATA: LazyLock<Data> = LazyLock::new(|| {
-    toml::from_str(data_file("unparsed/hints.toml").expect("it is embedded")).expect("a test reads hints.toml")
+    toml::from_str(data::file("unparsed/hints.toml").expect("it is embedded")).expect("a test reads hints.toml")
 });
 
 fn compile(pattern: &str) -> Regex {
