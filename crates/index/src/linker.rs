@@ -100,7 +100,11 @@ pub fn place_of(record: &Record) -> Place {
 impl Linker {
     pub fn new(catalog: &Catalog) -> Linker {
         let dialects = catalog.languages().iter().map(|language| language.dialect().clone()).collect();
-        Linker { world: World::new(dialects), askers: Askers::default(), version: Version::default() }
+        Linker {
+            world: World::new(dialects, naksh_syntax::frameworks),
+            askers: Askers::default(),
+            version: Version::default(),
+        }
     }
 
     /// One with all that the store has committed. The snapshot must have caught up.

@@ -255,6 +255,8 @@ pub struct Facts {
     pub tolerated: Vec<(Span, Failure)>,
     pub conversions: Vec<Conversion>,
     pub unpackings: Vec<Unpacking>,
+    /// In the order of their expressions.
+    pub contents: Vec<crate::Content>,
     /// In the order of their definitions, and then of the text.
     pub attributes: Vec<Attribute>,
     /// The module that each definition with [`Visibility::NamedModule`] names.
@@ -273,6 +275,7 @@ impl Facts {
     /// Builds the lookup tables, which are not stored. Call it after building or loading.
     pub fn build_tables(&mut self) {
         self.names.restore_hashes();
+        self.contents.sort_by_key(|content| content.expr.0);
         self.narrowings.sort_by_key(|narrowing| (narrowing.name, narrowing.bytes.start));
         let mut members: Vec<(ScopeId, Name, DefId)> =
             (self.def_ids()).filter_map(|id| Some((self[id].scope, self.names.name(self[id].name?), id))).collect();

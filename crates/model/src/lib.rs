@@ -2,11 +2,13 @@
 //!
 //! `syntax` turns a file into [`Facts`] and an [`Outline`]; `resolve` turns facts into [`Links`].
 
+mod content;
 mod details;
 mod dialect;
 mod expr;
 mod facts;
 mod fault;
+mod framework;
 mod hint;
 mod keyed_files;
 mod lang_item;
@@ -20,6 +22,7 @@ mod shared_vec;
 mod span;
 mod symbol;
 
+pub use content::{Content, ContentKind};
 pub use details::{Details, DetailsId, PackedDetails, Parameter};
 pub use dialect::{BaseOrder, Dialect, ModuleSystem, Overloads};
 pub use expr::{Expr, ExprId, ExprList, LiteralKind, Position, Space};
@@ -28,6 +31,7 @@ pub use facts::{
     Unpacking, Use, last_name,
 };
 pub use fault::{Certainty, Counted, Fault, FaultKind, Flaw, OverrideFlaw};
+pub use framework::*;
 pub use hint::{Hint, HintKind, Hints};
 pub use keyed_files::KeyedFiles;
 pub use lang_item::LangItem;

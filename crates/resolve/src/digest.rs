@@ -130,6 +130,10 @@ impl<'a> Digester<'a> {
     fn read_expr(&mut self, id: ExprId) {
         let facts = self.facts;
         self.add(std::mem::discriminant(&facts[id]));
+        if let Some(content) = facts.content_of(id) {
+            self.add(content.kind);
+            self.exprs(&facts[content.parts]);
+        }
         match facts[id] {
             Expr::Unknown | Expr::Nothing | Expr::Root | Expr::Spread => {}
             Expr::Name { name, scope, at, space } => {
@@ -163,19 +167,16 @@ impl<'a> Digester<'a> {
             Expr::Instance(inner) | Expr::TypeOf(inner) | Expr::ClassOf(inner) | Expr::Await(inner) => {
                 self.exprs(&[inner])
             }
-            // Which literal it is matters to other files only in a type or as a switch.
             Expr::Literal { kind, text, value } => {
                 self.add(kind);
-                self.name(text.filter(|_| kind == naksh_model::LiteralKind::Boolean));
+                self.name(text);
                 self.exprs(&[value]);
             }
-            Expr::Exactly(literal) => {
-                if let Expr::Literal { text, .. } = facts[literal] {
-                    self.name(text);
-                }
-                self.exprs(&[literal]);
+            Expr::Exactly(value) | Expr::Optional(value) | Expr::Roughly(value) => self.exprs(&[value]),
+            Expr::Keyed { value, entries, .. } => {
+                self.exprs(&[value]);
+                self.exprs(&facts[entries]);
             }
-            Expr::Optional(value) | Expr::Roughly(value) | Expr::Keyed { value, .. } => self.exprs(&[value]),
             Expr::Def(def) => self.pending.push(Part::Def(def)),
             Expr::Tuple(list) | Expr::Union(list) | Expr::Intersection(list) | Expr::First(list) => {
                 self.exprs(&facts[list])

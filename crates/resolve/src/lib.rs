@@ -10,6 +10,7 @@
 mod checks;
 mod digest;
 mod families;
+mod frameworks;
 mod manifests;
 mod modules;
 pub mod paths;

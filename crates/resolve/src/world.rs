@@ -6,7 +6,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use naksh_model::{DefId, Dialect, Facts, FileId, Key, KeyedFiles, Name};
+use naksh_model::{DefId, Dialect, Facts, FileId, Framework, Key, KeyedFiles, Name};
 use rustc_hash::FxHashSet;
 
 use crate::Manifests;
@@ -56,13 +56,15 @@ pub struct World {
     preludes: Arc<[Unit]>,
     dialects: Arc<[Dialect]>,
     no_dialect: Arc<Dialect>,
+    /// It reads them when it is first called.
+    frameworks: fn() -> &'static [Framework],
     publishers: KeyedFiles,
     includes: Arc<IncludeTable>,
     manifests: Arc<Manifests>,
 }
 
 impl World {
-    pub fn new(dialects: Vec<Dialect>) -> World {
+    pub fn new(dialects: Vec<Dialect>, frameworks: fn() -> &'static [Framework]) -> World {
         let prelude = |language| Unit { language: Some(language), ..Unit::default() };
         World {
             chunks: Vec::new(),
@@ -70,6 +72,7 @@ impl World {
             preludes: (0..dialects.len()).map(prelude).collect(),
             dialects: dialects.into(),
             no_dialect: Arc::default(),
+            frameworks,
             publishers: KeyedFiles::default(),
             includes: Arc::default(),
             manifests: Arc::default(),
@@ -235,6 +238,10 @@ impl World {
 
     pub(crate) fn dialect(&self, file: FileId) -> &Dialect {
         self.unit(file).language.map_or(&*self.no_dialect, |language| &self.dialects[language])
+    }
+
+    pub fn frameworks(&self) -> &'static [Framework] {
+        (self.frameworks)()
     }
 
     pub(crate) fn publishers(&self, key: Key) -> &[FileId] {

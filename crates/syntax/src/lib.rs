@@ -6,6 +6,7 @@ pub mod data;
 mod details;
 mod draft;
 mod errors;
+mod frameworks;
 mod fuel;
 pub mod hints;
 mod keys;
@@ -24,6 +25,7 @@ mod words;
 
 pub use catalog::{Catalog, Provisioned};
 pub use conventions::Conventions;
+pub use frameworks::frameworks;
 pub use language::{Language, Parsed};
 pub use lines::Lines;
 pub use testing::Testing;

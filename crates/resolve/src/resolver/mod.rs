@@ -103,6 +103,7 @@ pub(crate) struct Memo {
     foreign: RefCell<FxHashMap<Ty, bool>>,
     pub inclusions: Inclusions,
     pub forms: crate::checks::Forms,
+    pub frameworks: crate::frameworks::Memo,
     pub tested_calls: Option<Rc<FxHashMap<ExprId, naksh_model::Certainty>>>,
     /// The definitions of the file being resolved that have members.
     pub type_bodies: Option<Rc<[DefId]>>,

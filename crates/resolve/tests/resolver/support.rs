@@ -40,7 +40,8 @@ impl Project {
 
     pub fn of(texts: Vec<(String, Option<String>)>) -> Project {
         let dialects = CATALOG.languages().iter().map(|language| language.dialect().clone()).collect();
-        let mut project = Project { world: World::new(dialects), texts, resolutions: BTreeMap::new() };
+        let mut project =
+            Project { world: World::new(dialects, naksh_syntax::frameworks), texts, resolutions: BTreeMap::new() };
         project.update(&Vec::from_iter((0..project.texts.len() as u32).map(FileId)));
         project
     }

@@ -86,6 +86,7 @@ impl<'a> Lowerer<'a> {
         let initial = self.value(action.option(Setting::Value), node);
         if let Some((initial, declared)) = initial.zip(declared) {
             self.give_context(initial, declared);
+            self.draft.facts.push_content(declared, naksh_model::ContentKind::Initial, &[initial]);
             let written = action.option(Setting::Value).and_then(|term| self.first_node(term, node));
             self.add_conversion(initial, declared, written.unwrap_or(node));
         }

@@ -94,6 +94,8 @@ impl<'a> Lowerer<'a> {
                 let entries = self.all_values(rest, node);
                 Expr::Keyed { value, entries: self.draft.facts.push_list(&entries), at: self.tree[node].start }
             }
+            Verb::Joined => return self.with_content(naksh_model::ContentKind::Text, action, node),
+            Verb::Listed => return self.with_content(naksh_model::ContentKind::Items, action, node),
             Verb::Literal(kind) => return self.literal(kind, action, node),
             Verb::Exactly => Expr::Exactly(self.value(first, node)?),
             Verb::Optional => Expr::Optional(self.value(first, node)?),

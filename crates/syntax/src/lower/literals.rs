@@ -1,6 +1,6 @@
 //! Strings, numbers and other literals.
 
-use naksh_model::{Expr, ExprId, LiteralKind, NameId};
+use naksh_model::{ContentKind, Expr, ExprId, LiteralKind, NameId};
 
 use super::{Lowerer, Values};
 use crate::rules::{Action, Term};
@@ -8,6 +8,8 @@ use crate::tree::NodeId;
 
 /// A longer text is no path, title or key.
 const MAX_TEXT_BYTES: usize = 256;
+/// A longer list is data, and no table of a framework.
+const MAX_CONTENT_PARTS: usize = 500;
 /// A longer union of literal types becomes the types of its literals.
 const MAX_LITERAL_TYPES: usize = 32;
 
@@ -20,6 +22,18 @@ impl<'a> Lowerer<'a> {
         };
         let text = action.args.get(1).and_then(|term| self.literal_text(kind, term, node));
         Some(self.share(Expr::Literal { kind, text, value }))
+    }
+
+    /// `joined(value, parts)` and `listed(value, parts)`: a copy of the value, which is known to hold the parts.
+    pub(super) fn with_content(&mut self, kind: ContentKind, action: &'a Action, node: NodeId) -> Option<ExprId> {
+        let value = self.value(action.args.first(), node)?;
+        let parts = self.all_values(&action.args[1..], node);
+        if parts.len() > MAX_CONTENT_PARTS {
+            return Some(value);
+        }
+        let copy = self.push(self.draft.facts[value]);
+        self.draft.facts.push_content(copy, kind, &parts);
+        Some(copy)
     }
 
     fn literal_text(&mut self, kind: LiteralKind, term: &Term, node: NodeId) -> Option<NameId> {

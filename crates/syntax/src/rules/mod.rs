@@ -116,6 +116,8 @@ pub enum Verb {
     Optional,
     Roughly,
     Keyed,
+    Joined,
+    Listed,
     Nothing,
     Unknown,
     Subject,

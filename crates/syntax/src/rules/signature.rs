@@ -25,6 +25,7 @@ fn arity(verb: Verb) -> RangeInclusive<usize> {
         Holds | Fails => 1..=3,
         Path | Call | Apply | Tuple | Union | Intersection | First | Keyed | Convert | Annotate => 1..=ANY,
         Member | TypeMember | Field | Case | Nth | Labelled | Bound | Import | Expect => 2..=2,
+        Joined | Listed => 1..=ANY,
         Narrow => 2..=4,
         Each => 2..=ANY,
         Index | Payload | Reparse => 3..=3,

@@ -1,0 +1,118 @@
+//! The text or the items that an expression has, as far as constants in any file decide them.
+
+use naksh_model::{ContentKind, DefKind, Expr, ExprId, FileId, Flags, LinkKind, LiteralKind};
+
+use crate::resolver::Resolver;
+use crate::resolver::types::DefRef;
+
+/// How many expressions are read for one text, or for one list.
+const MAX_STEPS: u32 = 200;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Piece {
+    Known(String),
+    /// What only running the code tells, with the last expression to which it could be followed.
+    Hole(FileId, ExprId),
+}
+
+/// No two known pieces stand side by side.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Text(pub Vec<Piece>);
+
+impl Text {
+    pub fn push(&mut self, piece: Piece) {
+        match (self.0.last_mut(), piece) {
+            (Some(Piece::Known(last)), Piece::Known(more)) => last.push_str(&more),
+            (_, piece) => self.0.push(piece),
+        }
+    }
+
+    /// `None` if it has a hole.
+    pub fn whole(&self) -> Option<&str> {
+        match &self.0[..] {
+            [] => Some(""),
+            [Piece::Known(text)] => Some(text),
+            _ => None,
+        }
+    }
+}
+
+impl<'w> Resolver<'w> {
+    /// The value of a string or a symbol, if all of it is known.
+    pub fn constant_text(&mut self, file: FileId, expr: ExprId) -> Option<String> {
+        self.text_of(file, expr).whole().map(str::to_owned)
+    }
+
+    pub fn text_of(&mut self, file: FileId, expr: ExprId) -> Text {
+        let mut text = Text::default();
+        let mut pending = vec![(file, expr)];
+        let mut steps = 0;
+        while let Some((file, expr)) = pending.pop() {
+            steps += 1;
+            let (file, expr) = if steps > MAX_STEPS { (file, ExprId::UNKNOWN) } else { self.written_value(file, expr) };
+            let facts = self.facts(file);
+            if let Some(parts) = facts.content(expr, ContentKind::Text) {
+                pending.extend(parts.iter().rev().map(|&part| (file, part)));
+                continue;
+            }
+            text.push(match facts[expr] {
+                Expr::Literal { kind: LiteralKind::String | LiteralKind::Number, text: Some(known), .. } => {
+                    Piece::Known(facts.names.text(known).to_owned())
+                }
+                Expr::Literal { kind: LiteralKind::Word, text: Some(word), .. } => {
+                    Piece::Known(facts.names.text(word).trim_start_matches(':').to_owned())
+                }
+                _ => Piece::Hole(file, expr),
+            });
+        }
+        text
+    }
+
+    /// The items of a list, or the entries of a dictionary, with the file that writes them.
+    pub fn written_items(&mut self, file: FileId, expr: ExprId) -> Option<(FileId, &'w [ExprId])> {
+        let (file, expr) = self.written_value(file, expr);
+        let facts = self.facts(file);
+        match facts[expr] {
+            Expr::Tuple(items) | Expr::Keyed { entries: items, .. } => Some((file, &facts[items])),
+            _ => Some((file, facts.content(expr, ContentKind::Items)?)),
+        }
+    }
+
+    /// Follows names to the expression that gave them their one value.
+    pub fn written_value(&mut self, mut file: FileId, mut expr: ExprId) -> (FileId, ExprId) {
+        for _ in 0..MAX_STEPS {
+            let facts = self.facts(file);
+            if facts.content(expr, ContentKind::Text).is_some() {
+                break;
+            }
+            (file, expr) = match facts[expr] {
+                Expr::Labelled { value, .. } => (file, value),
+                Expr::Name { .. } | Expr::Member { .. } => match self.own_defs(file, expr)[..] {
+                    [only] => match self.only_value(only) {
+                        Some(value) => (only.file, value),
+                        None => break,
+                    },
+                    _ => break,
+                },
+                _ => break,
+            };
+        }
+        (file, expr)
+    }
+
+    /// What a variable is given where it is declared, unless the file being resolved gives it more.
+    fn only_value(&self, variable: DefRef) -> Option<ExprId> {
+        let facts = self.facts(variable.file);
+        let def = self.def(variable);
+        let value = def.value.filter(|_| def.kind == DefKind::Variable)?;
+        if variable.file == self.home && !def.flags.contains(Flags::READONLY) {
+            let name = facts.name_of(variable.id)?;
+            let is_binding = |at: u32| facts.defs_named(def.scope, name).any(|id| facts[id].name_span.start == at);
+            let mut writes = facts.uses.iter().filter(|it| it.kind == LinkKind::Write && Some(it.name) == def.name);
+            if writes.any(|write| !is_binding(write.at)) {
+                return None;
+            }
+        }
+        Some(facts.initial(value).unwrap_or(value))
+    }
+}
