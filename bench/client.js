@@ -63,11 +63,12 @@ export function connect(folder, settings = {}) {
 /**
  * A server that knows only this folder, and has read all of it.
  * @param {string} folder
+ * @param {Record<string, string>} settings
  */
-export function serveIndexed(folder) {
+export function serveIndexed(folder, settings = {}) {
   forgetIndexes();
   command("analyze", folder);
-  return connect(folder);
+  return connect(folder, settings);
 }
 
 /** @returns {Promise<string>} */

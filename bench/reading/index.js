@@ -18,8 +18,7 @@ function meansIn(folder, client) {
   return {
     async ask(name, args = {}) {
       const { content, isError } = await client.callTool({ name, arguments: args }, undefined, { timeout: 600_000 });
-      const { breaks_total, references_total, status } = JSON.parse(content[0].text);
-      if (isError || breaks_total || references_total || (status && status !== "applied"))
+      if (isError || /^(breaks \(|references \(|status: (?!applied))/m.test(content[0].text))
         throw new Error(`${name} did not do the whole task: ${content[0].text}`);
       return content.map(({ text }) => text).join("\n");
     },
@@ -53,7 +52,7 @@ function printRow(name, ours, theirs) {
 /** @param {boolean} showsTexts */
 export async function reading(showsTexts) {
   const folder = checkout("expr");
-  const server = await serveIndexed(folder);
+  const server = await serveIndexed(folder, { NAKSH_ANSWERS: "lines" });
   const means = meansIn(folder, server.client);
   const totals = { ours: 0, theirs: 0 };
   console.log("| Task | Ours | ripgrep and the compiler | Ratio |\n|-|-:|-:|-:|");

@@ -93,6 +93,7 @@ export const SETTINGS = {
   auth_token: text(""),
   agents_md: toggle(true),
   tools: oneOf("all", "core", "mikk"),
+  answers: oneOf("auto", "json", "lines"),
   custom_languages: languages,
 };
 

@@ -7,6 +7,7 @@ import { callTool, describeProgress } from "../tools/call.ts";
 import { toolNamed, toolsOf } from "../tools/table.ts";
 import { ALWAYS_LOADED, type Caller, type Tool } from "../tools/tool.ts";
 import { version } from "../version.ts";
+import { blocksOf } from "./content.ts";
 import { PROMPTS } from "./prompts.ts";
 import { listResources, listTemplates, readResource } from "./resources.ts";
 import {
@@ -85,14 +86,15 @@ export function createServer(client: Client): Server {
       const tool = calledTool(params.name, settings.tools);
       const { name } = tool;
       try {
-        const { fields, text } = await callTool(tool, params.arguments ?? {}, {
+        const answer = await callTool(tool, params.arguments ?? {}, {
           ...client,
           patienceMs: PATIENCE_MS,
           signal,
           onProgress: progressSender(send),
         });
         log.write("debug", `${name} took ${Date.now() - began} ms`);
-        return { content: [JSON.stringify(fields), ...(text ? [text] : [])].map((text) => ({ type: "text", text })) };
+        const blocks = blocksOf(answer, settings.answers, server.getClientVersion()?.name);
+        return { content: blocks.map((text) => ({ type: "text", text })) };
       } catch (thrown) {
         const { error, cure } = Failure.from(thrown);
         // The cause may quote the caller's text, so only the cure is logged.
