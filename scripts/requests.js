@@ -60,7 +60,7 @@ function field(question, key, parameter) {
     items.push(block(`fn ${name}() -> ${type}`, [fallback]));
   } else if (!parameter.required) {
     const isEmptyByDefault = parameter.default !== undefined || ["boolean", "array"].includes(parameter.type);
-    if (isEmptyByDefault) attributes.push("default");
+    if (isEmptyByDefault && !parameter.isFilter) attributes.push("default");
     else type = `Option<${type}>`;
   }
   const lines = [

@@ -7,45 +7,9 @@ import { messageOf } from "../failure.ts";
 import { inProcessClient } from "../mcp/sdk.ts";
 import { createServer } from "../mcp/server.ts";
 import { version } from "../version.ts";
-import type { Fields } from "../workspaces/live.ts";
 import { Pool } from "../workspaces/pool.ts";
 import { register } from "../workspaces/registry.ts";
-
-const FILES = {
-  "cart.py": 'def total(prices):\n    """Adds up the prices in a cart."""\n    return sum(prices)\n',
-  "checkout.py": "from cart import total\n\ndef pay(prices):\n    return total(prices)\n",
-};
-
-/** For each tool, its arguments and something that the right answer holds. */
-const TRIALS: Record<string, [Fields, string]> = {
-  deep_context: [{ query: "add up the prices" }, "cart.py"],
-  search_codebase: [{ query: "sum(prices)" }, "cart.py"],
-  find_symbol: [{ name: "pay" }, "checkout.py"],
-  read_file: [{ path: "cart.py", symbols: ["total"] }, "return sum(prices)"],
-  find_references: [{ symbol_name: "total" }, "return total(prices)"],
-  generate_report: [{}, "graph.json"],
-  server_status: [{}, "sample"],
-  list_repos: [{}, "sample"],
-  query: [{ query: "prices" }, "total"],
-  context: [{ name: "total" }, "checkout.py"],
-  impact: [{ target: "total" }, "pay"],
-  detect_changes: [{}, "checkout.py"],
-  rename: [{ symbol_name: "total", new_name: "amount" }, "return amount(prices)"],
-  cypher: [{ query: "MATCH (f:Function) RETURN f.name" }, "pay"],
-  get_session_context: [{}, "python"],
-  query_context: [{ question: "add up the prices" }, "return sum(prices)"],
-  before_edit: [{ files: ["cart.py"] }, "pay"],
-  secrets_scan: [{}, "findings"],
-  inspect: [{ what: "outline", target: "cart.py" }, "total"],
-  mikk_get_session_context: [{}, "python"],
-  mikk_query_context: [{ question: "add up the prices" }, "return sum(prices)"],
-  mikk_search_functions: [{ query: "total" }, "cart.py"],
-  mikk_get_function_detail: [{ name: "total" }, "checkout.py:pay"],
-  mikk_before_edit: [{ files: ["cart.py"] }, "pay"],
-  mikk_impact_analysis: [{ file: "cart.py" }, "checkout.py"],
-  mikk_read_file: [{ file: "cart.py", functions: ["total"] }, "return sum(prices)"],
-  mikk_secrets_scan: [{}, "findings"],
-};
+import { FILES, TRIALS } from "./trials.ts";
 
 export interface Outcome {
   name: string;

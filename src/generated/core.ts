@@ -9,7 +9,7 @@ export type Ambiguous = { hint: string, candidates: Array<Identified>, candidate
 /**
  * What each question gives, unless it gives a `Miss`. It exists for TypeScript.
  */
-export type Answers = { deep_context: DeepContext, search_codebase: Search, find_symbol: FoundSymbols, read_file: FileText, find_references: References, generate_report: Report, status: Status, query: MatchingFlows, context: Context, impact: Impact, detect_changes: Changes, rename: Rename, get_session_context: Session, query_context: CodeInBudget, before_edit: EditAdvice, secrets_scan: Secrets, inspect: Inspection, search_functions: FunctionMatches, function_detail: FunctionDetails, map: Level, write_tables: WrittenTables, contract: Contract, lock: Lock, flows: Flows, };
+export type Answers = { deep_context: DeepContext, search_codebase: Search, find_symbol: FoundSymbols, read_file: FileText, find_references: References, generate_report: Report, status: Status, query: MatchingFlows, context: Context, impact: Impact, detect_changes: Changes, rename: Rename, get_session_context: Session, query_context: CodeInBudget, before_edit: EditAdvice, secrets_scan: Secrets, inspect: Inspection, search_functions: FunctionMatches, function_detail: FunctionDetails, list_functions: FunctionList, list_files: FileList, explain_risk: RiskScore, chart: Chart, map: Level, write_tables: WrittenTables, contract: Contract, lock: Lock, flows: Flows, };
 
 export type Break = { file: string, line: number, reason: string, text?: string, };
 
@@ -24,6 +24,11 @@ export type ChangeSummary = { changed_count: number, affected_count: number, cha
 export type ChangedSymbol = { change: Change, name: string, kind: string, file: string, start_line: number, end_line: number, container?: string, };
 
 export type Changes = { summary: ChangeSummary, risk_level: Risk, breaks: Array<Break>, breaks_total?: number, possible_breaks?: Array<Break>, possible_breaks_total?: number, changed_symbols: Array<ChangedSymbol>, changed_symbols_total?: number, affected_processes: Array<AffectedFlow>, affected_processes_total?: number, tests: Array<ReachedTest>, tests_total?: number, test_command: string | null, conflicts?: Array<string>, conflicts_total?: number, not_compared?: Array<FileWithReason>, not_compared_total?: number, };
+
+/**
+ * The size of the Mermaid chart that follows.
+ */
+export type Chart = { nodes: number, edges: number, };
 
 export type Clusters = { clusters: Array<ModuleSummary>, clusters_total?: number, };
 
@@ -114,6 +119,10 @@ export type FileLines = { outline?: Array<string>, outline_total?: number, start
  */
 warning?: string, note?: string, };
 
+export type FileList = { files: Array<ListedFile>, files_total?: number, };
+
+export type FileRole = "source" | "test" | "example_or_generated" | "text";
+
 export type FileSize = { file: string, lines: number, symbols: number, language?: string, };
 
 export type FileText = { status: Unchanged, } | FileLines | FileBodies;
@@ -157,6 +166,8 @@ warning?: string, note?: string, };
 export type FunctionDetail = { id: string, lines: string, module?: string, params: Whole<string>, returnType: string, calls: Array<string>, calledBy: Array<string>, name: string, kind: string, file: string, start_line: number, end_line: number, container?: string, };
 
 export type FunctionDetails = { functions: Array<FunctionDetail>, functions_total?: number, };
+
+export type FunctionList = { functions: Array<ListedFunction>, functions_total?: number, };
 
 export type FunctionMatch = { module?: string, exported: boolean, lines: string, relevance: number, name: string, kind: string, file: string, start_line: number, end_line: number, container?: string, };
 
@@ -224,6 +235,14 @@ confidence?: EditSource, };
 export type Linked = { lines?: Array<number>, name: string, kind: string, file: string, start_line: number, end_line: number, container?: string, };
 
 export type ListOrTotal<T> = Array<T> | number;
+
+export type ListedFile = { file: string, language?: string, module?: string, role: FileRole, lines: number,
+/**
+ * The workspace's files and the packages that it uses.
+ */
+imports: number, exports: number, };
+
+export type ListedFunction = { module?: string, exported: boolean, signature?: string, id: string, name: string, kind: string, file: string, start_line: number, end_line: number, container?: string, };
 
 export type ListedSymbol = string | Definition;
 
@@ -411,6 +430,14 @@ export type ReportSummary = { nodes: number, edges: number, top_files: Array<str
 
 export type Risk = "none" | "unknown" | "low" | "medium" | "high" | "critical";
 
+export type RiskFactor = { name: string, points: number, };
+
+export type RiskScore = {
+/**
+ * For a file, its symbol with the highest score.
+ */
+symbol: Definition, score: number, level: Risk, factors: Whole<RiskFactor>, };
+
 export type Route = { method: string, path: string, framework: string, file: string | null, line: number, handler: Definition | null, };
 
 export type Routes = { routes: Array<Route>, routes_total?: number, };
@@ -491,4 +518,4 @@ export type WrittenTables = { tables: Array<string>, serial: number,
 removed?: Removed, };
 
 /** The fields whose type is `Whole`. */
-export const WHOLE_LISTS = ["changed_steps", "example", "params", "path", "via"];
+export const WHOLE_LISTS = ["changed_steps", "example", "factors", "params", "path", "via"];

@@ -69,7 +69,7 @@ function rowLines({ file, lines, title, source, label, nested }: Row): string[] 
 }
 
 /** The rows of one file. A label that several share stands once, above them. */
-function fileLines(rows: Row[]): string[] {
+function fileLines(rows: Run<Row>): string[] {
   const { file } = rows[0];
   if (rows.length === 1 || file === undefined) return rows.flatMap(rowLines);
   const lines: string[] = [];
@@ -81,8 +81,10 @@ function fileLines(rows: Row[]): string[] {
   return [file, ...indent(lines)];
 }
 
-function runsOf<T>(items: T[], keyOf: (item: T) => unknown): T[][] {
-  const runs: T[][] = [];
+type Run<T> = [T, ...T[]];
+
+function runsOf<T>(items: T[], keyOf: (item: T) => unknown): Run<T>[] {
+  const runs: Run<T>[] = [];
   for (const item of items) {
     const run = runs.at(-1);
     if (run && keyOf(run[0]) === keyOf(item)) run.push(item);
@@ -96,7 +98,7 @@ function listLines(name: string, items: unknown[], total: unknown): string[] {
   if (items.length === 0) return [`${head}: none`];
   if (isPlain(items) && !items.some((item) => /[,\n]/.test(String(item)))) return [`${head}: ${items.join(", ")}`];
   if (!items.every(isRecord)) return [`${head}:`, ...indent(items.map((item) => (isPlain(item) ? word(item) : JSON.stringify(item))))];
-  const [first] = items;
+  const [first = {}] = items;
   // Every use of a function is a call, as a rule.
   const sharesKind = items.length > 1 && !first.name && first.kind && items.every(({ kind }) => kind === first.kind);
   const rows = items.map((item) => rowOf(sharesKind ? { ...item, kind: undefined } : item));

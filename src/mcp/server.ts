@@ -6,6 +6,7 @@ import { inputSchema } from "../tools/arguments.ts";
 import { callTool, describeProgress } from "../tools/call.ts";
 import { toolNamed, toolsOf } from "../tools/table.ts";
 import { ALWAYS_LOADED, type Caller, type Tool } from "../tools/tool.ts";
+import { Usage } from "../tools/usage.ts";
 import { version } from "../version.ts";
 import { blocksOf } from "./content.ts";
 import { PROMPTS } from "./prompts.ts";
@@ -26,6 +27,7 @@ import {
 
 const PATIENCE_MS = 20_000;
 const RESOURCE_NOT_FOUND = -32002;
+const UNCOUNTED = ["mikk_token_stats", "mikk_reset_session"];
 
 const INSTRUCTIONS = `A live map of this codebase; every answer reflects all earlier writes.
 Begin with deep_context for a question, task or bug. Use find_symbol for a definition, read_file with symbols for just its body, and search_codebase instead of grep.
@@ -61,7 +63,8 @@ function progressSender(send: (progress: number, message: string) => void): (pro
   };
 }
 
-export function createServer(client: Client): Server {
+/** A transport that keeps no sessions passes one `usage` to all its servers. */
+export function createServer(client: Client, usage = new Usage()): Server {
   const { settings, log } = client.pool;
   const server = new Server(
     { name: "nakshastramcp", version },
@@ -70,6 +73,11 @@ export function createServer(client: Client): Server {
       instructions: INSTRUCTIONS + (settings.tools === "core" ? "" : MORE_INSTRUCTIONS),
     },
   );
+  function sending(tool: string, blocks: string[]): CallToolResult["content"] {
+    // Only Mikk's tools ask for the count, which does not include their asking.
+    if (settings.tools === "mikk" && !UNCOUNTED.includes(tool)) usage.note(tool, blocks);
+    return blocks.map((text) => ({ type: "text", text }));
+  }
   server.onerror = (thrown) => log.write("warn", `A message could not be handled (${thrown.name})`);
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolsOf(settings.tools).map(describe) }));
   server.setRequestHandler(
@@ -89,18 +97,19 @@ export function createServer(client: Client): Server {
         const answer = await callTool(tool, params.arguments ?? {}, {
           ...client,
           patienceMs: PATIENCE_MS,
+          usage,
           signal,
           onProgress: progressSender(send),
         });
         log.write("debug", `${name} took ${Date.now() - began} ms`);
         const blocks = blocksOf(answer, settings.answers, server.getClientVersion()?.name);
-        return { content: blocks.map((text) => ({ type: "text", text })) };
+        return { content: sending(name, blocks) };
       } catch (thrown) {
         const { error, cure } = Failure.from(thrown);
         // The cause may quote the caller's text, so only the cure is logged.
         if (signal.aborted) log.write("info", `${name} was cancelled. ${cure}`);
         else log.write("error", `${name} failed. ${cure}`);
-        return { isError: true, content: [{ type: "text", text: JSON.stringify({ error, cure }) }] };
+        return { isError: true, content: sending(name, [JSON.stringify({ error, cure })]) };
       }
     },
   );

@@ -4,6 +4,7 @@ import { ErrorCode, httpTransport } from "../mcp/sdk.ts";
 import { createServer } from "../mcp/server.ts";
 import { REQUEST_BYTES } from "../mcp/stdio-transport.ts";
 import { chooseWorkspaces } from "../tools/choose.ts";
+import { Usage } from "../tools/usage.ts";
 import { version } from "../version.ts";
 import type { Pool } from "../workspaces/pool.ts";
 import type { Entry } from "../workspaces/registry.ts";
@@ -30,7 +31,7 @@ async function readBody(request: IncomingMessage): Promise<string | undefined> {
   return bytes <= REQUEST_BYTES ? Buffer.concat(chunks).toString() : undefined;
 }
 
-async function handle(pool: Pool, request: IncomingMessage, response: ServerResponse): Promise<void> {
+async function handle(pool: Pool, usage: Usage, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const { host, auth_token } = pool.settings;
   if (isForeign(request, host)) return refuse(response, 403, "The Host or Origin is not this machine's.");
   if (!auth_token) {
@@ -64,7 +65,7 @@ async function handle(pool: Pool, request: IncomingMessage, response: ServerResp
   const named = url.searchParams.get("workspace");
   const anonymous = { pool, projects: async (): Promise<Entry[]> => [], isTrusted: Boolean(auth_token) };
   const projects = named ? () => chooseWorkspaces(named, true, { ...anonymous, patienceMs: 0 }) : anonymous.projects;
-  const server = createServer({ ...anonymous, projects });
+  const server = createServer({ ...anonymous, projects }, usage);
   const transport = new (await httpTransport())({ sessionIdGenerator: undefined });
   // Closing cancels the call, if its client has gone.
   response.on("close", () => void server.close());
@@ -73,8 +74,9 @@ async function handle(pool: Pool, request: IncomingMessage, response: ServerResp
 }
 
 export function listen(pool: Pool): Promise<Server> {
+  const usage = new Usage();
   const server = createHttpServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
-    handle(pool, request, response).catch((thrown: Error) => {
+    handle(pool, usage, request, response).catch((thrown: Error) => {
       pool.log.write("warn", `An HTTP request failed (${thrown.name})`);
       if (response.headersSent) response.end();
       else refuse(response, 500, "The request could not be handled.", ErrorCode.InternalError);

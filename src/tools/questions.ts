@@ -17,6 +17,7 @@ export interface Question {
 
 const text: Parameter = { type: "string" };
 const required: Parameter = { type: "string", required: true };
+const filter: Parameter = { type: "boolean", isFilter: true };
 
 export const INSPECTABLE = [
   "modules",
@@ -55,6 +56,30 @@ export const QUESTIONS = {
     parameters: { query: { ...required, aliases: ["search_query"] }, limit: { ...PAGING.limit, default: 10 } },
   },
   function_detail: { parameters: { name: required } },
+  list_functions: {
+    surveys: true,
+    parameters: {
+      query: text,
+      module: text,
+      file: text,
+      exported: filter,
+      is_async: filter,
+      return_type: text,
+      signature: text,
+      search_body: { type: "boolean" },
+    },
+  },
+  list_files: { surveys: true, parameters: { target: text, language: text, has_imports: filter, has_exports: filter } },
+  explain_risk: { surveys: true, parameters: { name: required } },
+  chart: {
+    surveys: true,
+    parameters: {
+      target: required,
+      of: { type: "string", enum: ["function", "module"], default: "function" },
+      depth: { type: "integer", default: 3, minimum: 1, maximum: 32 },
+      direction: { type: "string", enum: ["both", "callers", "callees"], default: "both" },
+    },
+  },
   map: { surveys: true, parameters: { module: text, file: text } },
   write_tables: {
     parameters: {

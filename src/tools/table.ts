@@ -2,7 +2,7 @@ import type { Settings } from "../config/settings.ts";
 import { Failure } from "../failure.ts";
 import { FIND_TOOLS } from "./find.ts";
 import { GRAPH_TOOLS } from "./graph.ts";
-import { MIKK_TOOLS } from "./mikk.ts";
+import { MIKK_TOOLS } from "./mikk/index.ts";
 import { SAFETY_TOOLS } from "./safety.ts";
 import type { Tool } from "./tool.ts";
 

@@ -3,6 +3,7 @@ import type { Progress } from "../generated/core.ts";
 import type { Answer, Fields, LiveWorkspace } from "../workspaces/live.ts";
 import type { Pool } from "../workspaces/pool.ts";
 import type { Entry } from "../workspaces/registry.ts";
+import type { Usage } from "./usage.ts";
 
 export interface Parameter {
   type: "string" | "integer" | "number" | "boolean" | "array" | "object";
@@ -16,6 +17,8 @@ export interface Parameter {
   aliases?: string[];
   /** Accepted, but left out of the schema. */
   unlisted?: boolean;
+  /** A boolean that, left out, is neither true nor false. */
+  isFilter?: boolean;
 }
 
 /** Who is asking. */
@@ -29,6 +32,8 @@ export interface Caller {
   isTrusted: boolean;
   /** May add a project by giving its absolute path: the user's own editor, on stdio. */
   mayRegister?: boolean;
+  /** What it has been sent, where that is counted. */
+  usage?: Usage;
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
 }

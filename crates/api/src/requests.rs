@@ -24,6 +24,10 @@ pub enum Request {
     Inspect(Inspect),
     SearchFunctions(SearchFunctions),
     FunctionDetail(FunctionDetail),
+    ListFunctions(ListFunctions),
+    ListFiles(ListFiles),
+    ExplainRisk(ExplainRisk),
+    Chart(Chart),
     Map(Map),
     WriteTables(WriteTables),
     Contract(Contract),
@@ -36,7 +40,7 @@ impl Request {
         matches!(self, Request::DeepContext(_) | Request::SearchCodebase(_) | Request::Query(_) | Request::QueryContext(_) | Request::SearchFunctions(_))
     }
     pub fn surveys(&self) -> bool {
-        matches!(self, Request::GenerateReport(_) | Request::GetSessionContext(_) | Request::Inspect(_) | Request::Map(_) | Request::Contract(_) | Request::Lock(_) | Request::Flows(_))
+        matches!(self, Request::GenerateReport(_) | Request::GetSessionContext(_) | Request::Inspect(_) | Request::ListFunctions(_) | Request::ListFiles(_) | Request::ExplainRisk(_) | Request::Chart(_) | Request::Map(_) | Request::Contract(_) | Request::Lock(_) | Request::Flows(_))
     }
     pub fn rests_on_links(&self) -> bool {
         matches!(self, Request::FindReferences(_) | Request::Status(_) | Request::Context(_) | Request::Impact(_) | Request::DetectChanges(_) | Request::Rename(_) | Request::BeforeEdit(_))
@@ -394,6 +398,70 @@ fn search_functions_limit() -> usize {
 #[derive(Clone, Deserialize)]
 pub struct FunctionDetail {
     pub name: String,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct ListFunctions {
+    pub query: Option<String>,
+    pub module: Option<String>,
+    pub file: Option<String>,
+    pub exported: Option<bool>,
+    pub is_async: Option<bool>,
+    pub return_type: Option<String>,
+    pub signature: Option<String>,
+    #[serde(default)]
+    pub search_body: bool,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct ListFiles {
+    pub target: Option<String>,
+    pub language: Option<String>,
+    pub has_imports: Option<bool>,
+    pub has_exports: Option<bool>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct ExplainRisk {
+    pub name: String,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Chart {
+    pub target: String,
+    #[serde(default = "chart_of")]
+    pub of: ChartOf,
+    #[serde(default = "chart_depth")]
+    pub depth: usize,
+    #[serde(default = "chart_direction")]
+    pub direction: ChartDirection,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ChartOf {
+    Function,
+    Module,
+}
+
+fn chart_of() -> ChartOf {
+    ChartOf::Function
+}
+
+fn chart_depth() -> usize {
+    3
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ChartDirection {
+    Both,
+    Callers,
+    Callees,
+}
+
+fn chart_direction() -> ChartDirection {
+    ChartDirection::Both
 }
 
 #[derive(Clone, Deserialize)]

@@ -166,6 +166,13 @@ pub enum ReachedBy {
 #[derive(Serialize, TS)]
 pub struct CallGraph {
     pub target: Definition,
+    #[serde(flatten)]
+    pub chart: Chart,
+}
+
+/// The size of the Mermaid chart that follows.
+#[derive(Serialize, TS)]
+pub struct Chart {
     pub nodes: usize,
     pub edges: usize,
 }

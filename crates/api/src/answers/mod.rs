@@ -4,6 +4,7 @@
 mod find;
 mod graph;
 mod inspect;
+mod listings;
 mod resources;
 mod safety;
 mod shared;
@@ -13,6 +14,7 @@ use ts_rs::TS;
 pub use find::*;
 pub use graph::*;
 pub use inspect::*;
+pub use listings::*;
 pub use resources::*;
 pub use safety::*;
 pub use shared::*;
@@ -39,6 +41,10 @@ pub struct Answers {
     pub inspect: Inspection,
     pub search_functions: FunctionMatches,
     pub function_detail: FunctionDetails,
+    pub list_functions: FunctionList,
+    pub list_files: FileList,
+    pub explain_risk: RiskScore,
+    pub chart: Chart,
     pub map: Level,
     pub write_tables: WrittenTables,
     pub contract: Contract,

@@ -198,6 +198,21 @@ pub struct ImpactedFunction {
 }
 
 #[derive(Serialize, TS)]
+pub struct RiskScore {
+    /// For a file, its symbol with the highest score.
+    pub symbol: Definition,
+    pub score: u32,
+    pub level: Risk,
+    pub factors: Whole<RiskFactor>,
+}
+
+#[derive(Serialize, TS)]
+pub struct RiskFactor {
+    pub name: String,
+    pub points: u32,
+}
+
+#[derive(Serialize, TS)]
 pub struct ExportAtRisk {
     #[serde(flatten)]
     pub definition: Definition,

@@ -4,7 +4,7 @@ use naksh_index::{File, Node, Role};
 use naksh_insight::{Module, Route};
 use naksh_model::FileId;
 
-use super::{modules, paths};
+use super::{charts, modules, paths};
 use crate::answers::locate::Wanted;
 use crate::answers::show::{kind_name, owned, show_signature, show_symbol, show_violation};
 use crate::answers::{Reply, View};
@@ -66,7 +66,7 @@ fn call_graph(view: View, target: Option<&str>) -> Result<Reply<Inspection>> {
         return Ok(Reply::WithText(Inspection::ModuleChart { modules: all.len() }, modules::chart(&all)));
     };
     Ok(match locate(view, name)? {
-        Ok(centre) => paths::call_graph(view, centre).map(Inspection::CallGraph),
+        Ok(centre) => charts::call_graph(view, centre).map(Inspection::CallGraph),
         Err(miss) => Reply::Miss(miss),
     })
 }

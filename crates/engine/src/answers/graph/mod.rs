@@ -1,8 +1,10 @@
 //! Questions about how the code hangs together.
 
+pub mod charts;
 pub mod context;
 pub mod dead_code;
 pub mod inspect;
+pub mod listings;
 pub mod map;
 pub mod mermaid;
 pub mod modules;

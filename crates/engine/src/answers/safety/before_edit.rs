@@ -4,31 +4,13 @@ use naksh_api::{self as api, Recommendation, requests};
 use naksh_index::{File, Node, NodeId, Role};
 use naksh_insight::Lag;
 use naksh_model::LinkKind;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::risk::{CRITICAL, MAX_DEPTH, MAX_SCORED, RANK_WEIGHT, Scorer};
 use crate::answers::show::{owned, show_node, show_violation};
 use crate::answers::{Reply, View};
 use crate::{Error, Result};
 
-const MAX_DEPTH: u32 = 8;
-const MAX_SCORED: usize = 500;
-const CRITICAL: f64 = 80.0;
-const RANK_WEIGHT: f64 = 25.0;
-const AUTH_WORDS: [&str; 12] = [
-    "auth",
-    "authenticate",
-    "authentication",
-    "login",
-    "logout",
-    "token",
-    "hash",
-    "password",
-    "jwt",
-    "session",
-    "credential",
-    "permission",
-];
-const DATA_WORDS: [&str; 8] = ["db", "database", "query", "sql", "cache", "transaction", "migration", "schema"];
 
 pub fn answer(view: View, arguments: requests::BeforeEdit) -> Result<Reply<api::EditAdvice>> {
     let mut files: Vec<&File> = Vec::new();
@@ -88,9 +70,9 @@ pub fn answer(view: View, arguments: requests::BeforeEdit) -> Result<Reply<api::
             .map(|module| &contract.modules[module])
             .filter(|module| module.is_protected)
     };
-    let mut known_users = FxHashMap::default();
+    let mut scorer = Scorer::new(view);
     let scored = impacted.iter().take(MAX_SCORED).map(|step| step.arrow.other);
-    let scores: FxHashMap<NodeId, f64> = scored.map(|id| (id, score(view, &mut known_users, id))).collect();
+    let scores: FxHashMap<NodeId, f64> = scored.map(|id| (id, scorer.score(id))).collect();
     // A rank that lags may have risen since.
     let may_be_critical =
         view.pinned.lag() != Lag::None && scores.values().any(|score| score + RANK_WEIGHT >= CRITICAL);
@@ -155,41 +137,4 @@ pub fn answer(view: View, arguments: requests::BeforeEdit) -> Result<Reply<api::
         circular_deps,
         circular_deps_total,
     }))
-}
-
-/// `known_users` keeps the users of each node that any score has reached, one for each use.
-fn score(view: View, known_users: &mut FxHashMap<NodeId, Vec<NodeId>>, id: NodeId) -> f64 {
-    let node = view.index.node(id);
-    let graph = view.index.graph();
-    let mut seen = FxHashSet::from_iter([id]);
-    let mut frontier = vec![id];
-    let mut edges = 0;
-    let mut depth = 0;
-    while depth < MAX_DEPTH && seen.len() < MAX_SCORED {
-        for used in std::mem::take(&mut frontier) {
-            let users = known_users.entry(used).or_insert_with(|| {
-                let uses = graph.incoming(used).into_iter().filter(|arrow| arrow.kind != LinkKind::Import);
-                uses.map(|arrow| arrow.other).collect()
-            });
-            edges += users.len();
-            frontier.extend(users.iter().filter(|&&user| seen.insert(user)));
-        }
-        if frontier.is_empty() {
-            break;
-        }
-        depth += 1;
-    }
-    let words = naksh_search::plain_words(&format!("{} {}", node.name(), node.file.path()));
-    let has = |listed: &[&str]| {
-        f64::from(
-            words.iter().any(|word| listed.contains(&word.as_str()) || listed.contains(&word.trim_end_matches('s'))),
-        )
-    };
-    let reach = (10.0 * (edges as f64 + 1.0).log2()).min(45.0) + f64::from(2 * depth).min(20.0);
-    (reach
-        + RANK_WEIGHT * view.symbol_ranks().of(node)
-        + 12.0 * f64::from(node.is_exported())
-        + 25.0 * has(&AUTH_WORDS)
-        + 15.0 * has(&DATA_WORDS))
-    .min(100.0)
 }

@@ -5,6 +5,7 @@ mod breaks;
 pub mod changes;
 pub mod impact;
 pub mod rename;
+pub mod risk;
 pub mod secrets;
 mod test_command;
 mod tests;
