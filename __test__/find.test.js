@@ -16,13 +16,13 @@ beforeAll(async () => {
 
 test("the tool list is small and flat, and has three sizes", async () => {
   const { tools } = await shop.client.listTools();
-  expect(tools).toHaveLength(19);
+  expect(tools).toHaveLength(20);
   expect(JSON.stringify(tools).length).toBeLessThan(15_000);
   expect(JSON.stringify(tools)).not.toMatch(/anyOf|oneOf|"null"/);
   expect(names(tools.filter(({ annotations }) => !annotations.readOnlyHint))).toEqual(["generate_report", "rename"]);
   for (const [set, size] of [
     ["core", 7],
-    ["mikk", 27],
+    ["mikk", 60],
   ]) {
     expect((await (await shop.user.serve(shop.dir, ["start", "--tools", set])).client.listTools()).tools).toHaveLength(
       size,

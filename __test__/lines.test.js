@@ -38,9 +38,12 @@ test("a file and a shared reason stand once, and a cut list says so", () => {
 
 test("nested lists, and an id that only it can say, are kept", () => {
   const twin = { name: "f", kind: "function", file: "a.c", start_line: 3, end_line: 3, id: "a.c:f#2" };
-  expect(asLines({ by_depth: { 1: [twin], "1_total": 4 }, changes: [{ file: "a.c", edits: [{ line: 3, new_text: "g()" }] }] })).toBe(
-    "by_depth:\n 1 (1 of 4):\n  a.c:3 function f, id a.c:f#2\nchanges:\n a.c\n  edits:\n   3 new_text g()",
-  );
+  expect(
+    asLines({
+      by_depth: { 1: [twin], "1_total": 4 },
+      changes: [{ file: "a.c", edits: [{ line: 3, new_text: "g()" }] }],
+    }),
+  ).toBe("by_depth:\n 1 (1 of 4):\n  a.c:3 function f, id a.c:f#2\nchanges:\n a.c\n  edits:\n   3 new_text g()");
 });
 
 test("a user's text never passes for a field", () => {

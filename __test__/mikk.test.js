@@ -31,7 +31,9 @@ test("filters pick functions and files", async () => {
   expect(await rich({ moduleId: "money", exported: false, returnType: "number" })).toEqual(["halve"]);
   expect(await rich({ query: "EUR" })).toEqual([]);
   expect(await rich({ query: "EUR", searchBody: true })).toEqual(["fetchRate"]);
-  expect(names((await call("mikk_find_by_signature", { signature: "(code:string)" })).functions)).toEqual(["fetchRate"]);
+  expect(names((await call("mikk_find_by_signature", { signature: "(code:string)" })).functions)).toEqual([
+    "fetchRate",
+  ]);
   const { files } = await call("mikk_list_files", { moduleId: "money", language: "TypeScript", hasImports: false });
   expect(files.map(({ file }) => file)).toEqual(["src/money/price.ts", "src/money/rates.ts"]);
   expect(await call("mikk_classify_file", { filePath: "test/cart.test.ts" })).toMatchObject({ role: "test" });
@@ -50,7 +52,9 @@ test("details, charts and risk", async () => {
   const chart = (args) => call("mikk_get_call_graph", args);
   expect(await chart({ target: "checkout", direction: "callees", depth: 1 })).toMatchObject({ nodes: 2, edges: 1 });
   expect(await chart({ target: "checkout", direction: "callees" })).toMatchObject({ nodes: 3, edges: 2 });
-  expect((await chart({ target: "money", type: "module" })).text).toMatch(/n0\["money"\]\n {2}n1\["cart"\]\n {2}n1 --> n0/);
+  expect((await chart({ target: "money", type: "module" })).text).toMatch(
+    /n0\["money"\]\n {2}n1\["cart"\]\n {2}n1 --> n0/,
+  );
   const risk = await call("mikk_explain_risk", { name: "src/money/price.ts", mode: "file" });
   expect(risk.symbol.name).toBe("roundPrice");
   expect(Math.abs(risk.factors.reduce((sum, { points }) => sum + points, 0) - risk.score)).toBeLessThan(3);

@@ -37,7 +37,7 @@ test.runIf(isLinux)(
     const shell = (command) => execSync(command, { cwd: dir, env, encoding: "utf8", stdio: "pipe" });
     shell(`npm install --global --ignore-scripts --no-audit --prefix '${prefix}' '${tarballs}'/*.tgz`);
     expect(shell("nakshastramcp analyze && naksh refs roundPrice")).toContain("src/cart/cart.ts:7  call");
-    expect(shell("naksh test-tools")).toContain("19 passed, 0 failed");
+    expect(shell("naksh test-tools")).toContain("20 passed, 0 failed");
     const installed = join(prefix, "lib/node_modules");
     expect(read(installed, "nakshastramcp/THIRD_PARTY_LICENSES.txt")).toMatch(
       /gitleaks[\s\S]*tantivy[\s\S]*clipanion|gitleaks[\s\S]*clipanion[\s\S]*tantivy/,

@@ -44,7 +44,7 @@ describe.runIf(isLinux)("setup", () => {
     const servers = () => (isToml ? toml.parse : parse)(read(home, path).replace("\uFEFF", ""))[key];
     expect(user.run("setup", "--tool", tool, "--dry-run").stdout).toMatch(/^\+ .*nakshastramcp/m);
     expect(read(home, path)).toBe(before);
-    expect(user.json("setup")).toMatchObject({ editors: [{ editor: tool, status: "written" }], tools: 19 });
+    expect(user.json("setup")).toMatchObject({ editors: [{ editor: tool, status: "written" }], tools: 20 });
     expect(servers().nakshastramcp.type).toBe(type);
     expect(isAbsolute([servers().nakshastramcp.command].flat()[0])).toBe(true);
     expect(read(home, path)).toMatch(/ mine\r\n/);

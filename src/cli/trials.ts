@@ -5,6 +5,7 @@ export const FILES = {
   "cart.py": 'def total(prices):\n    """Adds up the prices in a cart."""\n    return sum(prices)\n',
   "checkout.py": "from cart import total\n\ndef pay(prices):\n    return total(prices)\n",
   "mikk.json": JSON.stringify({ declared: { modules: [{ id: "shop", paths: ["*.py"] }] } }),
+  "db.py": `db_password = "${"made".repeat(2)}-up-7"\n`,
   "till.py": "LIMIT = 3\n\nclass Till:\n    def open(self):\n        return LIMIT\n",
 };
 
@@ -28,6 +29,7 @@ export const TRIALS: Record<string, [Fields, string]> = {
   query_context: [{ question: "add up the prices" }, "return sum(prices)"],
   before_edit: [{ files: ["cart.py"] }, "pay"],
   secrets_scan: [{}, "findings"],
+  secrets_replace: [{}, "DB_PASSWORD"],
   inspect: [{ what: "outline", target: "cart.py" }, "total"],
   mikk_get_session_context: [{}, "python"],
   mikk_query_context: [{ question: "add up the prices" }, "return sum(prices)"],
@@ -67,5 +69,6 @@ export const TRIALS: Record<string, [Fields, string]> = {
   mikk_get_changes: [{}, "cart.py"],
   mikk_file_diff: [{ file: "cart.py", compareWith: "till.py" }, "identical"],
   mikk_git_diff_impact: [{ staged: true }, "risk_level"],
+  mikk_secrets_replace: [{ prefix: "SHOP" }, "SHOP_DB_PASSWORD"],
   mikk_rename: [{ functionName: "total", newName: "amount" }, "return amount(prices)"],
 };

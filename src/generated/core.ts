@@ -9,7 +9,7 @@ export type Ambiguous = { hint: string, candidates: Array<Identified>, candidate
 /**
  * What each question gives, unless it gives a `Miss`. It exists for TypeScript.
  */
-export type Answers = { deep_context: DeepContext, search_codebase: Search, find_symbol: FoundSymbols, read_file: FileText, find_references: References, generate_report: Report, status: Status, query: MatchingFlows, context: Context, impact: Impact, detect_changes: Changes, rename: Rename, get_session_context: Session, query_context: CodeInBudget, before_edit: EditAdvice, secrets_scan: Secrets, inspect: Inspection, search_functions: FunctionMatches, function_detail: FunctionDetails, list_functions: FunctionList, list_files: FileList, explain_risk: RiskScore, chart: Chart, map: Level, write_tables: WrittenTables, contract: Contract, lock: Lock, flows: Flows, };
+export type Answers = { deep_context: DeepContext, search_codebase: Search, find_symbol: FoundSymbols, read_file: FileText, find_references: References, generate_report: Report, status: Status, query: MatchingFlows, context: Context, impact: Impact, detect_changes: Changes, rename: Rename, get_session_context: Session, query_context: CodeInBudget, before_edit: EditAdvice, secrets_scan: Secrets, secrets_replace: SecretMoves, inspect: Inspection, search_functions: FunctionMatches, function_detail: FunctionDetails, list_functions: FunctionList, list_files: FileList, explain_risk: RiskScore, chart: Chart, map: Level, write_tables: WrittenTables, contract: Contract, lock: Lock, flows: Flows, };
 
 export type Break = { file: string, line: number, reason: string, text?: string, };
 
@@ -208,6 +208,8 @@ export type ImpactedFunction = { depth: number, critical?: boolean, name: string
 
 export type Inspection = Modules | Clusters | ModuleDetail | Files | Outline | Routes | CallPath | CallGraph | { modules: number, } | Cycles | DeadCode | Complexity | Constraints;
 
+export type KeptSecret = { why: string, file: string, line: number, type: string, };
+
 /**
  * A grammar that was tried: where its symbols come from, or what is wrong with it.
  */
@@ -292,6 +294,8 @@ export type ModuleSymbol = { uses_from_outside: number, name: string, kind: stri
 export type ModuleUses = { name: string, uses: number, };
 
 export type Modules = { modules: Array<ModuleSummary>, modules_total?: number, };
+
+export type MovedSecret = { variable: string, file: string, line: number, type: string, };
 
 export type NotFound = { near: Array<string>, hint?: string, };
 
@@ -455,6 +459,16 @@ export type SearchHit = { file: string, line: number,
 start_line?: number, snippet: string, symbol?: string, };
 
 export type SecretFinding = { file: string, line: number, type: string, severity: Severity, preview: string, };
+
+export type SecretMoves = { status: RenameStatus, applied: boolean, replacements: Array<MovedSecret>, replacements_total?: number, refused: Array<KeptSecret>, refused_total?: number,
+/**
+ * All that are written.
+ */
+files: Array<string>, files_total?: number,
+/**
+ * Why the answer may be wrong or incomplete.
+ */
+warning?: string, note?: string, };
 
 export type Secrets = { files_scanned: number, by_severity: SeverityCounts, findings: Array<SecretFinding>, findings_total?: number, };
 

@@ -8,7 +8,8 @@ const SELF_EVIDENT = ["name", "reason", "why", "change"];
 const isRecord = (value: unknown): value is Fields => typeof value === "object" && !Array.isArray(value) && !!value;
 const isPlain = (value: unknown): boolean => [value].flat().every((item) => typeof item !== "object" || !item);
 const indent = (lines: string[]): string[] => lines.map((line) => ` ${line}`);
-const given = (fields: Fields): [string, unknown][] => Object.entries(fields).filter(([, value]) => value !== undefined);
+const given = (fields: Fields): [string, unknown][] =>
+  Object.entries(fields).filter(([, value]) => value !== undefined);
 
 /** Further lines are indented, so that a user's text never passes for a field. */
 function headed(head: string, text: unknown): string[] {
@@ -55,7 +56,8 @@ function rowOf(item: Fields): Row {
     others = { ...more, id: more.id === `${file}:${path}` ? undefined : more.id };
   }
   const entries = given(others);
-  const isNested = ([name]: [string, unknown]): boolean => !isPlain(others[name.replace(/_total$/, "")] ?? others[name]);
+  const isNested = ([name]: [string, unknown]): boolean =>
+    !isPlain(others[name.replace(/_total$/, "")] ?? others[name]);
   row.label = phrase(entries.filter((entry) => !isNested(entry)));
   row.nested = fieldLines(Object.fromEntries(entries.filter(isNested)));
   return row;
@@ -97,7 +99,8 @@ function listLines(name: string, items: unknown[], total: unknown): string[] {
   const head = total === undefined ? name : `${name} (${items.length} of ${total})`;
   if (items.length === 0) return [`${head}: none`];
   if (isPlain(items) && !items.some((item) => /[,\n]/.test(String(item)))) return [`${head}: ${items.join(", ")}`];
-  if (!items.every(isRecord)) return [`${head}:`, ...indent(items.map((item) => (isPlain(item) ? word(item) : JSON.stringify(item))))];
+  if (!items.every(isRecord))
+    return [`${head}:`, ...indent(items.map((item) => (isPlain(item) ? word(item) : JSON.stringify(item))))];
   const [first = {}] = items;
   // Every use of a function is a call, as a rule.
   const sharesKind = items.length > 1 && !first.name && first.kind && items.every(({ kind }) => kind === first.kind);

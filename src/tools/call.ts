@@ -15,6 +15,12 @@ const PROGRESS_MS = 250;
 
 export async function callTool(tool: Tool, given: Fields, caller: Caller): Promise<Answer> {
   const args = checkArguments(tool, given);
+  if (tool.effect === "changes" && !(args.dry_run ?? args.dryRun) && !caller.isTrusted) {
+    throw new Failure(
+      "Over HTTP without a token, a change is only planned.",
+      "Set auth_token and send it as a bearer token, or use stdio.",
+    );
+  }
   const answer = await (tool.run ? tool.run(args, caller) : askChosen(tool, args, caller));
   const isEnlarged = (name: string): boolean =>
     given[name] !== undefined && given[name] !== null && given[name] !== tool.parameters[name]?.default;

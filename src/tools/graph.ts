@@ -1,5 +1,4 @@
 // The tools that answer from the graph. Their parameters are spelled as GitNexus spells them.
-import { Failure } from "../failure.ts";
 import { listRepos } from "./status.ts";
 import { IGNORED, MAX_TOKENS, PAGING, type Parameter, REPO, type Tool, WORK_TREE } from "./tool.ts";
 
@@ -93,13 +92,6 @@ export const GRAPH_TOOLS: Tool[] = [
       include_text: { type: "boolean", description: "Comments and strings too" },
       plan_id: { type: "string", description: "Apply only if the plan is still this one" },
       ...COMMON,
-    },
-    ask(workspace, args, { isTrusted, signal }) {
-      if (args.dry_run || isTrusted) return workspace.ask("rename", args, signal);
-      throw new Failure(
-        "Over HTTP without a token, a rename is only planned.",
-        "Set auth_token and send it as a bearer token, or use stdio.",
-      );
     },
   },
   {

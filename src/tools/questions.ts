@@ -13,6 +13,8 @@ export interface Question {
   surveys?: boolean;
   /** It warns of a manifest that does not parse. */
   restsOnLinks?: boolean;
+  /** Unless it is a dry run, it changes files through the journal. */
+  mayWrite?: boolean;
 }
 
 const text: Parameter = { type: "string" };
@@ -45,11 +47,12 @@ export const QUESTIONS = {
   context: { restsOnLinks: true },
   impact: { restsOnLinks: true },
   detect_changes: { restsOnLinks: true },
-  rename: { restsOnLinks: true },
+  rename: { restsOnLinks: true, mayWrite: true },
   get_session_context: { surveys: true },
   query_context: { searches: true },
   before_edit: { restsOnLinks: true },
   secrets_scan: { parameters: { recursive: { type: "boolean", default: true } } },
+  secrets_replace: { mayWrite: true },
   inspect: { surveys: true, parameters: { what: { ...required, enum: [...INSPECTABLE, "clusters", "cluster"] } } },
   search_functions: {
     searches: true,

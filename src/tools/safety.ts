@@ -60,6 +60,22 @@ export const SECRETS_SCAN: Asking = {
   },
 };
 
+export const SECRETS_REPLACE: Asking = {
+  name: "secrets_replace",
+  description: "Move secrets from code to .env, and read them from the environment. Set dry_run to false to apply.",
+  scope: "one",
+  effect: "changes",
+  parameters: {
+    files: { type: "array" },
+    dry_run: { type: "boolean", default: true, aliases: ["dryRun"] },
+    env_file: { type: "string", default: ".env", aliases: ["envFile"] },
+    env_example_file: { type: "string", default: ".env.example", aliases: ["envExampleFile"] },
+    prefix: { type: "string" },
+    ...WORKSPACE_PATH,
+    ...PAGING,
+  },
+};
+
 const INSPECT: Tool = {
   name: "inspect",
   description:
@@ -74,4 +90,11 @@ const INSPECT: Tool = {
   },
 };
 
-export const SAFETY_TOOLS: Tool[] = [SESSION_CONTEXT, QUERY_CONTEXT, BEFORE_EDIT, SECRETS_SCAN, INSPECT];
+export const SAFETY_TOOLS: Tool[] = [
+  SESSION_CONTEXT,
+  QUERY_CONTEXT,
+  BEFORE_EDIT,
+  SECRETS_SCAN,
+  SECRETS_REPLACE,
+  INSPECT,
+];

@@ -151,14 +151,14 @@ export class LiveWorkspace {
   }
 
   async ask<Q extends QuestionName>(question: Q, args: Fields, signal?: AbortSignal): Promise<Answer<FieldsOf<Q>>> {
-    const { searches, isCached } = questionNamed(question);
+    const { searches, isCached, mayWrite } = questionNamed(question);
     const written = JSON.stringify(args);
     const version = this.last?.version;
     const key = `${question} ${written} ${searches && this.around.models.refresh()}`;
     const cached = this.cache.get(key);
     if (cached && cached.expires > Date.now()) return JSON.parse(cached.json);
     const askEngine = (signal?: AbortSignal): Promise<string> => this.askEngine(question, written, signal);
-    const changesFiles = question === "rename" && args.dry_run === false;
+    const changesFiles = mayWrite && args.dry_run === false;
     const json = await (changesFiles ? guardWrite(askEngine, signal) : askEngine(signal));
     const answer: Answer<FieldsOf<Q>> = JSON.parse(json);
     // It may have gone without something that a quiet moment makes.
@@ -181,7 +181,7 @@ export class LiveWorkspace {
       return await this.native.ask(question, args, token);
     } catch (thrown) {
       // It may have left a journal, which only a refresh deals with.
-      if (question === "rename") this.needsSweep = true;
+      if (questionNamed(question).mayWrite) this.needsSweep = true;
       throw thrown;
     } finally {
       signal?.removeEventListener("abort", cancel);

@@ -21,6 +21,7 @@ pub enum Request {
     QueryContext(QueryContext),
     BeforeEdit(BeforeEdit),
     SecretsScan(SecretsScan),
+    SecretsReplace(SecretsReplace),
     Inspect(Inspect),
     SearchFunctions(SearchFunctions),
     FunctionDetail(FunctionDetail),
@@ -356,6 +357,31 @@ pub enum SecretsScanSeverity {
 
 fn secrets_scan_recursive() -> bool {
     true
+}
+
+#[derive(Clone, Deserialize)]
+pub struct SecretsReplace {
+    #[serde(default)]
+    pub files: Vec<String>,
+    #[serde(default = "secrets_replace_dry_run")]
+    pub dry_run: bool,
+    #[serde(default = "secrets_replace_env_file")]
+    pub env_file: String,
+    #[serde(default = "secrets_replace_env_example_file")]
+    pub env_example_file: String,
+    pub prefix: Option<String>,
+}
+
+fn secrets_replace_dry_run() -> bool {
+    true
+}
+
+fn secrets_replace_env_file() -> String {
+    ".env".to_owned()
+}
+
+fn secrets_replace_env_example_file() -> String {
+    ".env.example".to_owned()
 }
 
 #[derive(Clone, Deserialize)]

@@ -12,6 +12,7 @@ mod paths;
 mod reach;
 mod references;
 pub mod rename;
+pub mod secret_moves;
 mod tests_reached;
 mod text;
 

@@ -121,8 +121,7 @@ impl Language {
 
     /// The bytes of comments and strings, in order.
     pub fn prose(&self, text: &str) -> Result<Vec<Range<usize>>, ParseError> {
-        let reader = self.reader()?;
-        let tree = tree::parse(&reader.grammar, &reader.masks.apply(text).0, &Fuel::for_text(text.as_bytes()))?;
+        let tree = self.tree_of(text)?;
         let (mut found, mut pending) = (Vec::new(), vec![tree.root_node()]);
         while let Some(node) = pending.pop() {
             match ["comment", "string", "heredoc", "jsx_text"].iter().any(|kind| node.kind().contains(kind)) {
@@ -136,9 +135,12 @@ impl Language {
 
     /// The syntax tree as an S-expression, for those who write rules.
     pub fn syntax_tree(&self, text: &str) -> Result<String, ParseError> {
+        Ok(self.tree_of(text)?.root_node().to_sexp())
+    }
+
+    pub(crate) fn tree_of(&self, text: &str) -> Result<tree_sitter::Tree, ParseError> {
         let reader = self.reader()?;
-        let tree = tree::parse(&reader.grammar, &reader.masks.apply(text).0, &Fuel::for_text(text.as_bytes()))?;
-        Ok(tree.root_node().to_sexp())
+        tree::parse(&reader.grammar, &reader.masks.apply(text).0, &Fuel::for_text(text.as_bytes()))
     }
 
     /// Node kinds and fields that the rules name and the grammar lacks.

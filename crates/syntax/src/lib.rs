@@ -5,6 +5,7 @@ mod conventions;
 pub mod data;
 mod details;
 mod draft;
+pub mod environment;
 mod errors;
 mod frameworks;
 mod fuel;

@@ -14,7 +14,9 @@ async function impactAnalysis(ask: Ask, { file }: Fields): Promise<Answer> {
   if (isMiss(fields)) return { fields };
   const { by_depth, impacted_count, ...rest } = fields;
   const levels = listNames(by_depth).map((depth) => listIn(by_depth, depth)[0]);
-  const impacted = levels.flatMap((level, depth) => level.map(({ id, ...symbol }) => ({ ...symbol, depth: depth + 1 })));
+  const impacted = levels.flatMap((level, depth) =>
+    level.map(({ id, ...symbol }) => ({ ...symbol, depth: depth + 1 })),
+  );
   const affectedFiles = [...new Set(impacted.map(({ file }) => file))];
   return { fields: { file, impactedNodes: impacted_count, depth: levels.length, impacted, affectedFiles, ...rest } };
 }
@@ -25,7 +27,11 @@ async function filesFor(ask: Ask, { task, maxFiles }: Fields): Promise<string[]>
   return [...new Set(results.map(({ file }) => file))].slice(0, Number(maxFiles));
 }
 
-const NO_MATCH = { status: "not_found", near: [], hint: "No code matches the task. Name a symbol, a file or a message." };
+const NO_MATCH = {
+  status: "not_found",
+  near: [],
+  hint: "No code matches the task. Name a symbol, a file or a message.",
+};
 
 async function changePlan(ask: Ask, args: Fields): Promise<Answer> {
   const files = await filesFor(ask, args);
@@ -99,12 +105,32 @@ export const CHANGE_TOOLS: Tool[] = [
       "git_diff_impact",
       "Mikk's name for detect_changes, against a commit or for what is staged.",
       { ref: { type: "string", default: "HEAD~1" }, staged: off },
-      (ask, { ref, staged }) => ask("detect_changes", staged ? { scope: "staged" } : { scope: "compare", base_ref: ref }),
+      (ask, { ref, staged }) =>
+        ask("detect_changes", staged ? { scope: "staged" } : { scope: "compare", base_ref: ref }),
     ),
     sizedLists: ["breaks", "possible_breaks"],
   },
-  tool("rename", "Plan a rename. The tool rename applies it.", { functionName: required, newName: required }, (ask, args) =>
-    ask("rename", { symbol_name: args.functionName, new_name: args.newName, dry_run: true }),
+  tool(
+    "rename",
+    "Plan a rename. The tool rename applies it.",
+    { functionName: required, newName: required },
+    (ask, args) => ask("rename", { symbol_name: args.functionName, new_name: args.newName, dry_run: true }),
   ),
   under(SECRETS_SCAN, QUESTIONS.secrets_scan.parameters),
+  {
+    ...tool(
+      "secrets_replace",
+      "Mikk's name for secrets_replace.",
+      {
+        files: { type: "array" },
+        dryRun: { type: "boolean", default: true },
+        envFile: { type: "string", default: ".env" },
+        envExampleFile: { type: "string", default: ".env.example" },
+        prefix: text,
+      },
+      (ask, { files, dryRun, envFile, envExampleFile, prefix }) =>
+        ask("secrets_replace", { files, dry_run: dryRun, env_file: envFile, env_example_file: envExampleFile, prefix }),
+    ),
+    effect: "changes",
+  },
 ];

@@ -61,7 +61,12 @@ function sessionTool(name: string, description: string, run: NonNullable<Tool["r
 export const PROJECT_TOOLS: Tool[] = [
   under(SESSION_CONTEXT),
   tool("explain_codebase", "Get the project's stack, modules, entry points and API.", {}, explainCodebase),
-  tool("index_project", "Bring the index up to date, as every call does, and give its counts.", { strict: off }, indexProject),
+  tool(
+    "index_project",
+    "Bring the index up to date, as every call does, and give its counts.",
+    { strict: off },
+    indexProject,
+  ),
   tool("get_constraints", "List the rules and decisions of mikk.json, and what breaks them.", {}, (ask) =>
     ask("inspect", { what: "constraints" }),
   ),

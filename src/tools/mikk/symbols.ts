@@ -52,9 +52,26 @@ export const SYMBOL_TOOLS: Tool[] = [
   tool(
     "search_rich",
     "List the functions that pass some filters.",
-    { query: text, moduleId: text, file: text, exported: flag, async: flag, returnType: text, searchBody: off, limit: count(20) },
+    {
+      query: text,
+      moduleId: text,
+      file: text,
+      exported: flag,
+      async: flag,
+      returnType: text,
+      searchBody: off,
+      limit: count(20),
+    },
     (ask, { query, moduleId, file, exported, async, returnType, searchBody }) =>
-      ask("list_functions", { query, module: moduleId, file, exported, is_async: async, return_type: returnType, search_body: searchBody }),
+      ask("list_functions", {
+        query,
+        module: moduleId,
+        file,
+        exported,
+        is_async: async,
+        return_type: returnType,
+        search_body: searchBody,
+      }),
   ),
   tool("find_function", "Find a function by its exact name.", { name: required }, async (ask, { name }) => ({
     fields: (await ask("function_detail", { name })).fields,
@@ -62,8 +79,11 @@ export const SYMBOL_TOOLS: Tool[] = [
   tool("find_similar", "Find symbols with a name like this.", { name: required, limit: count(5) }, (ask, { name }) =>
     ask("find_symbol", { name, fuzzy: true }),
   ),
-  tool("find_by_signature", "Find functions by their signature, or a part of it.", { signature: required }, (ask, { signature }) =>
-    ask("list_functions", { signature }),
+  tool(
+    "find_by_signature",
+    "Find functions by their signature, or a part of it.",
+    { signature: required },
+    (ask, { signature }) => ask("list_functions", { signature }),
   ),
   tool(
     "find_by_location",
@@ -96,11 +116,19 @@ export const SYMBOL_TOOLS: Tool[] = [
   tool(
     "get_call_graph",
     "Draw the calls around a function, or the dependencies around a module, in Mermaid.",
-    { target: required, type: QUESTIONS.chart.parameters.of, depth: QUESTIONS.chart.parameters.depth, direction: QUESTIONS.chart.parameters.direction },
+    {
+      target: required,
+      type: QUESTIONS.chart.parameters.of,
+      depth: QUESTIONS.chart.parameters.depth,
+      direction: QUESTIONS.chart.parameters.direction,
+    },
     (ask, { target, type, depth, direction }) => ask("chart", { target, of: type, depth, direction }),
   ),
   tool("get_file", "Read a whole file.", { file: required }, (ask, { file }) => ask("read_file", { path: file })),
-  tool("read_file", "Mikk's name for read_file.", { file: required, functions: { type: "array", maximum: 30 } }, (ask, { file, functions }) =>
-    ask("read_file", { path: file, symbols: functions }),
+  tool(
+    "read_file",
+    "Mikk's name for read_file.",
+    { file: required, functions: { type: "array", maximum: 30 } },
+    (ask, { file, functions }) => ask("read_file", { path: file, symbols: functions }),
   ),
 ];

@@ -38,6 +38,7 @@ pub struct Answers {
     pub query_context: CodeInBudget,
     pub before_edit: EditAdvice,
     pub secrets_scan: Secrets,
+    pub secrets_replace: SecretMoves,
     pub inspect: Inspection,
     pub search_functions: FunctionMatches,
     pub function_detail: FunctionDetails,

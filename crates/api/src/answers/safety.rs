@@ -229,6 +229,45 @@ pub struct Secrets {
     pub findings_total: Option<usize>,
 }
 
+#[skip_serializing_none]
+#[derive(Serialize, TS)]
+#[ts(optional_fields)]
+pub struct SecretMoves {
+    pub status: RenameStatus,
+    pub applied: bool,
+    pub replacements: Vec<MovedSecret>,
+    pub replacements_total: Option<usize>,
+    pub refused: Vec<KeptSecret>,
+    pub refused_total: Option<usize>,
+    /// All that are written.
+    pub files: Vec<String>,
+    pub files_total: Option<usize>,
+    #[serde(flatten)]
+    pub notes: Notes,
+}
+
+#[derive(Serialize, TS)]
+pub struct SecretPlace {
+    pub file: String,
+    pub line: u32,
+    #[serde(rename = "type")]
+    pub kind: String,
+}
+
+#[derive(Serialize, TS)]
+pub struct MovedSecret {
+    #[serde(flatten)]
+    pub place: SecretPlace,
+    pub variable: String,
+}
+
+#[derive(Serialize, TS)]
+pub struct KeptSecret {
+    #[serde(flatten)]
+    pub place: SecretPlace,
+    pub why: String,
+}
+
 #[derive(Serialize, TS)]
 pub struct SeverityCounts {
     pub critical: usize,

@@ -1,5 +1,5 @@
 //! One function for each question. Each reads a snapshot and gives a shape of `naksh_api`;
-//! only `rename` and the report write files.
+//! only `rename`, `secrets_replace` and the report write files.
 
 mod deep_context;
 mod export;
@@ -135,6 +135,7 @@ fn answer_request(workspace: &Workspace, request: Request, page: Page, cancel: &
     let mut answer = match request {
         // Once it has written, it is too late to cancel.
         Request::Rename(arguments) => return safety::rename::answer(call, &arguments),
+        Request::SecretsReplace(arguments) => return safety::secrets_replace::answer(call, &arguments),
         Request::DetectChanges(arguments) => call.in_sandbox(safety::changes::answer, &arguments),
         Request::Inspect(arguments) if arguments.what == InspectWhat::DeadCode => {
             call.in_sandbox(graph::dead_code::answer, &arguments)

@@ -66,6 +66,16 @@ pub fn ignoring_rule(root: &Path, path: &str) -> Option<String> {
     first_rule_against(root, path, true)
 }
 
+/// Whether a `.gitignore` with this text leaves out the file of this name beside it.
+pub fn ignores(gitignore: &str, name: &str) -> bool {
+    let mut rules = ignore::gitignore::GitignoreBuilder::new("");
+    for line in gitignore.lines() {
+        // Git passes over a line that it cannot read.
+        _ = rules.add_line(None, line);
+    }
+    rules.build().is_ok_and(|rules| rules.matched(name, false).is_ignore())
+}
+
 fn first_rule_against(root: &Path, path: &str, counts_git: bool) -> Option<String> {
     let files = RuleFiles::new(root);
     let mut rules = files.for_root();

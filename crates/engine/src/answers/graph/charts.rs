@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use naksh_api::requests::{self, ChartDirection as Direction, ChartOf};
 use naksh_api as api;
+use naksh_api::requests::{self, ChartDirection as Direction, ChartOf};
 use naksh_index::{Arrow, Node, NodeId};
 use naksh_insight::Module;
 use naksh_model::LinkKind;

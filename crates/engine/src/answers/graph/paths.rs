@@ -4,8 +4,8 @@ use naksh_api::{self as api, ReachedBy};
 use naksh_ide::CallChain;
 use naksh_index::{Arrow, Node, NodeId, is_override};
 
-use crate::answers::show::show_node;
 use crate::answers::View;
+use crate::answers::show::show_node;
 
 pub fn call_path(view: View, from: Node, to: Node) -> api::CallPath {
     let CallChain { steps, is_in_doubt } = view.call_chain(from, to);

@@ -11,7 +11,6 @@ use crate::answers::show::{owned, show_node, show_violation};
 use crate::answers::{Reply, View};
 use crate::{Error, Result};
 
-
 pub fn answer(view: View, arguments: requests::BeforeEdit) -> Result<Reply<api::EditAdvice>> {
     let mut files: Vec<&File> = Vec::new();
     let mut new_files = Vec::new();

@@ -7,5 +7,6 @@ pub mod impact;
 pub mod rename;
 pub mod risk;
 pub mod secrets;
+pub mod secrets_replace;
 mod test_command;
 mod tests;

@@ -81,7 +81,8 @@ impl<'a> Scorer<'a> {
         let (uses, depth) = self.reach(id);
         let words = naksh_search::plain_words(&format!("{} {}", node.name(), node.file.path()));
         let has = |listed: &[&str]| {
-            let is_listed = |word: &String| listed.contains(&word.as_str()) || listed.contains(&word.trim_end_matches('s'));
+            let is_listed =
+                |word: &String| listed.contains(&word.as_str()) || listed.contains(&word.trim_end_matches('s'));
             f64::from(words.iter().any(is_listed))
         };
         [
