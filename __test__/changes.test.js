@@ -1,9 +1,7 @@
 import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { git, names, places, project, read, SHOP, scratch, User, write } from "./harness.js";
-
-const edit = (dir, path, from, to) => write(dir, { [path]: read(dir, path).replace(from, to) });
+import { edit, git, names, places, project, SHOP, scratch, User, write } from "./harness.js";
 
 describe("context and impact", () => {
   test("context shows a symbol from all sides", async () => {
@@ -229,72 +227,6 @@ var plain = NewDisk()`,
     const { dir, call } = await project(files);
     edit(dir, ...change);
     expect(places((await call("detect_changes")).breaks)).toEqual(expected);
-  });
-
-  test.each([
-    [
-      "pytest",
-      {
-        "a.py": "def f(): return 1\n",
-        "tests/conftest.py": "import a, pytest\n@pytest.fixture\ndef one(): return a.f()\n",
-        "tests/test_it's.py": "def test_a(one): ...\ndef test_b(): ...\n",
-      },
-      `python -m pytest 'tests/test_it'\\''s.py::test_a'`,
-    ],
-    [
-      "unittest",
-      {
-        "a.py": "def f(): return 1\n",
-        "tests/test_a.py":
-          "import a, unittest\nclass T(unittest.TestCase):\n  def test_a(self): a.f()\n  def test_b(self): ...\n",
-      },
-      "python -m unittest tests.test_a.T.test_a",
-    ],
-    [
-      "Jest",
-      {
-        "package.json": '{"jest": {}}',
-        "a.js": "exports.f = () => { return 1; };",
-        "a.test.js": 'const { f } = require("./a");\nbeforeEach(() => f());\ntest("a", () => {});',
-      },
-      "npx jest --runTestsByPath a.test.js",
-    ],
-    [
-      "JUnit",
-      {
-        "pom.xml": "",
-        "src/main/java/A.java": "class A { static int f() { return 1; } }",
-        "src/test/java/ATest.java": "class ATest {\n@Test void a() { A.f(); }\n@Test void b() {} }",
-      },
-      "mvn test -Dsurefire.failIfNoSpecifiedTests=false '-Dtest=ATest#a'",
-    ],
-    [
-      "Go",
-      {
-        "go.mod": "module m",
-        "p/a.go": "package p\nfunc f() int { return 1 }",
-        "p/a_test.go": "package p\nfunc TestA(t *T) { f() }\nfunc TestB(t *T) {}",
-      },
-      "go test ./p -run '^(TestA)$'",
-    ],
-    [
-      "Cargo",
-      {
-        "c/Cargo.toml": '[package]\nname = "c"',
-        "c/src/lib.rs":
-          "fn f() -> u8 { return 1 }\nmod tests {\n#[test]\nfn a() { super::f(); }\n#[test]\nfn b() {}\n}",
-      },
-      "(cd ./c && cargo test -- a)",
-    ],
-  ])("the command for %s", async (_, files, command) => {
-    const { dir, call } = await project(files);
-    edit(
-      dir,
-      Object.keys(files).find((path) => files[path].includes("return 1")),
-      "return 1",
-      "return 2",
-    );
-    expect((await call("detect_changes")).test_command).toBe(command);
   });
 
   test("each scope compares its own two states", async () => {

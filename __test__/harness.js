@@ -189,3 +189,5 @@ describe("a cart", () => {
 });
 `,
 };
+
+export const edit = (dir, path, from, to) => write(dir, { [path]: read(dir, path).replace(from, to) });

@@ -5,7 +5,7 @@ import { parseArgs } from "node:util";
 import { build, bundle, hostTarget, root } from "../scripts/steps.js";
 
 const USAGE = `Usage: npm run bench -- MEASURE
-  calls | refs | edits | false-breaks [CORPUS...] [--misses COUNT]
+  calls | refs | edits | false-breaks | tests [CORPUS...] [--misses COUNT]
   cases [NAME...] [--from FOLDER]
   reading [--misses 1]
   loop [django] [kernel]

@@ -13,6 +13,7 @@ import { hook } from "./speed/hook.js";
 import { kernel, search } from "./speed/kernel.js";
 import { loop } from "./speed/loop.js";
 import { race } from "./speed/race.js";
+import { selectTests } from "./tests/index.js";
 
 /** @typedef {{misses: number, from: string, chart?: string}} Options */
 
@@ -22,6 +23,7 @@ export const MEASURES = {
   refs: (names, { misses }) => report(judgedCorpora("calls", names), scoreReferences, misses),
   edits: (names, { misses }) => report(judgedCorpora("edits", names), scoreEdits, misses),
   "false-breaks": (names, { misses }) => report(judgedCorpora("calls", names), scoreFalseBreaks, misses),
+  tests: (names, { misses }) => selectTests(names, misses),
   cases: (names, { from }) => runCases(from, names),
   reading: (_, { misses }) => reading(misses > 0),
   async loop(names) {

@@ -11,7 +11,7 @@ import { gunzipSync } from "node:zlib";
 const ENDING = ".tsv.gz";
 
 /**
- * @param {"calls" | "edits"} trial
+ * @param {"calls" | "edits" | "tests"} trial
  * @param {string} name
  */
 export function truthPath(trial, name) {
@@ -20,7 +20,7 @@ export function truthPath(trial, name) {
 
 /**
  * The corpora of a trial whose names start with one of the prefixes, or all if none is given.
- * @param {"calls" | "edits"} trial
+ * @param {"calls" | "edits" | "tests"} trial
  * @param {string[]} prefixes
  */
 export function judgedCorpora(trial, prefixes) {
@@ -71,4 +71,21 @@ export function readEdits(corpus) {
     if (file) edits.get(edited).push({ file, line: Number(line), kind, code });
   }
   return edits;
+}
+
+/**
+ * A row is a mutation that breaks a test: its kind, its file and line, that line's new text as JSON, and the files of
+ * tests that then fail. The first row has only the files of all the tests.
+ * @param {string} corpus
+ */
+export function readMutations(corpus) {
+  const [testFiles, ...rows] = readRows(truthPath("tests", corpus));
+  const mutations = rows.map(([kind, file, line, text, ...failing]) => ({
+    kind,
+    file,
+    line: Number(line),
+    text: JSON.parse(text),
+    failing,
+  }));
+  return { testFiles, mutations };
 }

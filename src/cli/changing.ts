@@ -129,6 +129,8 @@ export class ChangesCommand extends ListingCommand {
       ),
       ...section("Tests", fields.tests, fields.tests_total, testLine),
       ...(fields.test_command ? ["", "Run them with:", `  ${fields.test_command}`] : []),
+      ...section("No command is known for", fields.tests_without_command, fields.tests_without_command_total, String),
+      ...section("No test reaches", fields.untested, fields.untested_total, symbolLine),
     ];
     if (format === "text") this.present(answer, lines);
     else await this.annotate(format, fields);

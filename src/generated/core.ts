@@ -23,7 +23,19 @@ export type ChangeSummary = { changed_count: number, affected_count: number, cha
 
 export type ChangedSymbol = { change: Change, name: string, kind: string, file: string, start_line: number, end_line: number, container?: string, };
 
-export type Changes = { summary: ChangeSummary, risk_level: Risk, breaks: Array<Break>, breaks_total?: number, possible_breaks?: Array<Break>, possible_breaks_total?: number, changed_symbols: Array<ChangedSymbol>, changed_symbols_total?: number, affected_processes: Array<AffectedFlow>, affected_processes_total?: number, tests: Array<ReachedTest>, tests_total?: number, test_command: string | null, conflicts?: Array<string>, conflicts_total?: number, not_compared?: Array<FileWithReason>, not_compared_total?: number, };
+export type Changes = { summary: ChangeSummary, risk_level: Risk, breaks: Array<Break>, breaks_total?: number, possible_breaks?: Array<Break>, possible_breaks_total?: number, changed_symbols: Array<ChangedSymbol>, changed_symbols_total?: number, affected_processes: Array<AffectedFlow>, affected_processes_total?: number, tests: Array<ReachedTest>, tests_total?: number, test_command: string | null,
+/**
+ * The files of `tests` that `test_command` does not run, since their runner is not known.
+ */
+tests_without_command?: Array<string>, tests_without_command_total?: number,
+/**
+ * How many more files of tests reach the change, but only from farther away.
+ */
+test_files_left_out?: number,
+/**
+ * The changed functions that no test reaches. It is left out if the search was cut short.
+ */
+untested?: Array<Definition>, untested_total?: number, conflicts?: Array<string>, conflicts_total?: number, not_compared?: Array<FileWithReason>, not_compared_total?: number, };
 
 /**
  * The size of the Mermaid chart that follows.

@@ -8,6 +8,7 @@ mod dead_code;
 mod hinted;
 mod impact;
 mod locate;
+mod named_paths;
 mod paths;
 mod reach;
 mod references;
@@ -23,7 +24,7 @@ use naksh_sync::Cancel;
 pub use paths::CallChain;
 pub use reach::{Step, UNDECIDED};
 pub use references::{References, Site, sorted};
-pub use tests_reached::Test;
+pub use tests_reached::{Selection, Test, TestsReached};
 
 #[derive(Clone, Copy)]
 pub struct Analysis<'a> {

@@ -2,11 +2,12 @@
 
 use std::sync::OnceLock;
 
-use naksh_model::{FileId, Key, LinkKind, Name};
+use naksh_model::{FileId, Key, LinkKind, Name, TestRole};
+use naksh_resolve::paths;
 use rustc_hash::FxHashSet;
 
 use crate::reverse::By;
-use crate::{Content, File, Snapshot};
+use crate::{Content, File, Role, Snapshot};
 
 #[derive(Clone, Default)]
 pub struct Totals {
@@ -16,6 +17,10 @@ pub struct Totals {
     pub links: usize,
     pub calls: usize,
     pub files_with_syntax_errors: usize,
+    /// The files of code that are tests or their helpers, by their path.
+    pub files_among_tests: usize,
+    /// The files of code that seem to hold a test.
+    pub test_files: usize,
     /// The number of files in each language, by its place in the catalog.
     pub languages: Vec<usize>,
     undecided_calls: OnceLock<usize>,
@@ -49,6 +54,8 @@ impl Totals {
         change(&mut self.calls, file.links.proven.iter().filter(|link| link.kind == LinkKind::Call).count());
         if let Content::Code { language, has_syntax_errors, .. } = file.record.content {
             change(&mut self.files_with_syntax_errors, usize::from(has_syntax_errors));
+            change(&mut self.files_among_tests, usize::from(file.record.role == Role::Test));
+            change(&mut self.test_files, usize::from(has_tests(file)));
             self.languages.resize(self.languages.len().max(language + 1), 0);
             change(&mut self.languages[language], 1);
         }
@@ -60,6 +67,17 @@ impl Snapshot {
     pub fn undecided_calls(&self) -> usize {
         *self.totals.undecided_calls.get_or_init(|| self.files().map(|file| undecided_calls_in(self, file)).sum())
     }
+}
+
+fn has_tests(file: &File) -> bool {
+    let has_role = |role| file.symbols().iter().any(|symbol| symbol.test_role == Some(role));
+    if file.record.role != Role::Test {
+        return has_role(TestRole::Marked);
+    }
+    !file.record.outline.test_blocks.is_empty()
+        || Role::of(paths::file_name(file.path()), true) == Role::Test
+        || has_role(TestRole::Marked)
+        || has_role(TestRole::Named)
 }
 
 fn names_defined_in(index: &Snapshot, files: &[FileId]) -> impl Iterator<Item = Key> {

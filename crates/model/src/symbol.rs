@@ -89,6 +89,8 @@ pub enum TestRole {
     Named,
     /// Runs for the tests that have a parameter of its name.
     Fixture,
+    /// Runs around the tests of its class or file without being asked for.
+    SetUp,
     /// Runs around every test of its folder.
     FolderSetUp,
 }

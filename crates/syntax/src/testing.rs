@@ -12,6 +12,16 @@ pub struct Testing {
     pub files: Words,
     /// Files whose set-up is for every test in their folder and below.
     pub shared_files: Words,
+    /// The whole names of the files that say how the tests of their folder are run.
+    pub settings: Words,
+    /// Folders whose files tests may load without naming them.
+    pub resource_folders: Words,
+    /// The comments that name files to be built into the program.
+    embeds: Words,
+    /// The classes whose tests are collected. If none are given, all that are not abstract.
+    pub classes: Words,
+    /// Those with one of these bases are too.
+    pub base_classes: Words,
     /// The functions that are tests in a file that is collected.
     names: Words,
     /// Attributes that make a test of a function, wherever it is.
@@ -20,6 +30,8 @@ pub struct Testing {
     fixtures: Words,
     /// Their arguments that make it run without being asked for.
     automatic: Words,
+    /// The names or attributes of functions that run around the tests of their class or file.
+    set_up: Words,
     /// The functions that run around every test of their folder.
     folder_set_up: Words,
     /// The functions that are called with a title and a test.
@@ -38,6 +50,10 @@ impl Testing {
         !self.attributes.is_empty()
     }
 
+    pub fn embeds_files(&self, line: &str) -> bool {
+        line.split_whitespace().next().is_some_and(|word| self.embeds.contains(word))
+    }
+
     pub(crate) fn role(&self, facts: &Facts, function: DefId, name: &str) -> Option<TestRole> {
         for attribute in facts.attributes_of(function) {
             let attribute_name = last_name(facts.names.text(attribute.name));
@@ -46,11 +62,17 @@ impl Testing {
             }
             if self.fixtures.contains(attribute_name) {
                 let is_automatic = facts[attribute.args].iter().any(|&arg| self.makes_automatic(facts, arg));
-                return (!is_automatic).then_some(TestRole::Fixture);
+                return Some(if is_automatic { TestRole::SetUp } else { TestRole::Fixture });
+            }
+            if self.set_up.contains(attribute_name) {
+                return Some(TestRole::SetUp);
             }
         }
         if self.folder_set_up.contains(name) {
             return Some(TestRole::FolderSetUp);
+        }
+        if self.set_up.contains(name) {
+            return Some(TestRole::SetUp);
         }
         self.names.contains(name).then_some(TestRole::Named)
     }

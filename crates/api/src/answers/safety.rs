@@ -114,6 +114,14 @@ pub struct Changes {
     #[serialize_always]
     #[ts(optional = false)]
     pub test_command: Option<String>,
+    /// The files of `tests` that `test_command` does not run, since their runner is not known.
+    pub tests_without_command: Option<Vec<String>>,
+    pub tests_without_command_total: Option<usize>,
+    /// How many more files of tests reach the change, but only from farther away.
+    pub test_files_left_out: Option<usize>,
+    /// The changed functions that no test reaches. It is left out if the search was cut short.
+    pub untested: Option<Vec<Definition>>,
+    pub untested_total: Option<usize>,
     pub conflicts: Option<Vec<String>>,
     pub conflicts_total: Option<usize>,
     pub not_compared: Option<Vec<FileWithReason>>,

@@ -31,6 +31,8 @@ pub struct ChangedFiles {
     pub paths: Vec<String>,
     /// What has changed but could not be compared, and why.
     pub not_compared: BTreeMap<String, String>,
+    /// The changed files that are not indexed, such as images.
+    pub unread: Vec<String>,
     /// Some of that is code, or may be.
     pub is_in_doubt: bool,
     pub conflicts: Vec<String>,
@@ -78,6 +80,9 @@ impl ChangedFiles {
                 return true;
             };
             let earlier = before.files.get(*path);
+            if earlier != after.files.get(*path) {
+                self.unread.push((*path).clone());
+            }
             if earlier.is_some_and(Option::is_some) && earlier != after.files.get(*path) && is_code(view, path) {
                 self.leave_out(view, path, format!("It is not indexed: {skip}."));
             }

@@ -47,12 +47,8 @@ fn redirected(comparison: &Comparison) -> Vec<SymbolRef> {
         }
     }
     // A test that is a callback is no symbol, so any change to its file counts.
-    let is_script_test = |file: &FileId| {
-        comparison.view.index.file(*file).is_some_and(|file| {
-            file.record.role == naksh_index::Role::Test
-                && comparison.view.language(file).is_some_and(|language| language.testing().has_blocks())
-        })
-    };
+    let view = comparison.view;
+    let is_script_test = |file: &FileId| view.index.file(*file).is_some_and(|file| view.has_callback_tests(file));
     found.extend(
         comparison.changed.iter().copied().filter(is_script_test).map(|file| SymbolRef { file, key: SymbolKey::FILE }),
     );

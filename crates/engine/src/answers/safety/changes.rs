@@ -2,14 +2,15 @@
 
 use naksh_api::requests::{self, DetectChangesScope as Scope};
 use naksh_api::{self as api, Page, Risk};
+use naksh_ide::Selection;
 use naksh_ide::changes::{self, Break, Change, ChangedFiles, ChangedSymbol, Comparison};
 use naksh_index::Sandbox;
 
 use super::breaks::BreakWording;
 use super::impact::show_flows;
-use super::tests::{find_tests, show_test};
+use super::tests::{show_test, tests_with_warning, warn_of_tests_left_out};
 use crate::Result;
-use crate::answers::show::show_symbol_at;
+use crate::answers::show::{show_node, show_symbol_at};
 use crate::answers::{Reply, View};
 
 /// As many breaks are given as ripgrep would print lines in this.
@@ -35,7 +36,9 @@ pub fn answer(view: View, sandbox: &mut Sandbox, arguments: &requests::DetectCha
     let affected = changes::affected(&comparison, &symbols, &all_breaks);
     let (breaks, possible): (Vec<Break>, Vec<Break>) = all_breaks.into_iter().partition(|broken| broken.is_certain);
     let flows = view.flows_through(&affected);
-    let tests = find_tests(view, &affected);
+    let Selection { reached, files_left_out, untested } =
+        view.select_tests(&comparison, &symbols, &affected, &files.unread);
+    let tests = tests_with_warning(view, reached);
     // Mending a break touches more code, which must not make the change look more dangerous than it was.
     let risk = match flows.len() {
         _ if changed_files == 0 => Risk::None,
@@ -59,7 +62,13 @@ pub fn answer(view: View, sandbox: &mut Sandbox, arguments: &requests::DetectCha
         changed_files,
         risk_level: risk,
     };
-    let test_command = view.test_command(&tests);
+    let (test_command, without_command) = view.test_command(&tests);
+    let (tests_without_command, tests_without_command_total) =
+        view.page.of_any(&without_command, 10, |file| file.path().to_owned());
+    warn_of_tests_left_out(view, files_left_out);
+    let (untested, untested_total) = untested
+        .map(|nodes| view.page.of(&nodes, if breaks.is_empty() { 10 } else { 3 }, |&id| show_node(view.index.node(id))))
+        .unzip();
     let mut wording = BreakWording::new(view, &comparison, arguments.full_reasons);
     let (breaks, breaks_total) = wording.page(&breaks, BREAK_CHARS);
     let (possible_breaks, possible_breaks_total) =
@@ -91,6 +100,11 @@ pub fn answer(view: View, sandbox: &mut Sandbox, arguments: &requests::DetectCha
         tests,
         tests_total,
         test_command,
+        tests_without_command,
+        tests_without_command_total,
+        test_files_left_out: (files_left_out > 0).then_some(files_left_out),
+        untested,
+        untested_total: untested_total.flatten(),
         conflicts,
         conflicts_total,
         not_compared,

@@ -5,7 +5,7 @@ use naksh_api::{self as api, Epistemic, Lists, Notes, Page, Risk};
 use naksh_ide::{Direction, Impact, Step, UNDECIDED};
 use naksh_insight::{Flows, Lag};
 
-use super::tests::{find_tests, show_test};
+use super::tests::{show_test, tests_with_warning};
 use crate::answers::export::edge_type;
 use crate::answers::locate::Wanted;
 use crate::answers::show::{show_node, show_node_with_id, show_site};
@@ -66,7 +66,7 @@ pub fn answer(view: View, arguments: requests::Impact) -> Result<Reply<api::Impa
     } else {
         Risk::Low
     };
-    let tests = if is_upstream { find_tests(view, &seeds) } else { Vec::new() };
+    let tests = if is_upstream { tests_with_warning(view, view.tests_reaching(&seeds)) } else { Vec::new() };
 
     let (affected_processes, affected_processes_total) = show_flows(view, view.page, &flows, 8);
     let (affected_modules, affected_modules_total) =
