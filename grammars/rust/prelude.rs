@@ -184,3 +184,25 @@ impl<K, V> IntoIterator<(K, V)> for HashMap<K, V> {
     fn iter_mut(self) -> Iterator<(K, V)>;
 }
 impl<V> Entry<V> { fn or_insert(self) -> V; fn or_insert_with(self) -> V; fn or_default(self) -> V; }
+
+// What every type has, and what each derive gives.
+trait __Derived { fn into(self); fn try_into(self); fn to_string(&self) -> String; fn to_owned(&self) -> Self; fn type_id(&self); }
+trait __DerivedClone { fn clone(&self) -> Self; fn clone_from(&mut self, other: Self); }
+trait __DerivedDebug { fn fmt(&self, out: Formatter); }
+trait __DerivedDefault { fn default() -> Self; }
+trait __DerivedHash { fn hash(&self, state: Hasher); }
+trait __DerivedPartialEq { fn eq(&self, other: Self); fn ne(&self, other: Self); }
+trait __DerivedPartialOrd { fn partial_cmp(&self, other: Self); fn lt(&self); fn le(&self); fn gt(&self); fn ge(&self); }
+trait __DerivedOrd { fn cmp(&self, other: Self); fn max(self) -> Self; fn min(self) -> Self; fn clamp(self) -> Self; }
+trait __DerivedSerialize { fn serialize(&self); }
+trait __DerivedDeserialize { fn deserialize() -> Result<Self>; }
+trait __DerivedParser { fn parse() -> Self; fn parse_from() -> Self; fn try_parse() -> Result<Self>; fn try_parse_from() -> Result<Self>; }
+trait __DerivedEnumString { fn from_str() -> Result<Self>; }
+trait __DerivedEnumIter { fn iter() -> Iterator<Self>; }
+trait __DerivedPinProject { #[approximate] fn project(self) -> Self; #[approximate] fn project_ref(self) -> Self; }
+trait __DerivedBitflags {
+    fn empty() -> Self; fn all() -> Self; fn from_bits() -> Option<Self>; fn from_bits_truncate() -> Self;
+    fn from_bits_retain() -> Self; fn union(self) -> Self; fn intersection(self) -> Self; fn difference(self) -> Self;
+    fn bits(&self); fn contains(&self); fn intersects(&self); fn is_empty(&self); fn is_all(&self); fn insert(&self);
+    fn remove(&self); fn toggle(&self); fn set(&self); fn iter(&self) -> Iterator<Self>;
+}

@@ -26,8 +26,13 @@ pub struct References<'a> {
 impl<'a> Analysis<'a> {
     pub fn references(self, file: &'a File, symbol: &Symbol) -> References<'a> {
         let target = file.reference(symbol.key);
-        let proven = self.proven_uses(file, symbol);
+        let mut proven = self.proven_uses(file, symbol);
         let mut possible = self.undecided_uses(file, symbol);
+        let (sure, unsure) = self.uses_of_counterparts(file, symbol);
+        if !sure.is_empty() {
+            proven = sorted(proven.into_iter().chain(sure).collect());
+        }
+        possible.extend(unsure);
         possible.extend(self.dispatched_uses(target));
         possible.extend(self.guessed_otherwise(Name::of(symbol.name()), target));
         let proven_lines: FxHashSet<_> = proven.iter().map(|site| (site.file.id, site.line)).collect();
@@ -102,7 +107,8 @@ impl<'a> Analysis<'a> {
     fn ruled_out(self, file: &File, symbol: &Symbol) -> usize {
         let name = Name::of(symbol.name());
         let target = file.reference(symbol.key);
-        let overridden = self.overridden(target);
+        let mut overridden = self.overridden(target);
+        overridden.extend(self.counterparts(file, symbol).iter().map(|(file, other)| file.reference(other.key)));
         let constructs_it = |member: &Symbol| member.parent == symbol.key && member.kind == SymbolKind::Constructor;
         let is_meant = |other: SymbolRef| {
             other == target

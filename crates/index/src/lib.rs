@@ -8,6 +8,7 @@ mod error;
 mod file;
 mod indexer;
 mod linker;
+mod macros;
 mod progress;
 mod reading;
 mod recall;

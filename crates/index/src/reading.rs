@@ -8,7 +8,7 @@ use std::path::Path;
 
 use naksh_model::Facts;
 use naksh_resolve::Published;
-use naksh_syntax::Catalog;
+use naksh_syntax::{Catalog, Macros};
 use naksh_vfs::source::{self, Skip};
 use naksh_vfs::walk::Entry;
 
@@ -31,10 +31,10 @@ pub fn text_of(root: &Path, entry: &Entry) -> Result<String, Skip> {
 }
 
 impl Reading {
-    pub fn of(catalog: &Catalog, root: &Path, path: &str, text: Result<String, Skip>) -> Reading {
+    pub fn of(catalog: &Catalog, macros: &dyn Macros, root: &Path, path: &str, text: Result<String, Skip>) -> Reading {
         let read = || match text {
             Ok(text) if source::is_minified(path, &text) => Reading::skipped(catalog, root, path, Skip::Minified),
-            Ok(text) => Reading::of_text(catalog, path, text),
+            Ok(text) => Reading::of_text(catalog, macros, path, text),
             Err(skip) => Reading::skipped(catalog, root, path, skip),
         };
         catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| {
@@ -43,8 +43,8 @@ impl Reading {
         })
     }
 
-    fn of_text(catalog: &Catalog, path: &str, mut text: String) -> Reading {
-        let (record, facts) = Record::read(catalog, path, &mut text);
+    fn of_text(catalog: &Catalog, macros: &dyn Macros, path: &str, mut text: String) -> Reading {
+        let (record, facts) = Record::read(catalog, macros, path, &mut text);
         let dialect = record.language().map(|language| catalog.languages()[language].dialect());
         let published = naksh_resolve::publish(path, facts.as_ref().zip(dialect));
         Reading { record, text, facts, published }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use naksh_model::{Facts, Hints, Outline};
 use naksh_resolve::Manifests;
-use naksh_syntax::{Catalog, hints};
+use naksh_syntax::{Asked, Catalog, Macro, Macros, Surroundings, hints};
 use naksh_vfs::source::{self, PARSE_LIMIT, Secret, Skip};
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +47,9 @@ pub struct Record {
     pub secrets: Vec<Secret>,
     /// The text, if it says where modules are.
     pub manifest: Option<String>,
+    /// Those that it offers to other files.
+    pub macros: Vec<Macro>,
+    pub asked_macros: Vec<Asked>,
 }
 
 impl Record {
@@ -67,6 +70,8 @@ impl Record {
             hints: Hints::default(),
             secrets: Vec::new(),
             manifest: None,
+            macros: Vec::new(),
+            asked_macros: Vec::new(),
         }
     }
 
@@ -89,11 +94,12 @@ impl Record {
     }
 
     /// Leaves the secrets in `text` masked. The facts are those of the text as it was, and their wording is masked.
-    pub fn read(catalog: &Catalog, path: &str, text: &mut String) -> (Record, Option<Facts>) {
+    pub fn read(catalog: &Catalog, macros: &dyn Macros, path: &str, text: &mut String) -> (Record, Option<Facts>) {
         let mut record = Record::new(catalog, path, text, Content::Text);
         let language = catalog.detect(path, text);
         record.hash = Record::hash_of(text);
         let written = if language.is_some() { text.clone() } else { String::new() };
+        record.macros = crate::macros::offered(catalog, path, text);
         record.secrets = source::mask(text, language.is_some());
         let text = text.as_str();
         let mut hints =
@@ -102,15 +108,18 @@ impl Record {
         record.content = match language {
             None => Content::Text,
             Some(_) if text.len() > PARSE_LIMIT => Content::Unparsed("larger than the parsing limit of 4 MB".into()),
-            Some(language) => match catalog.languages()[language].parse_hiding(&written, text) {
-                Ok(parsed) => {
-                    record.routing = Routing::read(path, text, &parsed.facts, &parsed.outline);
-                    (record.outline, facts) = (parsed.outline, Some(parsed.facts));
-                    hints.extend(parsed.hints);
-                    Content::Code { language, has_syntax_errors: parsed.has_syntax_errors }
+            Some(language) => {
+                match catalog.languages()[language].parse_hiding(&written, text, Surroundings { path, macros }) {
+                    Ok(parsed) => {
+                        record.routing = Routing::read(path, text, &parsed.facts, &parsed.outline);
+                        (record.outline, facts) = (parsed.outline, Some(parsed.facts));
+                        hints.extend(parsed.hints);
+                        record.asked_macros = parsed.asked;
+                        Content::Code { language, has_syntax_errors: parsed.has_syntax_errors }
+                    }
+                    Err(error) => Content::Unparsed(error.to_string()),
                 }
-                Err(error) => Content::Unparsed(error.to_string()),
-            },
+            }
         };
         if facts.is_none() && record.written_in.is_some() {
             hints.extend(hints::unread(text));
@@ -127,6 +136,11 @@ impl Record {
             (memchr::memchr_iter(b'\n', text.as_bytes()).count() + usize::from(!text.ends_with('\n'))) as u32;
         record.manifest = Manifests::is_manifest(path).then(|| text.to_owned());
         (record, facts)
+    }
+
+    /// Whether the macros of other files that it was read with are still these.
+    pub(crate) fn agrees_with(&self, macros: &dyn Macros) -> bool {
+        Surroundings { path: &self.path, macros }.would_answer(&self.asked_macros)
     }
 
     pub fn hash_of(text: &str) -> u64 {

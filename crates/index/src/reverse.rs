@@ -25,10 +25,13 @@ pub(crate) enum By {
     /// The names in its strings, templates or unparsed text.
     Hint,
     Stem,
+    /// The macros that it offers, and those that it asked for.
+    Macro,
     Mark,
 }
 
-const ALL: [By; 8] = [By::Definition, By::Target, By::Dependency, By::Mention, By::Doubt, By::Hint, By::Stem, By::Mark];
+const ALL: [By; 9] =
+    [By::Definition, By::Target, By::Dependency, By::Mention, By::Doubt, By::Hint, By::Stem, By::Macro, By::Mark];
 
 /// The kinds of file that are few, and are asked for together.
 #[derive(Clone, Copy)]
@@ -65,6 +68,7 @@ impl By {
             By::Doubt => file.links.undecided.iter().map(|mention| mention.name.key()).collect(),
             By::Hint => file.record.hints.names().collect(),
             By::Stem => vec![Name::of(file.stem()).key()],
+            By::Macro => crate::macros::keys(&file.record),
             By::Mark => {
                 let mut keys = Vec::new();
                 if file.record.manifest.is_some() {

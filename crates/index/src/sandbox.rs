@@ -17,6 +17,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::linker::{Linker, ManifestEdits};
+use crate::macros::{self, ChangedMacros};
 use crate::reading::Reading;
 use crate::recall::{Draft, Recall, Side, Traces};
 use crate::stored_facts::StoredFacts;
@@ -141,15 +142,21 @@ impl Sandbox<'_> {
     pub fn suppose<T>(
         &mut self,
         side: Option<Side>,
-        texts: Vec<(String, Option<String>)>,
+        mut texts: Vec<(String, Option<String>)>,
         work: impl FnOnce(&mut Supposed) -> T,
     ) -> (T, Drafts) {
         let indexer = self.indexer;
         let recall = side.map(|side| std::mem::take(&mut indexer.recalled.lock()[side as usize])).unwrap_or_default();
+        let offered = |(path, text): &(String, Option<String>)| {
+            (path.clone(), macros::offered(&indexer.catalog, path, text.as_deref().unwrap_or_default()))
+        };
+        let macros = ChangedMacros::new(self.index, texts.iter().map(offered).collect());
+        let outdated = macros.outdated().into_iter();
+        texts.extend(outdated.map(|file| (file.path().to_owned(), Some(indexer.unmasked_text(file)))));
         let read = |(path, text): (String, Option<String>)| {
             let draft = text.filter(|_| !source::is_private(&path)).map(|text| match recall.draft(&path, &text) {
-                Some(draft) => draft,
-                None => Arc::new(Reading::of(&indexer.catalog, &indexer.root, &path, Ok(text)).into()),
+                Some(draft) if draft.record.agrees_with(&macros) => draft,
+                _ => Arc::new(Reading::of(&indexer.catalog, &macros, &indexer.root, &path, Ok(text)).into()),
             });
             (path, draft)
         };

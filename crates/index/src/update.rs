@@ -8,12 +8,15 @@ use naksh_model::{Doubt, Facts, FileId};
 use naksh_resolve::{Published, Resolution};
 use naksh_search::{Grams, Writer};
 use naksh_store::{Lock, Part, Store, Version, encode};
+use naksh_syntax::Macros;
 use naksh_vfs::source::PARSE_LIMIT;
 use naksh_vfs::walk::{Entry, UNSETTLED};
 use parking_lot::Mutex;
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::linker::{Linker, ManifestEdits, place_of};
+use crate::macros::{self, ChangedMacros};
 use crate::progress::Stage;
 use crate::reading::{self, Reading};
 use crate::recall::{Side, Traces};
@@ -21,7 +24,7 @@ use crate::snapshot::{Changes, LARGE_FILES};
 use crate::stored_facts::StoredFacts;
 use crate::threads::{alongside, pipeline};
 use crate::transaction::Transaction;
-use crate::{Content, Indexer, Record, Result, Searchable, Snapshot};
+use crate::{Content, File, Indexer, Record, Result, Searchable, Snapshot};
 
 /// With more source than this, facts do not stay in memory between parsing and resolving, but are read back.
 const KEPT_SOURCE_BYTES: u64 = 64 << 20;
@@ -119,7 +122,10 @@ impl Updater {
                 manifests.note(&snapshot, file.path(), None);
             }
         }
-        let mut jobs = assign_ids(&indexer.snapshot.read(), stale);
+        let before = indexer.snapshot.read();
+        let macros = changed_macros(indexer, &before, &stale, &removed);
+        let outdated: Vec<Entry> = macros.outdated().into_iter().map(|file| entry_of(indexer, file)).collect();
+        let mut jobs = assign_ids(&before, stale.into_iter().chain(&outdated).collect());
         let (mut edited, mut changed_files) = (FxHashSet::default(), removed.len());
         let keeps_facts = jobs.iter().map(|(entry, _)| entry.size).sum::<u64>() <= KEPT_SOURCE_BYTES;
         if keeps_facts {
@@ -128,7 +134,7 @@ impl Updater {
         }
         let cost = |entry: &Entry| entry.size.min(PARSE_LIMIT as u64) + BYTES_PER_FILE;
         indexer.tracker.lock().begin(Stage::Reading, jobs.iter().map(|(entry, _)| cost(entry)));
-        let read = |&(entry, id): &(&Entry, FileId)| read(indexer, entry, id, search.as_ref());
+        let read = |&(entry, id): &(&Entry, FileId)| read(indexer, &macros, entry, id, search.as_ref());
         pipeline(&jobs, read, |&(entry, id), read| {
             let mut record = match read? {
                 Read::Same(record) => record,
@@ -220,14 +226,39 @@ fn assign_ids<'e>(snapshot: &Snapshot, entries: Vec<&'e Entry>) -> Vec<(&'e Entr
         .collect()
 }
 
-fn read(indexer: &Indexer, entry: &Entry, id: FileId, search: Option<&Writer>) -> Result<Read> {
+/// A file's macros must be known before the files that call them are parsed, so its text is read once more.
+fn changed_macros<'a>(
+    indexer: &Indexer,
+    index: &'a Snapshot,
+    stale: &[&Entry],
+    removed: &[FileId],
+) -> ChangedMacros<'a> {
+    let offering: Vec<&Entry> =
+        stale.iter().copied().filter(|entry| macros::may_offer(&indexer.catalog, &entry.path)).collect();
+    let offered = |entry: &Entry| {
+        let text = reading::text_of(&indexer.root, entry).unwrap_or_default();
+        (entry.path.clone(), macros::offered(&indexer.catalog, &entry.path, &text))
+    };
+    let mut files: Vec<_> = offering.into_par_iter().map(offered).collect();
+    files.extend(removed.iter().filter_map(|&id| Some((index.file(id)?.path().to_owned(), Vec::new()))));
+    ChangedMacros::new(index, files)
+}
+
+fn entry_of(indexer: &Indexer, file: &File) -> Entry {
+    let size = indexer.root.join(file.path()).metadata().map_or(0, |metadata| metadata.len());
+    Entry { path: file.path().to_owned(), stamp: file.record.stamp, size, skip: None }
+}
+
+fn read(indexer: &Indexer, macros: &dyn Macros, entry: &Entry, id: FileId, search: Option<&Writer>) -> Result<Read> {
     let text = reading::text_of(&indexer.root, entry);
     if let Ok(text) = &text
         && let Some(known) = indexer.snapshot.read().file(id).filter(|known| known.record.hash == Record::hash_of(text))
+        && known.record.agrees_with(macros)
     {
         return Ok(Read::Same(Record::clone(&known.record)));
     }
-    let Reading { record, text, facts, published } = Reading::of(&indexer.catalog, &indexer.root, &entry.path, text);
+    let Reading { record, text, facts, published } =
+        Reading::of(&indexer.catalog, macros, &indexer.root, &entry.path, text);
     let mut grams = Grams::default();
     if record.is_indexed() {
         search.into_iter().try_for_each(|writer| Searchable::add(writer, id, &record, &text))?;

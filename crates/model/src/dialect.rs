@@ -64,6 +64,8 @@ pub struct Dialect {
     pub functions_apart: bool,
     /// A type implements every interface whose methods it has.
     pub structural_interfaces: bool,
+    /// `f[T](x)` calls a generic function, if `f` is a function.
+    pub indexes_instantiate: bool,
     /// A library hands back the workspace's types only when it was given one.
     pub closed_libraries: bool,
     /// A name that nothing binds may still be defined in the workspace.

@@ -26,6 +26,8 @@ pub enum LangItem {
     Expansion,
     /// A hidden definition of a file that only some builds take.
     Constraint,
+    /// A hidden definition for an import that binds no name. Its value is named as the module.
+    Import,
     /// As the result of a function: calling it narrows an argument or, with a second type argument, the receiver.
     Guard,
     /// As what a conversion calls for: the value is a condition.
@@ -39,7 +41,7 @@ pub enum LangItem {
 }
 
 impl LangItem {
-    pub const ALL: [LangItem; 16] = {
+    pub const ALL: [LangItem; 17] = {
         use LangItem::*;
         [
             Item,
@@ -53,6 +55,7 @@ impl LangItem {
             AssignedExport,
             Expansion,
             Constraint,
+            Import,
             Guard,
             Condition,
             Probed,
@@ -74,6 +77,7 @@ impl LangItem {
             LangItem::AssignedExport => "export=",
             LangItem::Expansion => "__expansion",
             LangItem::Constraint => "__constraint",
+            LangItem::Import => "__import",
             LangItem::Guard => "__Is",
             LangItem::Condition => "__condition",
             LangItem::Probed => "__probed",

@@ -128,6 +128,8 @@ bitflags! {
         /// A key that is a symbol, since its literal is exported or returned. Its value's code belongs to what is
         /// around the literal.
         const KEY = 1 << 32;
+        /// Made by the call of a macro.
+        const MADE = 1 << 59;
         /// A lambda that has taken the name of its variable, in a language whose lambdas are no methods.
         const LAMBDA = 1 << 52;
         /// A class that leaves the members of an interface to another object.

@@ -10,6 +10,8 @@ use rustc_hash::FxHashMap;
 
 use crate::hints::Marks;
 use crate::language::Spec;
+use crate::macros::Asked;
+use crate::macros::made::Made;
 use crate::tree::NodeId;
 
 /// Where a definition is written, in bytes.
@@ -32,6 +34,8 @@ pub struct Draft {
     /// The bytes at which control flow forks, in order.
     pub forks: Vec<u32>,
     pub marks: Marks,
+    pub made: Made,
+    pub asked: Vec<Asked>,
     name_ids: FxHashMap<Name, NameId>,
 }
 
@@ -40,7 +44,8 @@ impl Draft {
         let mut facts = Facts::default();
         facts.exprs.push(Expr::Unknown);
         facts.scopes.push(Scope { parent: None, owner: None });
-        Draft { facts, sites: Vec::new(), forks: Vec::new(), marks: Marks::default(), name_ids: FxHashMap::default() }
+        let (sites, forks, marks, made, asked, name_ids) = Default::default();
+        Draft { facts, sites, forks, marks, made, asked, name_ids }
     }
 
     pub fn intern(&mut self, text: &str) -> NameId {
@@ -94,10 +99,13 @@ impl Draft {
 
     /// Records each word of text that was not parsed as a use that cannot be decided.
     pub fn words(&mut self, text: &str, bytes: Range<usize>) {
-        let stretch = text.get(bytes).unwrap_or_default();
+        self.words_at(text.get(bytes.clone()).unwrap_or_default(), bytes.start);
+    }
+
+    pub fn words_at(&mut self, stretch: &str, start: usize) {
         for word in stretch.split(|c: char| !c.is_alphanumeric() && c != '_') {
             if word.starts_with(|c: char| !c.is_numeric()) {
-                let (name, at) = (self.intern(word), word.as_ptr() as usize - text.as_ptr() as usize);
+                let (name, at) = (self.intern(word), start + word.as_ptr() as usize - stretch.as_ptr() as usize);
                 self.add_use(name, ExprId::UNKNOWN, LinkKind::Read, Span::from(at..at + word.len()));
             }
         }

@@ -4,13 +4,17 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use bumpalo::Bump;
 use naksh_model::{Dialect, Facts, Hint, Outline};
 use serde::Deserialize;
 
 use crate::catalog::{Provisioned, built_in_grammar};
 use crate::data;
 use crate::fuel::Fuel;
+use crate::lower::Expanding;
+use crate::macros::{self, Asked, Definition, Macro, Surroundings};
 use crate::masks::{Masks, with_names_restored};
+use crate::preprocessor::{self, Prepared};
 use crate::rules::{self, Rules};
 use crate::tags::Tags;
 use crate::{Conventions, ParseError, Testing, errors, hints, library, lower, tree};
@@ -33,10 +37,16 @@ pub(crate) struct Spec {
     pub grammar: String,
     pub rules: Vec<String>,
     pub prelude: Option<String>,
+    /// For a language with `macro_rules!`: the file of those that stand in for the macros of well-known libraries.
+    pub macros: Option<String>,
+    /// Its text goes through the C preprocessor.
+    pub preprocessed: bool,
     /// A pattern whose first group finds the code in a file that holds other things too.
     pub code: Option<String>,
     /// Patterns whose groups find syntax that the grammar lacks. It is blanked before parsing.
     pub masks: Vec<String>,
+    /// A pattern whose group finds a name that the grammar gives a syntax of its own. It is parsed as any other name.
+    pub disguised: Option<String>,
     /// A pattern that ends in a line before which the grammar needs a `;`. It is written over that line's indent.
     pub missed_semicolon: Option<String>,
     /// A pattern for comments that tell a checker to pass over the lines on which a match stands.
@@ -57,6 +67,7 @@ struct Reader {
     grammar: tree_sitter::Language,
     masks: Masks,
     method: Method,
+    library_macros: Vec<Definition<'static>>,
 }
 
 enum Method {
@@ -69,6 +80,8 @@ pub struct Parsed {
     pub outline: Outline,
     pub has_syntax_errors: bool,
     pub hints: Vec<Hint>,
+    /// The macros of other files that it rests on.
+    pub asked: Vec<Asked>,
 }
 
 impl Language {
@@ -89,19 +102,36 @@ impl Language {
     }
 
     pub fn parse(&self, text: &str) -> Result<Parsed, ParseError> {
-        self.parse_hiding(text, text)
+        self.parse_hiding(text, text, Surroundings::NONE)
+    }
+
+    pub fn shares_macros(&self) -> bool {
+        self.spec.macros.is_some()
+    }
+
+    /// The macros of a text that other files may call. It needs no parse.
+    pub fn macros_in(&self, text: &str) -> Vec<Macro> {
+        if self.shares_macros() { macros::offered(text) } else { Vec::new() }
     }
 
     /// `shown` is `text` with some bytes covered. The tree and the names come from `text`; all wording from `shown`.
-    pub fn parse_hiding(&self, text: &str, shown: &str) -> Result<Parsed, ParseError> {
+    pub fn parse_hiding(&self, text: &str, shown: &str, around: Surroundings) -> Result<Parsed, ParseError> {
+        self.parse_code(text, shown, self.prepare(text)?, around)
+    }
+
+    fn prepare<'t>(&self, text: &'t str) -> Result<Prepared<'t>, ParseError> {
         let (code, blanked) = self.reader()?.masks.apply(text);
-        self.parse_code(text, shown, &code, blanked)
+        let mut prepared = Prepared { code, blanked, conditional: Vec::new() };
+        if self.spec.preprocessed {
+            preprocessor::see_through(&mut prepared);
+        }
+        Ok(prepared)
     }
 
     /// The facts of the declarations that stand in for the language's standard library.
     pub fn prelude(&self) -> Result<Facts, ParseError> {
         let text = self.spec.prelude.as_deref().and_then(data::file).unwrap_or_default();
-        Ok(self.parse_code(text, text, text.as_bytes(), Vec::new())?.facts)
+        Ok(self.parse_code(text, text, Prepared::plain(text), Surroundings::NONE)?.facts)
     }
 
     /// Loads the grammar and says where symbols will come from.
@@ -140,7 +170,7 @@ impl Language {
 
     pub(crate) fn tree_of(&self, text: &str) -> Result<tree_sitter::Tree, ParseError> {
         let reader = self.reader()?;
-        tree::parse(&reader.grammar, &reader.masks.apply(text).0, &Fuel::for_text(text.as_bytes()))
+        tree::parse(&reader.grammar, &self.prepare(text)?.code, &Fuel::for_text(text.as_bytes()))
     }
 
     /// Node kinds and fields that the rules name and the grammar lacks.
@@ -155,28 +185,32 @@ impl Language {
         &self,
         text: &str,
         shown: &str,
-        code: &[u8],
-        blanked: Vec<Range<usize>>,
+        Prepared { code, blanked, conditional }: Prepared,
+        around: Surroundings,
     ) -> Result<Parsed, ParseError> {
         let reader = self.reader()?;
-        let fuel = Fuel::for_text(code);
-        let tree = tree::parse(&reader.grammar, code, &fuel)?;
+        let fuel = Fuel::for_text(&code);
+        let tree = tree::parse(&reader.grammar, &code, &fuel)?;
         let text = &*with_names_restored(text, shown, &tree);
         let has_syntax_errors = tree.root_node().has_error();
         let syntax_errors = errors::find(&tree, text);
+        let arena = Bump::new();
+        let expanding = Expanding::new(around, &reader.library_macros, &arena);
         let mut draft = match &reader.method {
-            Method::Rules(rules) => lower::lower(tree, text, rules, self.dialect(), fuel)?,
+            Method::Rules(rules) => lower::lower(tree, text, rules, self.dialect(), expanding, fuel)?,
             Method::Tags(tags) => tags.draft(&tree, text),
         };
         blanked.into_iter().for_each(|bytes| draft.words(text, bytes));
         draft.facts.tolerated.extend(reader.masks.waived_lines(text).map(|span| (span, naksh_model::Failure::Any)));
+        draft.facts.tolerated.extend(conditional.into_iter().map(|bytes| (bytes.into(), naksh_model::Failure::Any)));
+        let asked = std::mem::take(&mut draft.asked);
         let mut read: Vec<u32> = draft.facts.uses.iter().map(|mention| mention.at).collect();
         read.extend(draft.sites.iter().map(|site| site.name.start));
         read.sort_unstable();
         let hints = hints::in_code(text, &draft.marks, &read, has_syntax_errors, self.spec.names_in_strings);
         let (facts, mut outline) = draft.finish(text, &self.spec);
         outline.syntax_errors = syntax_errors;
-        Ok(Parsed { facts, outline, has_syntax_errors, hints })
+        Ok(Parsed { facts, outline, has_syntax_errors, hints, asked })
     }
 
     fn reader(&self) -> Result<&Reader, ParseError> {
@@ -186,9 +220,10 @@ impl Language {
     fn compile(&self) -> Result<Reader, String> {
         let built_in = built_in_grammar(&self.spec.grammar);
         let masks = Masks::new(&self.spec)?;
+        let library_macros = macros::definitions(self.spec.macros.as_deref().and_then(data::file).unwrap_or_default());
         let Some(provisioned) = &self.provisioned else {
             let grammar = built_in.ok_or_else(|| format!("there is no grammar named {}", self.spec.grammar))?;
-            return Ok(Reader { method: Method::Rules(self.rules(&grammar)?), grammar, masks });
+            return Ok(Reader { method: Method::Rules(self.rules(&grammar)?), grammar, masks, library_macros });
         };
         let grammar = library::load(&provisioned.library, &self.name)?;
         let method = match (&provisioned.query, built_in) {
@@ -196,7 +231,7 @@ impl Language {
             (None, Some(built_in)) if self.rules_fit(&grammar, &built_in)? => Method::Rules(self.rules(&grammar)?),
             (None, _) => Method::Tags(Tags::from_node_names(&grammar)),
         };
-        Ok(Reader { grammar, masks, method })
+        Ok(Reader { grammar, masks, method, library_macros })
     }
 
     /// Another release of the same grammar lacks a few names at most; an unrelated grammar lacks dozens.

@@ -15,8 +15,10 @@ mod language;
 mod library;
 mod lines;
 mod lower;
+mod macros;
 mod masks;
 mod outline;
+mod preprocessor;
 mod rules;
 mod tags;
 mod testing;
@@ -29,6 +31,7 @@ pub use conventions::Conventions;
 pub use frameworks::frameworks;
 pub use language::{Language, Parsed};
 pub use lines::Lines;
+pub use macros::{Asked, Macro, Macros, Surroundings};
 pub use testing::Testing;
 pub use words::Words;
 

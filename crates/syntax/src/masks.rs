@@ -11,6 +11,7 @@ pub struct Masks {
     unsupported: Vec<Regex>,
     missed_semicolon: Option<Regex>,
     waiver: Option<Regex>,
+    disguised: Option<Regex>,
 }
 
 impl Masks {
@@ -22,6 +23,7 @@ impl Masks {
             code: spec.code.as_deref().map(compile).transpose()?,
             missed_semicolon: spec.missed_semicolon.as_deref().map(compile).transpose()?,
             waiver: spec.waiver.as_deref().map(compile).transpose()?,
+            disguised: spec.disguised.as_deref().map(compile).transpose()?,
             unsupported: spec.masks.iter().map(|pattern| compile(pattern)).collect::<Result<_, _>>()?,
         })
     }
@@ -31,6 +33,9 @@ impl Masks {
         let (mut bytes, mut blanked) = (Cow::Borrowed(text.as_bytes()), self.outside_code(text));
         for found in self.unsupported.iter().flat_map(|pattern| pattern.captures_iter(text)) {
             blanked.extend(found.iter().skip(1).flatten().map(|group| group.range()));
+        }
+        for name in self.disguised.iter().flat_map(|pattern| pattern.captures_iter(text)).filter_map(|it| it.get(1)) {
+            bytes.to_mut()[name.range()].fill(b'x');
         }
         // A lexer takes a NUL for the end of the file.
         memchr::memchr_iter(0, text.as_bytes()).for_each(|at| bytes.to_mut()[at] = b' ');

@@ -15,8 +15,9 @@ use crate::language::Spec;
 const SIGNATURE_CHARS: usize = 200;
 const CONTAINER_DEPTH: usize = 8;
 
-pub fn build(Draft { facts, sites, forks, .. }: &mut Draft, text: &str, spec: &Spec) -> Outline {
+pub fn build(Draft { facts, sites, forks, made, .. }: &mut Draft, text: &str, spec: &Spec) -> Outline {
     let lines = Lines::new(text);
+    let text = &*made.after(text);
     let dialect = &spec.dialect;
     let mut order: Vec<(DefId, SymbolKind)> = facts.def_ids().filter_map(|id| Some((id, kind(facts, id)?))).collect();
     // A field's own declaration names it, wherever the assignments to it stand.
@@ -31,7 +32,8 @@ pub fn build(Draft { facts, sites, forks, .. }: &mut Draft, text: &str, spec: &S
     for (id, kind) in order {
         let (def, site) = (&facts[id], &sites[id.0 as usize]);
         let Some(name) = def.name else { continue };
-        let end_line = lines.line_of(site.span.end.saturating_sub(1).max(site.span.start));
+        let written = made.written_site(site);
+        let end_line = lines.line_of(written.span.end.saturating_sub(1).max(written.span.start));
         if let Some(&index) = latest.get(&(def.scope, name)) {
             let (earlier, span, _) = &mut symbols[index];
             let continues_signature = dialect.overloads == Overloads::Merged
@@ -81,13 +83,13 @@ pub fn build(Draft { facts, sites, forks, .. }: &mut Draft, text: &str, spec: &S
             key,
             wording: Wording::new(&container, facts.names.text(name), &signature(text, site)),
             kind,
-            flags: def.flags,
+            flags: if made.chunk_at(site.name.start).is_some() { def.flags | Flags::MADE } else { def.flags },
             ordinal,
             parent: SymbolKey::FILE,
-            doc_line: lines.line_of(site.doc_at.min(site.span.start)),
-            start_line: lines.line_of(site.span.start.min(site.name.start)),
-            name_line: lines.line_of(site.name.start),
-            end_line: end_line.max(lines.line_of(site.name.start)),
+            doc_line: lines.line_of(written.doc_at.min(written.span.start)),
+            start_line: lines.line_of(written.span.start.min(written.name.start)),
+            name_line: lines.line_of(written.name.start),
+            end_line: end_line.max(lines.line_of(written.name.start)),
         };
         latest.insert((def.scope, name), symbols.len());
         last_in_scope.insert(def.scope, symbols.len());
@@ -100,6 +102,10 @@ pub fn build(Draft { facts, sites, forks, .. }: &mut Draft, text: &str, spec: &S
     }
     place_uses(&mut facts.uses, &symbols, &lines);
     place_uses(&mut facts.labels, &symbols, &lines);
+    if !made.chunks.is_empty() {
+        made.settle(facts, sites, &lines);
+        symbols.sort_by_key(|(_, _, id)| (facts[*id].span.start, Reverse(facts[*id].span.end)));
+    }
     facts.conversions.iter_mut().for_each(|conversion| conversion.line = lines.line_of(conversion.span.start));
     facts.unpackings.iter_mut().for_each(|unpacking| unpacking.line = lines.line_of(unpacking.span.start));
     let mut symbols: Vec<Symbol> = symbols.into_iter().map(|(symbol, ..)| symbol).collect();

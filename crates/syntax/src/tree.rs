@@ -137,6 +137,11 @@ impl Tree {
         }
     }
 
+    /// Makes `parent` the parent of `child`, though that does not list it among its children.
+    pub fn adopt(&mut self, child: NodeId, parent: NodeId) {
+        self.nodes[child as usize].parent = parent;
+    }
+
     pub fn len(&self) -> usize {
         self.nodes.len()
     }

@@ -53,6 +53,8 @@ pub fn find<'a>(view: Analysis<'a>, sandbox: &mut Sandbox, target: Node<'a>) -> 
         pending.extend(
             shared.iter().filter(|mention| mention.targets.contains(&next)).flat_map(|mention| &mention.targets),
         );
+        let counterparts = node.symbol.map(|symbol| view.counterparts(node.file, symbol)).unwrap_or_default();
+        pending.extend(counterparts.iter().map(|(file, symbol)| file.reference(symbol.key)));
         pending.extend(
             namesakes.iter().filter(|other| is_same_thing(view, *node, **other)).map(|other| other.reference()),
         );
@@ -67,6 +69,10 @@ fn is_same_thing(view: Analysis, one: Node, other: Node) -> bool {
     let is_beside = a.container() == b.container() && view.system(one.file) == view.system(other.file);
     if b.kind == SymbolKind::Constructor && a.kind != b.kind {
         return b.container().ends_with(a.name()) && (one.file.id == other.file.id || has_prototypes);
+    }
+    // Each call of a macro makes one, and the name is written once.
+    if (a.flags & b.flags).contains(Flags::MADE) && (one.file.id, a.name_line) == (other.file.id, b.name_line) {
+        return true;
     }
     let is_merged = language.dialect().overloads == Overloads::Merged
         && a.flags.contains(Flags::STATIC) == b.flags.contains(Flags::STATIC);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use naksh_index::{File, Node, is_override};
 use naksh_model::{DefId, DefKind, Expr, Facts, Flags, Name, SymbolKey, SymbolKind};
 use naksh_resolve::{Trace, Traced};
-use naksh_syntax::{Lines, Parsed};
+use naksh_syntax::{Lines, Parsed, Surroundings};
 
 use super::family::Family;
 use super::{Obstacle, Possible, Refusal, Request, refuse, shapes};
@@ -119,7 +119,9 @@ impl<'a> Plan<'a> {
                 Some(Code {
                     file,
                     text: &text,
-                    parsed: language.parse(&text).ok()?,
+                    parsed: language
+                        .parse_hiding(&text, &text, Surroundings { path: file.path(), macros: view.index })
+                        .ok()?,
                     prose: language.prose(&text).ok()?,
                     trace,
                 })

@@ -98,6 +98,21 @@ pub(crate) trait Family: Sync {
         resolver.in_namespace_of(file, ScopeId::FILE, name, space)
     }
 
+    /// Whether code that we cannot read may declare a name that nothing binds.
+    fn may_bind_unseen(&self, _resolver: &mut Resolver, _file: FileId, _text: &str, _space: Space) -> bool {
+        false
+    }
+
+    /// A member that a type of the workspace has, though no body of it or of its bases declares it.
+    fn made_members(&self, _: &mut Resolver, _owner: DefRef, _receiver: Ty, _name: Name, _via_class: bool) -> Group {
+        Group::new()
+    }
+
+    /// Whether code that we cannot read may give such a type a member that the workspace declares.
+    fn may_inherit_unseen(&self, _resolver: &mut Resolver, _owner: DefRef, _name: Name) -> bool {
+        false
+    }
+
     /// Where a name that nothing binds comes from.
     fn origin_of_unbound(&self, _resolver: &mut Resolver, _file: FileId, _text: &str, _space: Space) -> Origin {
         Origin::UNNAMED

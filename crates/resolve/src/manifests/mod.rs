@@ -9,6 +9,7 @@ pub(crate) mod jvm;
 mod links;
 pub(crate) mod node;
 pub(crate) mod python;
+pub(crate) mod swift;
 
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
@@ -40,6 +41,7 @@ pub(crate) enum Entry {
     GoDependency,
     Crates,
     CargoDependency,
+    SwiftTargets,
     /// There is a build file of the JVM.
     JvmBuild,
     JvmGenerator,
@@ -101,13 +103,14 @@ pub struct Manifests {
     pub(crate) python: python::Projects,
     pub(crate) go: go::Modules,
     pub(crate) cargo: cargo::Crates,
+    pub(crate) swift: swift::Targets,
     pub(crate) links: links::Links,
     ledger: Ledger,
 }
 
 impl Manifests {
     pub fn is_manifest(path: &str) -> bool {
-        matches!(paths::file_name(path), "Cargo.toml" | "go.mod")
+        matches!(paths::file_name(path), "Cargo.toml" | "go.mod" | "Package.swift")
             || jvm::is_manifest(path)
             || node::is_manifest(path)
             || python::is_manifest(path)
@@ -127,9 +130,10 @@ impl Manifests {
         let python = python::Projects::read(&texts, &mut ledger);
         let go = go::Modules::read(&texts, &mut ledger);
         let cargo = cargo::Crates::read(&texts, &mut ledger);
+        let swift = swift::Targets::read(&texts, &mut ledger);
         jvm::read(&texts, &mut ledger);
         ledger.problems.sort_by(|one, other| one.path.cmp(&other.path));
-        Manifests { node, python, go, cargo, links, ledger }
+        Manifests { node, python, go, cargo, swift, links, ledger }
     }
 
     /// In the order of their paths. The imports that rest on them are undecided.

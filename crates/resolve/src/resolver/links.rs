@@ -1,8 +1,8 @@
 //! Gives each use of the file its one outcome.
 
 use naksh_model::{
-    Certainty, Doubt, Expr, ExprId, External, Facts, Fault, FaultKind, Key, Link, LinkKind, Links, Mentions, Outcome,
-    Space, SymbolKey, SymbolRef, Undecided, Use,
+    Certainty, Doubt, Expr, ExprId, External, Facts, Fault, FaultKind, Flags, Key, Link, LinkKind, Links, Mentions,
+    Outcome, Space, SymbolKey, SymbolRef, Undecided, Use,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -192,7 +192,28 @@ impl Resolver<'_> {
             return callees.doubt;
         }
         let meaning = self.meaning(self.home, mention.expr, Space::Any);
-        self.collect(meaning, mention.kind, matches!(expr, Expr::Module { .. }), targets)
+        // Only now is it known whether `a[b](c)` calls `a`, or one of its elements.
+        let is_called =
+            matches!(expr, Expr::Name { space: Space::Callee, .. } | Expr::Member { space: Space::Callee, .. })
+                && matches!(meaning.first(), Some(Sense::Defs(group)) if self.def(group[0].def).kind.is_callable());
+        let kind = if is_called { LinkKind::Call } else { mention.kind };
+        self.collect(meaning, kind, matches!(expr, Expr::Module { .. }), targets)
+    }
+
+    /// The type after which a field is named, where it is declared by embedding that type.
+    fn embedded_type(&mut self, field: DefRef) -> Option<DefRef> {
+        let (facts, def) = (self.facts(field.file), self.def(field));
+        let Expr::Instance(written) = facts[def.value.filter(|_| def.flags.contains(Flags::HIDDEN))?] else {
+            return None;
+        };
+        if !self.def(self.container(field)?).bases().contains(&written) {
+            return None;
+        }
+        let name = if let Expr::Apply { base, .. } = facts[written] { base } else { written };
+        match self.meaning(field.file, name, Space::Any).first()? {
+            Sense::Defs(group) => Some(group[0].def),
+            _ => None,
+        }
     }
 
     pub(super) fn collect(
@@ -216,7 +237,8 @@ impl Resolver<'_> {
                             }
                             kind => kind,
                         };
-                        targets.extend(self.symbol(hit.def).map(|symbol| (symbol, kind)));
+                        let named = self.embedded_type(hit.def).unwrap_or(hit.def);
+                        targets.extend(self.symbol(named).map(|symbol| (symbol, kind)));
                     }
                 }
                 Sense::Value(ty) => {

@@ -204,6 +204,12 @@ impl Resolver<'_> {
         if !found.is_empty() || space == Space::Type || self.is_tracing() {
             return found;
         }
+        if !self.world.is_prelude(def.file) {
+            let made = self.family(def.file).made_members(self, def, receiver, name, via_class);
+            if !made.is_empty() {
+                return smallvec![Sense::Defs(made)];
+            }
+        }
         let target = dialect
             .forwards_to
             .as_deref()
@@ -223,7 +229,7 @@ impl Resolver<'_> {
         } else if let Some(forwarded) = forwarded.filter(|forwarded| !forwarded.is_empty()) {
             forwarded
         } else if self.world.is_prelude(def.file) && ty != self.root_type(def.file)
-            || !lineage.outside.is_empty() && !is_dynamic
+            || !lineage.outside.is_empty() && !is_dynamic && !self.family(def.file).may_inherit_unseen(self, def, name)
         {
             let is_closed = dialect.closed_libraries && self.is_foreign(ty);
             smallvec![Sense::Value(if is_closed { self.types.outside(Outside::Value(None)) } else { Ty::UNKNOWN })]

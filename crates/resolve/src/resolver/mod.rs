@@ -116,6 +116,7 @@ pub(crate) struct Memo {
     pub sure_types: FxHashMap<ExprId, bool>,
     /// For each of its names that has type arguments, how many.
     pub type_argument_counts: Option<FxHashMap<ExprId, usize>>,
+    pub parent_modules: FxHashMap<FileId, Option<Module>>,
     pub package_names: FxHashMap<Name, Option<Name>>,
 }
 

@@ -106,6 +106,9 @@ impl Resolver<'_> {
             return doubt(Doubt::Unbound);
         }
         let text = facts.names.text(spelled);
+        if family.may_bind_unseen(self, file, text, space) {
+            return doubt(Doubt::Unbound);
+        }
         let origin = family.origin_of_unbound(self, file, text, space);
         self.outside_name(origin, Name::tag(0), text)
     }

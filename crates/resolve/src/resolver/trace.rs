@@ -132,7 +132,9 @@ impl Resolver<'_> {
         targets.dedup();
         let Use { kind, at, line, within, .. } = *mention;
         let is_member = matches!(facts[head], Expr::Member { .. } | Expr::Payload { .. });
-        let is_local = self.meaning(self.home, head, Space::Any).iter().any(|sense| {
+        // An embedded field has no symbol, and is named as its type.
+        let is_embedded = is_member && !targets.is_empty() && self.dialect(self.home).structural_interfaces;
+        let is_local = !is_embedded && self.meaning(self.home, head, Space::Any).iter().any(|sense| {
             matches!(sense, Sense::Defs(group) if group.iter().all(|hit| self.def(hit.def).symbol.is_none() && !self.world.is_prelude(hit.def.file)))
         });
         Traced {

@@ -68,11 +68,14 @@ impl Resolver<'_> {
                 }
                 _ => self.class_of(file, expr),
             },
-            Expr::Index { base, fallback, .. } => {
+            Expr::Index { base, args, fallback } => {
                 let base = self.value(file, base);
                 match self.types[base] {
                     Type::Class(_) => self.class_of(file, expr),
-                    Type::Function(_) => base,
+                    Type::Function(_) => {
+                        let args = self.each(file, args, Self::ty);
+                        self.with_type_arguments(base, &args)
+                    }
                     _ => self.value(file, fallback),
                 }
             }

@@ -30,7 +30,12 @@ impl<'a> Lowerer<'a> {
             let args = self.all_values(&action.args[1..], node);
             let written = self.text_of(*self.nodes(action.args.first(), node).first()?);
             let name = self.draft.intern(if written.len() > MAX_NAME_BYTES { "" } else { written });
-            Note::Attribute { name, callee, args: self.draft.facts.push_list(&args), at: self.tree[node].start }
+            Note::Attribute {
+                name,
+                callee,
+                args: self.draft.facts.push_list(&args),
+                at: self.draft.made.written(self.tree[node].span()).start,
+            }
         };
         let kind = self.tree[node].kind;
         let next =

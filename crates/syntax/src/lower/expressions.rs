@@ -199,6 +199,12 @@ impl<'a> Lowerer<'a> {
         {
             *space = Space::Callee;
         }
+        if let Expr::Index { base, .. } = self.draft.facts[callee]
+            && let Expr::Name { space, .. } | Expr::Member { space, .. } = &mut self.draft.facts[base]
+            && self.dialect.indexes_instantiate
+        {
+            *space = Space::Callee;
+        }
         if let Some((name, spelled)) = self.name(action.option(Setting::Label), node) {
             self.draft.add_use(name, call, LinkKind::Call, self.tree[spelled.unwrap_or(node)].span());
         } else if let Some(mention) = self.retag(callee, LinkKind::Call) {

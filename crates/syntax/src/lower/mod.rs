@@ -8,6 +8,8 @@ mod bindings;
 mod declarations;
 mod expressions;
 mod literals;
+mod macro_names;
+mod macros;
 mod modifiers;
 mod reading;
 
@@ -20,6 +22,7 @@ use crate::draft::Draft;
 use crate::fuel::Fuel;
 use crate::rules::{Action, Condition, Nodes, Place, Role, Rule, Rules, Term, Test, Verb};
 use crate::tree::{ERROR_KIND, NodeId, Tree};
+pub use macros::Expanding;
 
 /// Deeper code is read as plain words, which bounds the work of every later stage.
 const MAX_DEPTH: u32 = 1500;
@@ -74,13 +77,15 @@ struct Lowerer<'a> {
     shared: FxHashMap<Expr, ExprId>,
     outer_names: Vec<(ScopeId, NameId)>,
     assignments: Vec<(ExprId, ExprId)>,
+    expanding: Expanding<'a>,
 }
 
-pub fn lower(
+pub fn lower<'a>(
     syntax: tree_sitter::Tree,
-    text: &str,
-    rules: &Rules,
-    dialect: &Dialect,
+    text: &'a str,
+    rules: &'a Rules,
+    dialect: &'a Dialect,
+    expanding: Expanding<'a>,
     fuel: Fuel,
 ) -> Result<Draft, ParseError> {
     let mut tree = Tree::new(fuel);
@@ -115,6 +120,7 @@ pub fn lower(
         shared: FxHashMap::default(),
         outer_names: Vec::new(),
         assignments: Vec::new(),
+        expanding,
     };
     lowerer.draft.facts.has_syntax_errors = syntax.root_node().has_error();
     drop(syntax);
@@ -127,6 +133,7 @@ pub fn lower(
     lowerer.name_extensions();
     lowerer.apply_restrictions();
     lowerer.attach_notes();
+    lowerer.draft.asked = lowerer.expanding.asked();
     lowerer.tree.fuel.check()?;
     Ok(lowerer.draft)
 }
@@ -227,7 +234,10 @@ impl<'a> Lowerer<'a> {
     }
 
     fn text_of(&self, node: NodeId) -> &'a str {
-        self.text.get(self.tree[node].bytes()).unwrap_or_default()
+        self.text
+            .get(self.tree[node].bytes())
+            .or_else(|| self.expanding.text(self.tree[node].span()))
+            .unwrap_or_default()
     }
 
     fn nodes(&self, term: Option<&Term>, node: NodeId) -> Nodes {
@@ -318,6 +328,9 @@ impl<'a> Lowerer<'a> {
                 self.annotate(action, node);
             }
             Unpack => return self.unpack(action, node).into_iter().collect(),
+            Expand => return self.expand(action, node),
+            Captures => self.captures(action, node),
+            MacroBody => self.macro_body(action, node),
             Tolerate => self.tolerate(action, node),
             Convert => self.convert(action, node),
             Bind | Declare | Attribute | Param | Assign | Expect | Holds | Fails | Narrow | Outer => {

@@ -1,6 +1,6 @@
 //! Verbs that change how the nodes below are read.
 
-use naksh_model::{Expr, ExprId, Flags, Position};
+use naksh_model::{Expr, ExprId, Flags, Position, Span};
 use smallvec::smallvec;
 
 use super::modifiers::Marks;
@@ -59,8 +59,25 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn words(&mut self, node: NodeId) {
         if !self.tree.fuel.is_spent() {
-            self.draft.words(self.text, self.tree[node].bytes());
+            self.draft.words_at(self.text_of(node), self.tree[node].start as usize);
         }
+    }
+
+    /// The outermost nodes under `root` that lie in `stretch`.
+    pub(super) fn parts_within(&self, root: NodeId, stretch: Span) -> Vec<NodeId> {
+        let mut parts = Vec::new();
+        let mut pending = vec![root];
+        while let Some(part) = pending.pop() {
+            let found = self.tree[part];
+            if found.start < stretch.start || found.end > stretch.end || part == root {
+                let from = pending.len();
+                pending.extend(self.tree.children(part));
+                pending[from..].reverse();
+            } else if found.is_code() && found.start < found.end {
+                parts.push(part);
+            }
+        }
+        parts
     }
 
     /// Parses a node's text again as code, between a prefix and a suffix that make it a whole file.
@@ -75,17 +92,9 @@ impl<'a> Lowerer<'a> {
         let (start, end) = (self.tree[inner].start, self.tree[inner].end);
         let root = self.tree.append(syntax.root_node(), i64::from(start) - prefix.len() as i64, Some(inner));
         self.visits.resize(self.tree.len(), Visit::Pending);
-        let (mut values, mut pending, first_expr) = (Values::new(), vec![root], self.draft.facts.exprs.len());
-        while let Some(part) = pending.pop() {
-            let found = self.tree[part];
-            if found.start < start || found.end > end || part == root {
-                let from = pending.len();
-                pending.extend(self.tree.children(part));
-                pending[from..].reverse();
-            } else if found.is_code() && found.start < found.end {
-                values.extend(self.visit(part));
-            }
-        }
+        let first_expr = self.draft.facts.exprs.len();
+        let values =
+            self.parts_within(root, Span::new(start, end)).into_iter().flat_map(|part| self.visit(part)).collect();
         // A type in quotes may name what a later line defines.
         for expr in
             self.draft.facts.exprs[first_expr..].iter_mut().filter(|_| self.here.in_type && self.dialect.rebinding)

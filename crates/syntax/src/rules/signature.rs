@@ -20,7 +20,9 @@ fn arity(verb: Verb) -> RangeInclusive<usize> {
         }
         Namespace | Package | Bind | Declare | Attribute | Glob | Returns | Result | Receiver | Outer => 1..=1,
         Restrict | VisibleIn | Roughly | Unpack => 1..=1,
-        Tolerate => 1..=2,
+        Tolerate | Captures => 1..=2,
+        MacroBody => 1..=1,
+        Expand => 3..=ANY,
         Literal(_) | Assign => 1..=2,
         Holds | Fails => 1..=3,
         Path | Call | Apply | Tuple | Union | Intersection | First | Keyed | Convert | Annotate => 1..=ANY,

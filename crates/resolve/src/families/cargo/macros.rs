@@ -26,7 +26,7 @@ fn words<'f>(facts: &'f Facts, attribute: &Attribute) -> impl Iterator<Item = &'
     })
 }
 
-fn is_derive(facts: &Facts, attribute: &Attribute) -> bool {
+pub(super) fn is_derive(facts: &Facts, attribute: &Attribute) -> bool {
     matches!(facts.names.text(attribute.name), "derive" | "cfg_attr")
 }
 
@@ -40,25 +40,29 @@ fn is_inert(facts: &Facts, attribute: &Attribute) -> bool {
 
 /// Whether a macro of its attributes may give the definition members, or put others beside it.
 pub(super) fn may_grow(facts: &Facts, def: DefId) -> bool {
-    !facts.attributes_of(def).iter().all(|attribute| is_inert(facts, attribute))
+    facts[def].flags.contains(Flags::MADE)
+        || !facts.attributes_of(def).iter().all(|attribute| is_inert(facts, attribute))
 }
 
 /// Whether a macro of its attributes may rewrite it. A derive cannot, nor the attributes that it reads.
 pub(super) fn may_be_rewritten(facts: &Facts, def: DefId) -> bool {
     let before_derives = facts.attributes_of(def).iter().take_while(|attribute| !is_derive(facts, attribute));
     let is_part = matches!(facts[def].kind, DefKind::Variant | DefKind::Parameter | DefKind::Variable);
-    !is_part && !before_derives.into_iter().all(|attribute| is_inert(facts, attribute))
+    facts[def].flags.contains(Flags::MADE)
+        || !is_part && !before_derives.into_iter().all(|attribute| is_inert(facts, attribute))
 }
 
 pub(super) fn has_cfg(facts: &Facts, def: DefId) -> bool {
-    facts.attributes_of(def).iter().any(|attribute| facts.names.text(attribute.name) == "cfg")
+    facts[def].flags.contains(Flags::MADE)
+        || facts.attributes_of(def).iter().any(|attribute| facts.names.text(attribute.name) == "cfg")
 }
 
-/// Whether `def` is built only on some systems, or with some features.
+/// Whether `def` may be built only on some systems, or with some features.
 pub(super) fn is_for_some_builds(facts: &Facts, def: DefId) -> bool {
     let is_for_tests = |attribute: &Attribute| facts[attribute.args].len() == 1 && words(facts, attribute).eq(["test"]);
     let mut attributes = facts.attributes_of(def).iter();
-    attributes.any(|attribute| facts.names.text(attribute.name) == "cfg" && !is_for_tests(attribute))
+    facts[def].flags.contains(Flags::MADE)
+        || attributes.any(|attribute| facts.names.text(attribute.name) == "cfg" && !is_for_tests(attribute))
 }
 
 /// The macros that are called in the place of an item or a statement.

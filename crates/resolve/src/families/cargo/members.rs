@@ -137,7 +137,7 @@ pub(super) fn has_namesake(resolver: &mut Resolver, ty: DefRef) -> bool {
 }
 
 /// Whether a macro may implement anything for the type.
-fn is_extended_unseen(resolver: &mut Resolver, ty: DefRef) -> bool {
+pub(super) fn is_extended_unseen(resolver: &mut Resolver, ty: DefRef) -> bool {
     macros::may_grow(resolver.facts(ty.file), ty.id)
         || resolver.name_of(ty).is_none_or(|name| macros::is_in_macro(resolver, name))
 }

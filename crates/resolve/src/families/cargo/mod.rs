@@ -1,11 +1,13 @@
 //! Rust's tree of crates and modules, read from the layout that Cargo prescribes.
 
+mod derives;
 mod macros;
 mod members;
 mod names;
 mod sorts;
+mod tree;
 
-use naksh_model::{Certainty, DefKind, Doubt, Expr, FileId, Name, ScopeId, Space, Use, Visibility};
+use naksh_model::{Certainty, Doubt, Expr, FileId, Name, ScopeId, Space, Use, Visibility};
 use smallvec::smallvec;
 
 use super::{Family, Rules};
@@ -15,8 +17,9 @@ use crate::manifests::cargo::Crates;
 use crate::modules::Target;
 use crate::paths;
 use crate::publish::{Publication, Table};
-use crate::resolver::types::{DefRef, Hit, Module, Origin, Ty};
+use crate::resolver::types::{DefRef, Group, Hit, Module, Origin, Ty};
 use crate::resolver::{Meaning, Resolver, Sense, doubt};
+use tree::{child_file, children_folder, crate_of, module_around, parent_module};
 
 const STANDARD_CRATES: [&str; 5] = ["std", "core", "alloc", "proc_macro", "test"];
 const PRIMITIVES: &str = "bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
@@ -48,6 +51,7 @@ impl Family for Cargo {
     fn publish(&self, publication: &mut Publication) {
         publication.add_top_level_names();
         macros::publish(publication);
+        tree::publish(publication);
     }
 
     /// `specifier` is `self`, `super`, `crate`, the name of a child module, or the path in its attribute.
@@ -70,6 +74,19 @@ impl Family for Cargo {
             Space::Type | Space::Any => resolver.export(&Module::Packages, name, space),
             Space::Value | Space::Callee => Meaning::new(),
         }
+    }
+
+    fn may_bind_unseen(&self, resolver: &mut Resolver, file: FileId, text: &str, space: Space) -> bool {
+        names::may_be_made(resolver, file, text, space)
+    }
+
+    fn made_members(&self, resolver: &mut Resolver, owner: DefRef, receiver: Ty, name: Name, via_class: bool) -> Group {
+        derives::made_members(resolver, owner, receiver, name, via_class)
+    }
+
+    fn may_inherit_unseen(&self, resolver: &mut Resolver, owner: DefRef, name: Name) -> bool {
+        let of_traits = Table::InterfaceMethod.entry_in(resolver.dialect(owner.file), name);
+        !resolver.publishers(of_traits).is_empty() && members::is_extended_unseen(resolver, owner)
     }
 
     /// A path that begins in lower case begins with a crate.
@@ -191,47 +208,6 @@ fn crates<'w>(resolver: &Resolver<'w>) -> &'w Crates {
     &resolver.world.manifests().cargo
 }
 
-fn module_around(resolver: &Resolver, file: FileId, scope: ScopeId) -> Module {
-    let facts = resolver.facts(file);
-    let owner =
-        facts.scope_chain(scope).filter_map(|scope| facts[scope].owner).find(|&id| facts[id].kind == DefKind::Module);
-    owner.map_or(Module::File(file), |id| Module::Body(DefRef { file, id }))
-}
-
-fn child_file(resolver: &mut Resolver, file: FileId, scope: ScopeId, name: &str) -> Option<FileId> {
-    let (own, facts) = (resolver.path(file), resolver.facts(file));
-    if name.ends_with(".rs") {
-        return resolver.file_at(&paths::join(paths::folder(own), name));
-    }
-    let inline = facts.scope_chain(scope).filter_map(|scope| facts[facts[scope].owner?].name);
-    let inner = inline
-        .fold(name.trim_start_matches("r#").to_owned(), |path, outer| format!("{}/{path}", facts.names.text(outer)));
-    let stem = paths::join(children_folder(resolver, file), &inner);
-    resolver.file_at(&format!("{stem}.rs")).or_else(|| resolver.file_at(&format!("{stem}/mod.rs")))
-}
-
-fn parent_module(resolver: &mut Resolver, module: &Module) -> Option<Module> {
-    let file = match module {
-        Module::Body(def) => return Some(module_around(resolver, def.file, resolver.def(*def).scope)),
-        Module::File(file) => *file,
-        _ => return None,
-    };
-    let own = resolver.path(file);
-    let stem = own.strip_suffix("/mod.rs").unwrap_or(own.trim_end_matches(".rs"));
-    let (folder, name) = (paths::folder(stem), Name::of(paths::file_name(stem)));
-    let mut candidates = vec![format!("{folder}.rs")];
-    candidates.extend(["mod.rs", "lib.rs", "main.rs"].map(|name| paths::join(folder, name)));
-    candidates
-        .extend(crates(resolver).declared_roots().filter(|root| paths::folder(root) == folder).map(str::to_owned));
-    let mut parents: Vec<FileId> =
-        candidates.iter().filter_map(|path| resolver.file_at(path)).filter(|&parent| parent != file).collect();
-    parents.sort_by_cached_key(|&parent| {
-        resolver.depend_on(parent, |id| id.join(name));
-        resolver.facts(parent).defs_named(ScopeId::FILE, name).next().is_none()
-    });
-    parents.first().copied().filter(|_| !crates(resolver).is_root(own)).map(Module::File)
-}
-
 /// A module shows its private names to the files below it.
 fn is_inside(resolver: &Resolver, file: FileId, module: &Module) -> bool {
     let Module::File(outer) = module else { return false };
@@ -270,24 +246,6 @@ fn may_share_crate(resolver: &mut Resolver, file: FileId) -> bool {
     // Roots that stand side by side may each declare the same module.
     let are_neighbours = paths::folder(resolver.path(own)) == paths::folder(resolver.path(other));
     own == other || are_neighbours && (own != home || other != file || !resolver.path(file).ends_with("lib.rs"))
-}
-
-fn children_folder<'w>(resolver: &Resolver<'w>, file: FileId) -> &'w str {
-    let own = resolver.path(file);
-    let owns_folder = paths::file_name(own) == "mod.rs" || crates(resolver).is_root(own);
-    if owns_folder { paths::folder(own) } else { own.trim_end_matches(".rs") }
-}
-
-fn crate_of(resolver: &mut Resolver, file: FileId) -> Option<FileId> {
-    let mut current = file;
-    for _ in 0..64 {
-        if crates(resolver).is_root(resolver.path(current)) {
-            return Some(current);
-        }
-        let Module::File(parent) = parent_module(resolver, &Module::File(current))? else { return None };
-        current = parent;
-    }
-    None
 }
 
 /// A `macro_rules!` macro is seen by place in the text rather than by path, so any in the same package may be meant.

@@ -6,10 +6,9 @@ use naksh_model::{
 };
 
 use super::macros::{self, is_among};
-use super::{PRIMITIVES, STANDARD_CRATES, child_file, crate_of, crates, parent_module};
+use super::{PRIMITIVES, STANDARD_CRATES, crate_of, crates, tree};
 use crate::checks::{Finding, nearest};
 use crate::manifests::Entry;
-use crate::paths;
 use crate::publish::Table;
 use crate::resolver::Resolver;
 use crate::resolver::types::{DefRef, Module, Type};
@@ -35,18 +34,20 @@ pub(super) fn mounting(resolver: &mut Resolver, file: FileId) -> Option<bool> {
         if crates(resolver).is_root(path) {
             return crates(resolver).is_target(path).then_some(is_conditional);
         }
-        let Module::File(parent) = parent_module(resolver, &Module::File(current))? else { return None };
-        let name = paths::file_name(path.strip_suffix("/mod.rs").unwrap_or(path.trim_end_matches(".rs")));
-        let facts = resolver.facts(parent);
-        macros::depend_on_names(resolver, parent);
-        let is_item = |value: ExprId| matches!(facts[value], Expr::Module { specifier, .. } if facts.names.text(specifier) == name);
-        let item = facts.defs_named(ScopeId::FILE, Name::of(name)).find(|&id| facts[id].value.is_some_and(is_item));
-        // A macro such as `cfg_if!` may hold the item.
-        if item.is_none() || child_file(resolver, parent, ScopeId::FILE, name) != Some(current) {
+        let item = tree::declaration(resolver, current)?;
+        let facts = resolver.facts(item.file);
+        macros::depend_on_names(resolver, item.file);
+        if facts[item.id].flags.contains(Flags::MADE) || tree::specifier(facts, item.id)?.ends_with(".rs") {
             return None;
         }
-        is_conditional |= item.is_some_and(|id| macros::is_for_some_builds(facts, id));
-        current = parent;
+        let around = facts.scope_chain(facts[item.id].scope).filter_map(|scope| facts[scope].owner);
+        for id in around.chain([item.id]) {
+            if id != item.id && macros::may_be_rewritten(facts, id) {
+                return None;
+            }
+            is_conditional |= macros::is_for_some_builds(facts, id);
+        }
+        current = item.file;
     }
     None
 }
@@ -60,6 +61,18 @@ pub(super) fn is_in_every_build(resolver: &mut Resolver, at: u32) -> bool {
 /// A macro has a namespace of its own, and an exported one lies at the root of its crate.
 pub(super) fn may_be_macro(resolver: &mut Resolver, name: Name) -> bool {
     !resolver.publishers(Table::Macro.entry_in(resolver.dialect(resolver.home), name)).is_empty()
+}
+
+/// Whether a macro that could not be expanded may declare a name that nothing binds.
+pub(super) fn may_be_made(resolver: &mut Resolver, file: FileId, text: &str, space: Space) -> bool {
+    let may_be_item = text.starts_with(char::is_uppercase) || space == Space::Callee;
+    if !may_be_item || space == Space::Macro || is_among(PRELUDE, text) || resolver.world.is_prelude(file) {
+        return false;
+    }
+    macros::depend_on_names(resolver, file);
+    let is_opaque = |expansion: &naksh_model::Def| expansion.flags.contains(Flags::INCOMPLETE);
+    macros::expansions(resolver.facts(file), ScopeId::FILE).any(is_opaque)
+        || macros::is_in_macro(resolver, Name::of(text))
 }
 
 /// `pub use` of what is not public itself.

@@ -1,0 +1,68 @@
+//! Where a function is declared in one place and defined in another, the two are one symbol to their users.
+
+use naksh_index::File;
+use naksh_model::{Flags, Symbol, SymbolKind};
+
+use crate::{Analysis, Found, Site};
+
+impl<'a> Analysis<'a> {
+    /// The proven and the possible uses that `symbol` has through its prototypes or definitions.
+    pub(crate) fn uses_of_counterparts(self, file: &File, symbol: &Symbol) -> (Vec<Site<'a>>, Vec<Site<'a>>) {
+        let mut proven = Vec::new();
+        let mut possible = Vec::new();
+        for (other_file, other) in self.counterparts(file, symbol) {
+            let uses = self.proven_uses(other_file, other);
+            if other.flags.contains(Flags::SIGNATURE) && self.counterparts(other_file, other).len() > 1 {
+                let doubt = Some("it has several definitions, and only the build can tell which".to_owned());
+                possible.extend(uses.into_iter().map(|site| Site { doubt: doubt.clone(), ..site }));
+            } else {
+                proven.extend(uses);
+            }
+        }
+        (proven, possible)
+    }
+
+    /// The definitions of a prototype, or the prototypes of a definition.
+    pub fn counterparts(self, file: &File, symbol: &Symbol) -> Vec<Found<'a>> {
+        if !self.language(file).is_some_and(|language| language.conventions().has_prototypes) {
+            return Vec::new();
+        }
+        let is_local = |symbol: &Symbol| symbol.flags.contains(Flags::FILE_LOCAL);
+        let mut found = self.index.symbols_named(symbol.name());
+        found.retain(|&(other_file, other)| {
+            (symbol.flags ^ other.flags).contains(Flags::SIGNATURE)
+                && self.system(other_file) == self.system(file)
+                && ![symbol.kind, other.kind].contains(&SymbolKind::Macro)
+                && (symbol.kind.is_callable(), symbol.parameters) == (other.kind.is_callable(), other.parameters)
+                && is_same_container(symbol.container(), other.container())
+                && (other_file.id == file.id || !is_local(symbol) && !is_local(other))
+        });
+        // Overloads differ in their types, which a definition may spell otherwise only if it has no rival.
+        let types = parameter_types(file, symbol);
+        let has_rival = file.symbols().iter().any(|other| is_overload(symbol, other))
+            || found.iter().any(|(file, one)| file.symbols().iter().any(|other| is_overload(one, other)));
+        if has_rival {
+            found.retain(|(other_file, other)| parameter_types(other_file, other) == types);
+        }
+        found
+    }
+}
+
+/// A definition may leave out the namespaces that its file uses.
+fn is_same_container(one: &str, other: &str) -> bool {
+    let ends_in = |long: &str, short: &str| long.strip_suffix(short).is_some_and(|outer| outer.ends_with('.'));
+    one == other || ends_in(one, other) || ends_in(other, one)
+}
+
+fn is_overload(one: &Symbol, other: &Symbol) -> bool {
+    one.key != other.key
+        && (one.name(), one.container(), one.parameters) == (other.name(), other.container(), other.parameters)
+        && !(one.flags ^ other.flags).contains(Flags::SIGNATURE)
+}
+
+/// Without white space and qualifiers.
+fn parameter_types(file: &File, symbol: &Symbol) -> Vec<String> {
+    let details = file.record.outline.details(symbol);
+    let plain = |written: &str| written.split_whitespace().map(naksh_model::last_name).collect();
+    details.parameters.iter().map(|parameter| plain(parameter.declared())).collect()
+}
