@@ -54,7 +54,7 @@ test("the resolver never reads the disk", () => {
 
 test("no modules of the shell import each other in a circle", () => {
   const importsOf = (file) =>
-    [...read(file).matchAll(/^import (?!type )[^;]*?from "(\.[^"]*\.ts)"/gm)].map(([, path]) =>
+    [...read(file).matchAll(/^import (?!type )[^;]*?from "(\.[^"]*\.tsx?)"/gm)].map(([, path]) =>
       resolve(dirname(file), path),
     );
   const done = new Set();
@@ -65,5 +65,5 @@ test("no modules of the shell import each other in a circle", () => {
     for (const next of importsOf(file)) visit(next, chain);
     done.add(file);
   }
-  for (const file of filesUnder("src", ".ts")) visit(file, []);
+  for (const file of [...filesUnder("src", ".ts"), ...filesUnder("src", ".tsx")]) visit(file, []);
 });

@@ -53,12 +53,13 @@ export async function bundleInto(outdir, root) {
     mainFields: ["module", "main"],
     plugins: [leanStart],
   });
-  const entryPoints = ["index.html", "page.css", "page.ts"].map((name) => `src/ui/page/${name}`);
+  const entryPoints = ["index.html", "page.css", "page.tsx"].map((name) => `src/ui/page/${name}`);
   const page = build({
     ...common,
     entryPoints,
     outdir: join(outdir, "ui"),
     format: "esm",
+    minifyIdentifiers: true,
     loader: { ".html": "copy" },
   });
   // `pack` reads from this whose licences must ship.

@@ -9,7 +9,7 @@ export type Ambiguous = { hint: string, candidates: Array<Identified>, candidate
 /**
  * What each question gives, unless it gives a `Miss`. It exists for TypeScript.
  */
-export type Answers = { deep_context: DeepContext, search_codebase: Search, find_symbol: FoundSymbols, read_file: FileText, find_references: References, generate_report: Report, status: Status, query: MatchingFlows, context: Context, impact: Impact, detect_changes: Changes, rename: Rename, get_session_context: Session, query_context: CodeInBudget, before_edit: EditAdvice, secrets_scan: Secrets, secrets_replace: SecretMoves, inspect: Inspection, search_functions: FunctionMatches, function_detail: FunctionDetails, list_functions: FunctionList, list_files: FileList, explain_risk: RiskScore, chart: Chart, map: Level, write_tables: WrittenTables, contract: Contract, lock: Lock, flows: Flows, };
+export type Answers = { deep_context: DeepContext, search_codebase: Search, find_symbol: FoundSymbols, read_file: FileText, find_references: References, generate_report: Report, status: Status, query: MatchingFlows, context: Context, impact: Impact, detect_changes: Changes, rename: Rename, get_session_context: Session, query_context: CodeInBudget, before_edit: EditAdvice, secrets_scan: Secrets, secrets_replace: SecretMoves, inspect: Inspection, search_functions: FunctionMatches, function_detail: FunctionDetails, list_functions: FunctionList, list_files: FileList, explain_risk: RiskScore, chart: Chart, map: Level, source: Source, folder: Folder, uses: Uses, misread: Misread, diff: Diff, reach: Reach, git_state: GitState, write_tables: WrittenTables, contract: Contract, lock: Lock, flows: Flows, };
 
 export type Break = { file: string, line: number, reason: string, text?: string, };
 
@@ -97,7 +97,31 @@ warning?: string, note?: string, };
  */
 export type Definition = { name: string, kind: string, file: string, start_line: number, end_line: number, container?: string, };
 
+/**
+ * Every file that differs from a base, whether or not it can be shown.
+ */
+export type Diff = { files: Array<DiffFile>,
+/**
+ * What else could be the base.
+ */
+branches: Array<string>, };
+
+export type DiffFile = { file: string, change: FileChange, added: number, removed: number,
+/**
+ * Why its lines are not shown.
+ */
+hidden?: string, };
+
 export type Direction = "upstream" | "downstream";
+
+/**
+ * A file as the base of a change has it.
+ */
+export type Earlier = { text: string,
+/**
+ * The start and end of some earlier lines, and of those that stand for them now. From 0, without the ends.
+ */
+hunks: Array<[number, number, number, number]>, };
 
 export type EditAdvice = { recommendation: Recommendation, reason: string, impactedCount: number, warning: string | null, impactedFunctions: Array<ImpactedFunction>, impactedFunctions_total?: number, exportedAtRisk: Array<ExportAtRisk>, exportedAtRisk_total?: number, violations: Array<Violation>, violations_total?: number, circularDeps: Array<Array<string>>, circularDeps_total?: number, };
 
@@ -114,6 +138,8 @@ export type FileBodies = { not_found?: Array<string>, symbols: Array<Definition>
  * Why the answer may be wrong or incomplete.
  */
 warning?: string, note?: string, };
+
+export type FileChange = "added" | "modified" | "deleted";
 
 export type FileEdits = { file: string,
 /**
@@ -158,6 +184,18 @@ export type FlowSymbol = { process_id: string, step_index: number, name: string,
 
 export type Flows = FlowList | FlowDetail;
 
+export type Folder = { entries: Array<FolderEntry>, entries_total?: number, };
+
+export type FolderEntry = { path: string,
+/**
+ * Only for a folder: how many it holds, at any depth.
+ */
+files?: number,
+/**
+ * Why it is not indexed.
+ */
+skipped?: string, };
+
 /**
  * What any answer may end with.
  */
@@ -188,6 +226,12 @@ export type FunctionMatches = { matches: Array<FunctionMatch>, matches_total?: n
  * Why the answer may be wrong or incomplete.
  */
 warning?: string, note?: string, };
+
+export type GitState = { branch?: string,
+/**
+ * Changes when HEAD or the base does, or a merge begins or ends. Left out where there is no repository.
+ */
+stamp?: string, };
 
 /**
  * A definition, with the id by which to ask about it.
@@ -228,17 +272,19 @@ export type KeptSecret = { why: string, file: string, line: number, type: string
 export type LanguageCheck = { name: string, source?: string, error?: string, };
 
 /**
- * One level of the page's graph.
+ * One level of the map: the modules, or the files of one.
  */
-export type Level = {
+export type Level = { of: LevelOf, nodes: Array<MapNode>,
 /**
- * Only for a file, and null if that is in none.
+ * From, to and the number of uses. The ends are places in `nodes`.
  */
-module?: string | null, nodes: Array<MapNode>, nodes_total?: number,
+edges: Array<[number, number, number]>,
 /**
- * From, to and weight. The ends are places in `nodes`.
+ * How many files of code are in no module.
  */
-edges: Array<[number, number, number]>, };
+unplaced: number, };
+
+export type LevelOf = "declared_modules" | "clusters" | "files";
 
 export type LineEdit = { line: number, new_text: string,
 /**
@@ -275,7 +321,15 @@ export type LockedGraph = { nodes: number, edges: number, rootHash: string, };
 
 export type LockedModule = { id: string, files: Array<string>, hash: string, };
 
-export type MapNode = { id: string, label: string, kind: string, weight: number, group: string, cohesion?: number, files?: Array<string>, };
+export type MapNode = {
+/**
+ * A module's name, or a file's path.
+ */
+id: string, label: string, symbols: number, description?: string,
+/**
+ * Only for a module.
+ */
+files?: Array<string>, };
 
 export type MatchingFlow = { id: string, summary: string, priority: number, symbol_count: number, process_type: string, step_count: number, };
 
@@ -284,6 +338,13 @@ export type MatchingFlows = { processes: Array<MatchingFlow>, processes_total?: 
  * Why the answer may be wrong or incomplete.
  */
 warning?: string, note?: string, };
+
+/**
+ * The files with syntax errors.
+ */
+export type Misread = { files: Array<MisreadFile>, files_total?: number, };
+
+export type MisreadFile = { file: string, line: number, reason: string, };
 
 /**
  * Stands in place of an answer, where what was named is not there or is there more than once.
@@ -376,7 +437,34 @@ runs?: string, };
 
 export type RankedFile = { file: string, start_line: number, end_line: number, snippet: string, score: number, };
 
+/**
+ * What depends on a change.
+ */
+export type Reach = {
+/**
+ * The nearest first. Tests are left out.
+ */
+symbols: Array<ReachedSymbol>, symbols_total?: number, flows: Array<AffectedFlow>, flows_total?: number,
+/**
+ * More may be reached than is proven.
+ */
+is_lower_bound: boolean, };
+
 export type ReachedBy = "call" | "override";
+
+export type ReachedSymbol = { depth: number,
+/**
+ * What it uses, one step nearer to the change.
+ */
+uses: string, id: string, relation_type: string, confidence: number, line: number,
+/**
+ * The file that `line` is in, if it is not this symbol's.
+ */
+line_in?: string,
+/**
+ * The base method that the link goes through.
+ */
+via?: string, name: string, kind: string, file: string, start_line: number, end_line: number, container?: string, };
 
 export type ReachedTest = { file: string,
 /**
@@ -511,6 +599,25 @@ text?: string,
  */
 why?: string, guess?: boolean, };
 
+/**
+ * A whole file, with its secrets masked. Places in `text` count UTF-16 units, as a browser does.
+ */
+export type Source = { file: string, language?: string, text: string, symbols: Array<SourceSymbol>,
+/**
+ * Start, end, a place in `targets`, and whether it is a guess. In the order of the text.
+ */
+links: Array<[number, number, number, boolean]>, targets: Array<Identified>,
+/**
+ * Start, end, and why a name that the workspace defines could not be decided here.
+ */
+undecided: Array<[number, number, string]>, masked_lines: Array<number>,
+/**
+ * Only if it was compared, and differs.
+ */
+earlier?: Earlier, };
+
+export type SourceSymbol = { name_line: number, signature?: string, id: string, name: string, kind: string, file: string, start_line: number, end_line: number, container?: string, };
+
 export type Stage = "idle" | "listing" | "waiting" | "reading" | "resolving";
 
 export type Status = { files: number, symbols: number, edges: number, calls: number, calls_resolved: number, languages: Ordered<number>, files_with_syntax_errors: number, skipped: Array<FileWithReason>, skipped_total?: number, };
@@ -522,6 +629,8 @@ export type SuggestedContract = { version: string, project: ContractProject, dec
 export type SyncState = { status: string, };
 
 export type Unchanged = "unchanged";
+
+export type Uses = { uses: Array<Site>, uses_total?: number, };
 
 export type Violation = { rule: string, module: string, file?: string, line?: number,
 /**

@@ -18,6 +18,7 @@ export interface Question {
 }
 
 const text: Parameter = { type: "string" };
+const off: Parameter = { type: "boolean", default: false };
 const required: Parameter = { type: "string", required: true };
 const filter: Parameter = { type: "boolean", isFilter: true };
 
@@ -83,7 +84,14 @@ export const QUESTIONS = {
       direction: { type: "string", enum: ["both", "callers", "callees"], default: "both" },
     },
   },
-  map: { surveys: true, parameters: { module: text, file: text } },
+  map: { surveys: true, parameters: { module: text, unplaced: off } },
+  source: { parameters: { path: required, compares: off, base_ref: text } },
+  folder: { parameters: { path: text, containing: text } },
+  uses: { surveys: true, parameters: { from: text, to: required, between_modules: off } },
+  misread: {},
+  diff: { parameters: { base_ref: text } },
+  reach: { restsOnLinks: true, parameters: { base_ref: text } },
+  git_state: { parameters: { base_ref: text } },
   write_tables: {
     parameters: {
       folder: required,

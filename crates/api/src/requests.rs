@@ -30,6 +30,13 @@ pub enum Request {
     ExplainRisk(ExplainRisk),
     Chart(Chart),
     Map(Map),
+    Source(Source),
+    Folder(Folder),
+    Uses(Uses),
+    Misread(Misread),
+    Diff(Diff),
+    Reach(Reach),
+    GitState(GitState),
     WriteTables(WriteTables),
     Contract(Contract),
     Lock(Lock),
@@ -41,10 +48,10 @@ impl Request {
         matches!(self, Request::DeepContext(_) | Request::SearchCodebase(_) | Request::Query(_) | Request::QueryContext(_) | Request::SearchFunctions(_))
     }
     pub fn surveys(&self) -> bool {
-        matches!(self, Request::GenerateReport(_) | Request::GetSessionContext(_) | Request::Inspect(_) | Request::ListFunctions(_) | Request::ListFiles(_) | Request::ExplainRisk(_) | Request::Chart(_) | Request::Map(_) | Request::Contract(_) | Request::Lock(_) | Request::Flows(_))
+        matches!(self, Request::GenerateReport(_) | Request::GetSessionContext(_) | Request::Inspect(_) | Request::ListFunctions(_) | Request::ListFiles(_) | Request::ExplainRisk(_) | Request::Chart(_) | Request::Map(_) | Request::Uses(_) | Request::Contract(_) | Request::Lock(_) | Request::Flows(_))
     }
     pub fn rests_on_links(&self) -> bool {
-        matches!(self, Request::FindReferences(_) | Request::Status(_) | Request::Context(_) | Request::Impact(_) | Request::DetectChanges(_) | Request::Rename(_) | Request::BeforeEdit(_))
+        matches!(self, Request::FindReferences(_) | Request::Status(_) | Request::Context(_) | Request::Impact(_) | Request::DetectChanges(_) | Request::Rename(_) | Request::BeforeEdit(_) | Request::Reach(_))
     }
 }
 
@@ -493,7 +500,48 @@ fn chart_direction() -> ChartDirection {
 #[derive(Clone, Deserialize)]
 pub struct Map {
     pub module: Option<String>,
-    pub file: Option<String>,
+    #[serde(default)]
+    pub unplaced: bool,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Source {
+    pub path: String,
+    #[serde(default)]
+    pub compares: bool,
+    pub base_ref: Option<String>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Folder {
+    pub path: Option<String>,
+    pub containing: Option<String>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Uses {
+    pub from: Option<String>,
+    pub to: String,
+    #[serde(default)]
+    pub between_modules: bool,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Misread {}
+
+#[derive(Clone, Deserialize)]
+pub struct Diff {
+    pub base_ref: Option<String>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Reach {
+    pub base_ref: Option<String>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct GitState {
+    pub base_ref: Option<String>,
 }
 
 #[derive(Clone, Deserialize)]

@@ -75,6 +75,13 @@ impl History {
         Ok(self.repository.head_name()?.map(|name| name.shorten().to_string()))
     }
 
+    /// The local branches, and then those of remotes.
+    pub fn branches(&self) -> Result<Vec<String>> {
+        let references = self.repository.references()?;
+        let all = references.local_branches()?.chain(references.remote_branches()?);
+        Ok(all.flatten().map(|reference| reference.name().shorten().to_string()).collect())
+    }
+
     pub fn operation(&self) -> Option<Operation> {
         Operation::in_progress(&self.repository)
     }

@@ -4,7 +4,7 @@
 //! So files are the nodes, every file has the same say, and folders are nodes too, which draw their contents together.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use naksh_index::{File, Role, Snapshot};
@@ -139,6 +139,7 @@ fn communities(index: &Snapshot, files: &[&File]) -> Vec<u32> {
     let mut communities =
         naksh_graph::communities(files.len() + folders.len(), &edges, if is_large { 2.0 } else { 1.0 });
     communities.truncate(files.len());
+    send_shared_home(index, files, &mut communities);
     absorb_strays(files, &mut communities);
     communities
 }
@@ -217,6 +218,29 @@ fn names(files: &[&File], all: &[&File], root: &str) -> impl Iterator<Item = Str
 fn without_route_marks(folder: &str) -> String {
     let parts: Vec<&str> = folder.split('/').filter(|part| !part.starts_with(['(', '['])).collect();
     if parts.is_empty() { folder.to_owned() } else { parts.join("/") }
+}
+
+/// A file that most clusters use joins the one that has most of its folder. Left with its heaviest user, it would
+/// make them all seem to depend on that user.
+fn send_shared_home(index: &Snapshot, files: &[&File], groups: &mut [u32]) {
+    const FEWEST_USERS: usize = 3;
+    let group_of: FxHashMap<FileId, u32> = files.iter().map(|file| file.id).zip(groups.iter().copied()).collect();
+    let count = groups.iter().collect::<BTreeSet<_>>().len();
+    let mut folders: FxHashMap<&str, BTreeMap<u32, usize>> = FxHashMap::default();
+    for (file, &group) in files.iter().zip(groups.iter()) {
+        *folders.entry(file.folder()).or_default().entry(group).or_default() += 1;
+    }
+    for (file, group) in files.iter().zip(groups) {
+        let around = &folders[file.folder()];
+        let Some((&home, _)) = around.iter().find(|&(_, &size)| size * 2 > around.values().sum()) else { continue };
+        if home == *group {
+            continue;
+        }
+        let users: BTreeSet<&u32> = index.dependents(file.id).filter_map(|user| group_of.get(&user.id)).collect();
+        if users.len() >= FEWEST_USERS && users.len() * 2 > count {
+            *group = home;
+        }
+    }
 }
 
 /// Among many clusters, each of one file joins the one that has most files near it.

@@ -140,32 +140,6 @@ pub struct FlowSymbol {
     pub step_index: usize,
 }
 
-/// One level of the page's graph.
-#[skip_serializing_none]
-#[derive(Serialize, TS)]
-#[ts(optional_fields)]
-pub struct Level {
-    /// Only for a file, and null if that is in none.
-    pub module: Option<Option<String>>,
-    pub nodes: Vec<MapNode>,
-    pub nodes_total: Option<usize>,
-    /// From, to and weight. The ends are places in `nodes`.
-    pub edges: Vec<(usize, usize, u32)>,
-}
-
-#[skip_serializing_none]
-#[derive(Clone, Serialize, TS)]
-#[ts(optional_fields)]
-pub struct MapNode {
-    pub id: String,
-    pub label: String,
-    pub kind: String,
-    pub weight: usize,
-    pub group: String,
-    pub cohesion: Option<f64>,
-    pub files: Option<Vec<String>>,
-}
-
 /// The files that were written for the Cypher engine.
 #[skip_serializing_none]
 #[derive(Serialize, TS)]

@@ -5,6 +5,7 @@ mod find;
 mod graph;
 mod inspect;
 mod listings;
+mod page;
 mod resources;
 mod safety;
 mod shared;
@@ -15,6 +16,7 @@ pub use find::*;
 pub use graph::*;
 pub use inspect::*;
 pub use listings::*;
+pub use page::*;
 pub use resources::*;
 pub use safety::*;
 pub use shared::*;
@@ -47,6 +49,13 @@ pub struct Answers {
     pub explain_risk: RiskScore,
     pub chart: Chart,
     pub map: Level,
+    pub source: Source,
+    pub folder: Folder,
+    pub uses: Uses,
+    pub misread: Misread,
+    pub diff: Diff,
+    pub reach: Reach,
+    pub git_state: GitState,
     pub write_tables: WrittenTables,
     pub contract: Contract,
     pub lock: Lock,

@@ -6,6 +6,7 @@ mod export;
 mod find_symbol;
 mod graph;
 mod locate;
+mod page;
 mod path_filter;
 mod query_context;
 mod ranking;
@@ -158,7 +159,14 @@ fn answer_request(workspace: &Workspace, request: Request, page: Page, cancel: &
         Request::ListFiles(arguments) => call.read(graph::listings::files, arguments),
         Request::ExplainRisk(arguments) => call.read(safety::risk::answer, arguments),
         Request::Chart(arguments) => call.read(graph::charts::answer, arguments),
-        Request::Map(arguments) => call.read(graph::map::answer, arguments),
+        Request::Map(arguments) => call.read(page::map::answer, arguments),
+        Request::Source(arguments) => call.read(page::source::answer, arguments),
+        Request::Folder(arguments) => call.read(page::files::folder, arguments),
+        Request::Misread(arguments) => call.read(page::files::misread, arguments),
+        Request::Uses(arguments) => call.read(page::uses::answer, arguments),
+        Request::Diff(arguments) => call.read(page::diff::answer, arguments),
+        Request::GitState(arguments) => call.read(page::diff::git_state, arguments),
+        Request::Reach(arguments) => call.in_sandbox(safety::reach::answer, &arguments),
         Request::WriteTables(arguments) => call.read(graph::tables::answer, arguments),
         Request::Contract(arguments) => call.read(graph::resources::contract, arguments),
         Request::Lock(arguments) => call.read(graph::resources::lock, arguments),

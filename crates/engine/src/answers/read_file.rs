@@ -23,29 +23,42 @@ impl View<'_> {
         near.truncate(8);
         Miss::not_found(near)
     }
+
+    /// Refuses a path of which no version may be shown.
+    pub(super) fn check_showable(self, path: &str) -> Result<()> {
+        if source::is_private(path) {
+            return Err(refusal(path, Skip::Secret));
+        }
+        if let Some(rule) = walk::hiding_rule(&self.workspace.root, path) {
+            let cure = "Only the user can allow it, by changing that rule.";
+            return Err(Error::new(format!("{path} is not shown: the rule {rule} keeps it from agents."), cure));
+        }
+        Ok(())
+    }
+
+    /// `path` has been confined. Its secrets are still to be masked.
+    pub(super) fn bytes_to_show(self, path: &str) -> Result<Vec<u8>> {
+        let absolute = self.workspace.root.join(path);
+        if absolute.is_dir() {
+            return Err(Error::new(format!("{path} is a folder."), "Give the path of a file in it."));
+        }
+        self.check_showable(path)?;
+        source::read_bytes(&absolute).map_err(|skip| refusal(path, skip))
+    }
+}
+
+pub(super) fn refusal(path: &str, skip: Skip) -> Error {
+    Error::new(format!("{path} is not shown: it is {skip}."), "Choose a text file of the workspace.")
 }
 
 pub fn answer(view: View, arguments: requests::ReadFile) -> Result<Reply<FileText>> {
     let Some(path) = view.confine(&arguments.path)? else { return Ok(Reply::Miss(view.no_such_file(&arguments.path))) };
-    let absolute = view.workspace.root.join(&path);
-    if absolute.is_dir() {
-        return Err(Error::new(format!("{} is a folder.", arguments.path), "Give the path of a file in it."));
-    }
-    let refuse =
-        |skip: Skip| Error::new(format!("{path} is not shown: it is {skip}."), "Choose a text file of the workspace.");
-    if source::is_private(&path) {
-        return Err(refuse(Skip::Secret));
-    }
-    if let Some(rule) = walk::hiding_rule(&view.workspace.root, &path) {
-        let cure = "Only the user can allow it, by changing that rule.";
-        return Err(Error::new(format!("{path} is not shown: the rule {rule} keeps it from agents."), cure));
-    }
-    let bytes = source::read_bytes(&absolute).map_err(refuse)?;
+    let bytes = view.bytes_to_show(&path)?;
     let sha256: String = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
     if arguments.if_changed_since.as_ref().is_some_and(|known| known.eq_ignore_ascii_case(&sha256)) {
         return Ok(Reply::Fields(FileText::Unchanged { status: api::Unchanged::Unchanged }));
     }
-    let mut text = source::decode(&bytes).map_err(refuse)?;
+    let mut text = source::decode(&bytes).map_err(|skip| refusal(&path, skip))?;
     let is_code = view.workspace.catalog.detect(&path, &text).is_some();
     let secrets = source::mask(&mut text, is_code);
     let lines: Vec<&str> = text.lines().collect();

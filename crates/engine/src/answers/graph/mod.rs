@@ -5,7 +5,6 @@ pub mod context;
 pub mod dead_code;
 pub mod inspect;
 pub mod listings;
-pub mod map;
 pub mod mermaid;
 pub mod modules;
 mod paths;

@@ -120,7 +120,7 @@ pub fn answer(view: View, arguments: requests::Impact) -> Result<Reply<api::Impa
     Ok(Reply::Fields(impact))
 }
 
-fn show_step(view: View, step: &Step, is_upstream: bool) -> api::Impacted {
+pub(super) fn show_step(view: View, step: &Step, is_upstream: bool) -> api::Impacted {
     let node = view.index.node(step.arrow.other);
     let from = view.index.node(step.from);
     let user = if is_upstream { node } else { from };

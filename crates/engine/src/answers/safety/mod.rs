@@ -4,6 +4,7 @@ pub mod before_edit;
 mod breaks;
 pub mod changes;
 pub mod impact;
+pub mod reach;
 pub mod rename;
 pub mod risk;
 pub mod secrets;
