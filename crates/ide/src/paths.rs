@@ -72,9 +72,11 @@ impl<'a> Analysis<'a> {
     }
 
     /// By path. Within a package that needs no imports, files may use each other freely, so those are left out.
+    /// So are imports that only type checkers follow.
     pub fn imported_files(self, file: &File) -> Vec<&'a File> {
         let imports =
             file.links.proven.iter().filter(|link| link.kind == LinkKind::Import && link.target.file != file.id);
+        let imports = imports.filter(|link| !file.record.outline.is_erased(link.line));
         let mut files: Vec<&File> = imports.filter_map(|link| self.index.file(link.target.file)).collect();
         files.sort_by_key(|file| file.path());
         files.dedup_by_key(|file| file.id);

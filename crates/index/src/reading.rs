@@ -46,12 +46,12 @@ impl Reading {
     fn of_text(catalog: &Catalog, macros: &dyn Macros, path: &str, mut text: String) -> Reading {
         let (record, facts) = Record::read(catalog, macros, path, &mut text);
         let dialect = record.language().map(|language| catalog.languages()[language].dialect());
-        let published = naksh_resolve::publish(path, facts.as_ref().zip(dialect));
+        let published = naksh_resolve::publish(path, facts.as_ref().zip(dialect), naksh_syntax::frameworks());
         Reading { record, text, facts, published }
     }
 
     fn skipped(catalog: &Catalog, root: &Path, path: &str, skip: Skip) -> Reading {
         let record = Record::skipped(catalog, root, path, skip);
-        Reading { record, text: String::new(), facts: None, published: naksh_resolve::publish(path, None) }
+        Reading { record, text: String::new(), facts: None, published: naksh_resolve::publish(path, None, &[]) }
     }
 }

@@ -78,6 +78,8 @@ pub struct Dialect {
     pub gathers_keywords: bool,
     /// A test or an assignment narrows the type of a variable, in more ways than the rules follow.
     pub smart_casts: bool,
+    /// Its frameworks bind names in strings, keys and parameters, so the facts say where those stand.
+    pub binds_names: bool,
     /// The prelude type whose members every value has.
     pub root_type: Option<String>,
     /// The prelude type whose members a tuple has.

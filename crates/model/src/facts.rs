@@ -251,6 +251,10 @@ pub struct Facts {
     /// The keywords of calls and the keys of subscripts, in the order of the text. Each has its call or subscript as
     /// its expression, and is a use only if it turns out to name a field.
     pub labels: Vec<Use>,
+    /// The strings that may be names, in the order of the text. Each has its literal as its expression.
+    pub quotes: Vec<Use>,
+    /// With their ends. Like the quotes, they are kept only where frameworks bind names.
+    pub line_lengths: Vec<u32>,
     /// Code that expects to fail, or that its author has told checkers to pass over.
     pub tolerated: Vec<(Span, Failure)>,
     pub conversions: Vec<Conversion>,

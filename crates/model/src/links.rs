@@ -75,6 +75,7 @@ pub enum Doubt {
     UndeclaredImport,
     TooMuchWork,
     Failed,
+    Bound,
 }
 
 impl Doubt {
@@ -88,6 +89,7 @@ impl Doubt {
             Doubt::Unparsed => "it stands in a macro, a template or a syntax error",
             Doubt::UndeclaredImport => "it comes from a module that is neither standard nor a declared dependency",
             Doubt::TooMuchWork => "its file took more work to resolve than one file is allowed",
+            Doubt::Bound => "a framework reads the name here, and it is not known whose it is",
             Doubt::Failed => "the resolver failed on its file",
         }
     }

@@ -140,5 +140,7 @@ bitflags! {
         const LENIENT = 1 << 45;
         /// There when the program runs, but hidden from type checkers.
         const UNCHECKED = 1 << 46;
+        /// A function or class with a name of its own, written where its value is used.
+        const IN_PLACE = 1 << 61;
     }
 }

@@ -86,6 +86,10 @@ impl Names {
         self.hashes[id.0 as usize]
     }
 
+    pub fn hashes(&self) -> impl Iterator<Item = Name> {
+        self.hashes.iter().copied()
+    }
+
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         (0..self.ends.len()).map(|index| self.text(NameId(index as u32)))
     }

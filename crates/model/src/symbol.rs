@@ -173,6 +173,8 @@ pub struct Outline {
     pub test_blocks: Box<[TestBlock]>,
     /// The first of them, in order.
     pub syntax_errors: Box<[SyntaxError]>,
+    /// The first and last lines of the code that only type checkers read.
+    pub erased: Box<[(u32, u32)]>,
     details: PackedDetails,
     #[serde(skip)]
     lookups: OutlineLookups,
@@ -212,6 +214,10 @@ impl Outline {
     /// The places of the symbols that have this container, wherever in the file they are declared.
     pub fn contained_in(&self, container: &str) -> &[u32] {
         self.lookups.by_container.places(&self.symbols, Symbol::container, container)
+    }
+
+    pub fn is_erased(&self, line: u32) -> bool {
+        self.erased.iter().any(|&(first, last)| (first..=last).contains(&line))
     }
 
     /// The innermost symbol whose lines include `line`.

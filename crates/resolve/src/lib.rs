@@ -18,6 +18,7 @@ mod publish;
 mod resolver;
 mod world;
 
+pub use frameworks::bound::{Bound, Form, Pin, Spelling, Standing, Tie};
 pub use manifests::{Manifests, Problem};
 pub use publish::{Published, publish};
 pub use resolver::{Resolution, Trace, Traced, all_undecided, resolve, resolve_and_trace, trace};

@@ -1,11 +1,12 @@
 //! The keys through which other files find a file's definitions.
 
-use naksh_model::{DefId, DefKind, Dialect, Expr, Facts, Flags, Key, LinkKind, Name, ScopeId};
+use naksh_model::{DefId, DefKind, Dialect, Expr, Facts, Flags, Framework, Key, LinkKind, Name, ScopeId};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::digest::Digester;
+use crate::frameworks::bound;
 use crate::{families, paths};
 
 /// The digest of a key that says only that something is there.
@@ -67,6 +68,10 @@ pub(crate) enum Table {
     Assigned,
     /// The names of objects to which code assigns members whose names it computes.
     Filled,
+    /// The exports that a build puts in scope, by the folder for which it does.
+    Offered,
+    /// What the rules of frameworks let a string or a parameter name.
+    Bound,
 }
 
 impl Table {
@@ -119,7 +124,7 @@ impl Publication<'_> {
         }
     }
 
-    fn add_all(&mut self) {
+    fn add_all(&mut self, frameworks: &[Framework]) {
         let Publication { path, facts, dialect, .. } = *self;
         let family = families::of(dialect);
         let id = Name::of(path);
@@ -134,7 +139,7 @@ impl Publication<'_> {
                 self.add(Table::Namespace.entry(namespace), EXISTS);
             }
         }
-        for (entry, def) in entries(path, facts, dialect) {
+        for (entry, def) in entries(path, facts, dialect, frameworks) {
             let digest = self.digester.def(def);
             self.add(entry, digest);
         }
@@ -153,6 +158,7 @@ impl Publication<'_> {
             self.add_assigned_members();
         }
         family.publish(self);
+        bound::publish_signs(frameworks, self);
     }
 
     fn add_assigned_members(&mut self) {
@@ -185,14 +191,14 @@ impl Publication<'_> {
     }
 }
 
-pub fn publish(path: &str, source: Option<(&Facts, &Dialect)>) -> Published {
+pub fn publish(path: &str, source: Option<(&Facts, &Dialect)>, frameworks: &[Framework]) -> Published {
     // A file that could not be read offers nothing for sure, so its importers must notice when that changes.
     let presence = if source.is_some() { 1 } else { 3 };
     let mut keys =
         vec![(Table::Header.entry(Name::of(paths::file_name(path))), 1), (Table::Path.entry(Name::of(path)), presence)];
     if let Some((facts, dialect)) = source {
         let mut publication = Publication { path, facts, dialect, digester: Digester::new(facts, dialect), keys };
-        publication.add_all();
+        publication.add_all(frameworks);
         keys = publication.keys;
     } else {
         keys.push((Table::unread_beside(path), EXISTS));
@@ -210,10 +216,12 @@ pub fn publish(path: &str, source: Option<(&Facts, &Dialect)>) -> Published {
 }
 
 /// The definitions that can be found without knowing their file, sorted by the name under which they are.
-pub(crate) fn entries(path: &str, facts: &Facts, dialect: &Dialect) -> Vec<(Name, DefId)> {
+pub(crate) fn entries(path: &str, facts: &Facts, dialect: &Dialect, frameworks: &[Framework]) -> Vec<(Name, DefId)> {
     let family = families::of(dialect);
     let declares_globals = family.declares_globals(facts);
     let mut entries = Vec::new();
+    family.add_entries(path, facts, &mut entries);
+    bound::add_entries(frameworks, path, facts, dialect, &mut entries);
     if family.rules().members_come_from_anywhere {
         add_derived(facts, dialect, &mut entries);
     }

@@ -282,8 +282,9 @@ impl World {
     /// The definitions that `file` publishes under `name`.
     pub(crate) fn entries(&self, file: FileId, name: Name, library: &dyn Library) -> impl Iterator<Item = DefId> {
         let unit = self.unit(file);
-        let entries =
-            unit.entries.get_or_init(|| publish::entries(&unit.path, self.facts(file, library), self.dialect(file)));
+        let entries = unit.entries.get_or_init(|| {
+            publish::entries(&unit.path, self.facts(file, library), self.dialect(file), self.frameworks())
+        });
         let first = entries.partition_point(|(entry, _)| *entry < name);
         entries[first..].iter().take_while(move |(entry, _)| *entry == name).map(|(_, def)| *def)
     }

@@ -21,6 +21,7 @@ pub(crate) fn built_in_grammar(name: &str) -> Option<tree_sitter::Language> {
         "javascript" => tree_sitter_javascript::LANGUAGE,
         "kotlin" => tree_sitter_kotlin_sg::LANGUAGE,
         "php" => tree_sitter_php::LANGUAGE_PHP,
+        "prisma" => tree_sitter_prisma_io::LANGUAGE,
         "python" => tree_sitter_python::LANGUAGE,
         "ruby" => tree_sitter_ruby::LANGUAGE,
         "rust" => tree_sitter_rust::LANGUAGE,

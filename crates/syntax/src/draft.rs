@@ -36,6 +36,8 @@ pub struct Draft {
     pub marks: Marks,
     pub made: Made,
     pub asked: Vec<Asked>,
+    /// The code that only type checkers read.
+    pub erased: Vec<Span>,
     name_ids: FxHashMap<Name, NameId>,
 }
 
@@ -44,8 +46,8 @@ impl Draft {
         let mut facts = Facts::default();
         facts.exprs.push(Expr::Unknown);
         facts.scopes.push(Scope { parent: None, owner: None });
-        let (sites, forks, marks, made, asked, name_ids) = Default::default();
-        Draft { facts, sites, forks, marks, made, asked, name_ids }
+        let (sites, forks, marks, made, asked, erased, name_ids) = Default::default();
+        Draft { facts, sites, forks, marks, made, asked, erased, name_ids }
     }
 
     pub fn intern(&mut self, text: &str) -> NameId {
@@ -95,6 +97,11 @@ impl Draft {
     pub fn add_label(&mut self, name: NameId, expr: ExprId, kind: LinkKind, span: Span) {
         self.add_use(name, expr, kind, span);
         self.facts.labels.extend(self.facts.uses.pop());
+    }
+
+    pub fn add_quote(&mut self, text: NameId, literal: ExprId, span: Span) {
+        self.add_use(text, literal, LinkKind::Read, span);
+        self.facts.quotes.extend(self.facts.uses.pop());
     }
 
     /// Records each word of text that was not parsed as a use that cannot be decided.

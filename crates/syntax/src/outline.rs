@@ -15,7 +15,7 @@ use crate::language::Spec;
 const SIGNATURE_CHARS: usize = 200;
 const CONTAINER_DEPTH: usize = 8;
 
-pub fn build(Draft { facts, sites, forks, made, .. }: &mut Draft, text: &str, spec: &Spec) -> Outline {
+pub fn build(Draft { facts, sites, forks, made, erased, .. }: &mut Draft, text: &str, spec: &Spec) -> Outline {
     let lines = Lines::new(text);
     let text = &*made.after(text);
     let dialect = &spec.dialect;
@@ -102,6 +102,10 @@ pub fn build(Draft { facts, sites, forks, made, .. }: &mut Draft, text: &str, sp
     }
     place_uses(&mut facts.uses, &symbols, &lines);
     place_uses(&mut facts.labels, &symbols, &lines);
+    place_uses(&mut facts.quotes, &symbols, &lines);
+    if dialect.binds_names {
+        facts.line_lengths = text.split_inclusive('\n').map(|line| line.len() as u32).collect();
+    }
     if !made.chunks.is_empty() {
         made.settle(facts, sites, &lines);
         symbols.sort_by_key(|(_, _, id)| (facts[*id].span.start, Reverse(facts[*id].span.end)));
@@ -111,6 +115,7 @@ pub fn build(Draft { facts, sites, forks, made, .. }: &mut Draft, text: &str, sp
     let mut symbols: Vec<Symbol> = symbols.into_iter().map(|(symbol, ..)| symbol).collect();
     symbols.shrink_to_fit();
     let mut outline = Outline::new(symbols, packed);
+    outline.erased = erased.iter().map(|span| (lines.line_of(span.start), lines.line_of(span.end))).collect();
     outline.test_blocks = spec.tests.blocks(facts, &lines);
     outline
 }

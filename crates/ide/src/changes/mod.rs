@@ -6,6 +6,7 @@ mod changed_files;
 mod comparison;
 mod new_faults;
 mod syntax_errors;
+mod unbound;
 mod unjudged;
 
 use std::collections::BTreeSet;

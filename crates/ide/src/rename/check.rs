@@ -52,8 +52,7 @@ pub fn verify<'a>(
 }
 
 fn mismatches(view: Analysis, sandbox: &mut Sandbox, family: &Family, plan: &Plan) -> Vec<Mismatch> {
-    let texts =
-        plan.files.iter().map(|file| (file.file.path().to_owned(), Some(file.edited(&file.text, plan.old)))).collect();
+    let texts = plan.files.iter().map(|file| (file.file.path().to_owned(), Some(file.edited(&file.text)))).collect();
     let (after, drafts) = sandbox.suppose(None, texts, |state| {
         // Only a file that writes one of the two names, or a type that gains or loses a method, can resolve otherwise at first hand.
         let is_near = |id: &FileId| {
@@ -110,6 +109,15 @@ fn mismatches(view: Analysis, sandbox: &mut Sandbox, family: &Family, plan: &Pla
                     at: Some(old.at),
                     why: "a name here would mean something else",
                 });
+            }
+        }
+        for bound in &was.bound {
+            let Some(target) = bound.target().map(|target| place(view, &Drafts::default(), target)) else { continue };
+            let mut alike =
+                now.bound.iter().filter(|other| other.line == bound.line).filter_map(|other| other.target());
+            if !alike.any(|other| place(view, &drafts, other) == target) {
+                let why = "a framework would no longer find what this names";
+                found.push(Mismatch { file, line: bound.line, at: None, why });
             }
         }
         let (before, after) = (hierarchy(view, &Drafts::default(), file, was), hierarchy(view, &drafts, file, now));

@@ -26,6 +26,8 @@ pub fn find<'a>(view: Analysis<'a>, sandbox: &mut Sandbox, target: Node<'a>) -> 
         .collect();
     // A mask may cover a use.
     files.extend(view.index.links_to(target.reference()).map(|(user, _)| user));
+    // A framework may spell the name otherwise.
+    files.extend(view.index.files_in_doubt_of(name));
     files.sort_by_key(|file| file.path());
     files.dedup_by_key(|file| file.id);
     let traces = sandbox.trace(&files.iter().map(|file| file.id).collect::<Vec<_>>());

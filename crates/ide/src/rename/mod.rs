@@ -3,6 +3,7 @@
 //! Invariant: no plan is given unless the workspace, resolved with its edits, gives every use the target that it had
 //! before.
 
+mod bound;
 mod check;
 mod family;
 mod plan;

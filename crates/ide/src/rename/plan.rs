@@ -8,7 +8,7 @@ use naksh_resolve::{Trace, Traced};
 use naksh_syntax::{Lines, Parsed, Surroundings};
 
 use super::family::Family;
-use super::{Obstacle, Possible, Refusal, Request, refuse, shapes};
+use super::{Obstacle, Possible, Refusal, Request, bound, refuse, shapes};
 use crate::{Analysis, Site};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,9 +17,10 @@ pub enum Confidence {
     TextSearch,
 }
 
-/// Replaces the old name that starts at a byte.
+/// Replaces `length` bytes, from the byte `at` on.
 pub struct Edit {
     pub at: usize,
+    pub length: usize,
     pub text: String,
     pub confidence: Confidence,
 }
@@ -38,6 +39,8 @@ pub struct Plan<'a> {
     pub new: &'a str,
     pub files: Vec<FilePlan<'a>>,
     pub doubts: Vec<Obstacle<'a>>,
+    /// What outside the code would break, so that the plan may only be shown.
+    pub held_back: Option<Obstacle<'a>>,
     /// In comments, strings and text files.
     pub mentions_left: usize,
 }
@@ -68,9 +71,9 @@ impl Code<'_> {
 }
 
 impl FilePlan<'_> {
-    pub fn edited(&self, text: &str, old: &str) -> String {
+    pub fn edited(&self, text: &str) -> String {
         let mut edited = text.to_owned();
-        self.edits.iter().rev().for_each(|edit| edited.replace_range(edit.at..edit.at + old.len(), &edit.text));
+        self.edits.iter().rev().for_each(|edit| edited.replace_range(edit.at..edit.at + edit.length, &edit.text));
         edited
     }
 }
@@ -105,8 +108,16 @@ impl<'a> Plan<'a> {
             .filter_map(|&member| view.index.symbol(member))
             .map(|(file, symbol)| Node { file, symbol: Some(symbol) })
             .collect();
-        let mut plan = Plan { old, new: request.new_name, files: Vec::new(), doubts: Vec::new(), mentions_left: 0 };
+        let mut plan = Plan {
+            old,
+            new: request.new_name,
+            files: Vec::new(),
+            doubts: Vec::new(),
+            held_back: None,
+            mentions_left: 0,
+        };
         members.iter().try_for_each(|&member| plan.check_member(view, family, member))?;
+        members.iter().for_each(|&member| plan.check_pins(family, member));
         let hinted = members.iter().filter_map(|member| Some(view.hinted_uses(member.file, member.symbol?))).flatten();
         let mut hinted: BTreeMap<(&str, u32), Site> =
             hinted.map(|site| ((site.file.path(), site.line), site)).collect();
@@ -127,6 +138,20 @@ impl<'a> Plan<'a> {
                 })
             });
             let (lines, mut edits) = (Lines::new(&text), Vec::new());
+            let mut decided = Vec::new();
+            if let Some(code) = code.as_ref().filter(|_| is_related) {
+                let setting = bound::Setting {
+                    view,
+                    family,
+                    members: &members,
+                    request,
+                    file,
+                    text: &text,
+                    facts: &code.parsed.facts,
+                };
+                decided = plan.carry_bound(&setting, &mut edits)?;
+            }
+            let is_history = code.as_ref().is_some_and(|code| code.trace.standing.is_history);
             for at in occurrences(&text, old) {
                 let mut verdict = match &code {
                     _ if !is_whole_word(&text, at, old) => Verdict::Leave,
@@ -137,7 +162,7 @@ impl<'a> Plan<'a> {
                 met.insert((file.path(), lines.line_of(at as u32)));
                 let is_secret = shown.get(at..at + old.len()) != Some(old);
                 let is_code = code.as_ref().is_some_and(|code| code.has_name_at(at));
-                if is_secret && !is_code {
+                if (is_secret || is_history) && !is_code || decided.contains(&at) {
                     continue;
                 }
                 if matches!(verdict, Verdict::Leave | Verdict::Prose) && !is_code {
@@ -146,7 +171,7 @@ impl<'a> Plan<'a> {
                 }
                 let is_wanted = match verdict {
                     Verdict::Replace(text) => {
-                        edits.push(Edit { at, text, confidence: Confidence::Graph });
+                        edits.push(Edit { at, length: old.len(), text, confidence: Confidence::Graph });
                         continue;
                     }
                     Verdict::Leave => false,
@@ -161,10 +186,13 @@ impl<'a> Plan<'a> {
                 };
                 edits.extend(is_wanted.then(|| Edit {
                     at,
+                    length: old.len(),
                     text: plan.new.to_owned(),
                     confidence: Confidence::TextSearch,
                 }));
             }
+            edits.sort_by_key(|edit| edit.at);
+            edits.dedup_by_key(|edit| edit.at);
             let names_file = |member: &Node| {
                 member.file.id == file.id
                     && member.symbol.is_some_and(|symbol| symbol.container().is_empty())
@@ -234,8 +262,11 @@ impl<'a> Plan<'a> {
         }
         let overrides_inside =
             member.file.links.proven.iter().any(|link| link.source == symbol.key && is_override(link.kind));
-        let has_foreign_base =
-            family.traces.get(&member.file.id).is_some_and(|trace| trace.with_foreign_base.contains(&symbol.key));
+        // Where a framework's rules say what holds on to it, they say so better.
+        let has_foreign_base = family.traces.get(&member.file.id).is_some_and(|trace| {
+            trace.with_foreign_base.contains(&symbol.key)
+                && trace.standing.pins.iter().all(|pin| pin.symbol != symbol.key)
+        });
         // Only methods are linked to what they override.
         let says_override =
             symbol.flags.contains(Flags::OVERRIDE) && (symbol.kind.is_callable() || conventions.marks_overrides);

@@ -9,7 +9,7 @@ use super::plan::FilePlan;
 use crate::Analysis;
 
 /// Decoding neither makes nor hides an occurrence of the name, so the n-th in the text is the n-th in the bytes.
-pub fn rewrite(view: Analysis, plan: &FilePlan, old: &str) -> Result<Rewrite> {
+pub fn rewrite(view: Analysis, plan: &FilePlan) -> Result<Rewrite> {
     let path = plan.file.path();
     let changed = || {
         Error::new(
@@ -31,9 +31,14 @@ pub fn rewrite(view: Analysis, plan: &FilePlan, old: &str) -> Result<Rewrite> {
     let starts = |bytes: &[u8], name: &[u8], unit: usize| {
         (0..bytes.len()).step_by(unit).filter(|&at| bytes[at..].starts_with(name)).collect::<Vec<_>>()
     };
-    let (name, mut after) = (encode(old), before.clone());
-    let (in_text, in_bytes) = (starts(text.as_bytes(), old.as_bytes(), 1), starts(&before, &name, encode("a").len()));
+    let mut after = before.clone();
+    let mut places = rustc_hash::FxHashMap::default();
     for edit in plan.edits.iter().rev() {
+        let old = text.get(edit.at..edit.at + edit.length).ok_or_else(changed)?;
+        let name = encode(old);
+        let (in_text, in_bytes) = places
+            .entry(old)
+            .or_insert_with(|| (starts(text.as_bytes(), old.as_bytes(), 1), starts(&before, &name, encode("a").len())));
         let start =
             *in_text.binary_search(&edit.at).ok().and_then(|number| in_bytes.get(number)).ok_or_else(changed)?;
         after.splice(start..start + name.len(), encode(&edit.text));
@@ -41,7 +46,7 @@ pub fn rewrite(view: Analysis, plan: &FilePlan, old: &str) -> Result<Rewrite> {
     // Such a file has an encoding of its own, in which the name's UTF-8 would be other letters.
     let is_legacy = encoding.is_none() && std::str::from_utf8(&before).is_err();
     let is_garbled = is_legacy && plan.edits.iter().any(|edit| !edit.text.is_ascii());
-    if is_garbled || source::decode(&after).ok() != Some(plan.edited(&text, old)) {
+    if is_garbled || source::decode(&after).ok() != Some(plan.edited(&text)) {
         return Err(Error::new(format!("{path} cannot hold the new name in its encoding."), "Save it as UTF-8."));
     }
     Ok(Rewrite { path: path.to_owned(), moved_to: plan.moved_to.clone(), before, after })

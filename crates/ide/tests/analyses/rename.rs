@@ -16,7 +16,7 @@ fn renamed(fixture: &str, symbol: &str) -> Result<Vec<String>, String> {
         }
         let mut texts = before.clone();
         for file in &plan.files {
-            texts.insert(file.file.path().to_owned(), file.edited(&file.text, plan.old));
+            texts.insert(file.file.path().to_owned(), file.edited(&file.text));
         }
         Ok(texts.into_values().collect())
     })

@@ -2,7 +2,9 @@
 //!
 //! Each section of such a file is optional, and has its type in a file of this folder.
 
+pub mod bindings;
 mod names;
+mod patterns;
 
 use std::collections::BTreeMap;
 
@@ -23,6 +25,7 @@ pub struct Framework {
     pub implicit: Vec<String>,
     /// For a name, the functions that give such a value and the types whose values serve as one.
     pub gives: BTreeMap<String, OutsideNames>,
+    pub bound: Option<bindings::Bindings>,
 }
 
 impl Framework {

@@ -40,7 +40,7 @@ impl From<Written> for OutsideNames {
     }
 }
 
-fn expand(pattern: &str) -> Vec<String> {
+pub(super) fn expand(pattern: &str) -> Vec<String> {
     let Some((before, rest)) = pattern.split_once('{') else { return vec![pattern.to_owned()] };
     let (choices, after) = rest.split_once('}').unwrap_or((rest, ""));
     choices.split(',').flat_map(|choice| expand(&format!("{before}{}{after}", choice.trim()))).collect()

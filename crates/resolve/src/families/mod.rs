@@ -113,6 +113,19 @@ pub(crate) trait Family: Sync {
         false
     }
 
+    /// Adds the definitions that files find in a way of its own.
+    fn add_entries(&self, _path: &str, _facts: &Facts, _entries: &mut Vec<(Name, naksh_model::DefId)>) {}
+
+    /// What the build imports for a file that names it without an import.
+    fn auto_import(&self, _resolver: &mut Resolver, _file: FileId, _text: &str, _space: Space) -> Meaning {
+        Meaning::new()
+    }
+
+    /// Whether only the workspace can use what the file being resolved offers. `None` if its manifests do not say.
+    fn is_in_application(&self, _resolver: &mut Resolver) -> Option<bool> {
+        None
+    }
+
     /// Where a name that nothing binds comes from.
     fn origin_of_unbound(&self, _resolver: &mut Resolver, _file: FileId, _text: &str, _space: Space) -> Origin {
         Origin::UNNAMED

@@ -3,6 +3,7 @@
 //! Invariant: a rule matches what an expression stands for (`names.rs`) and the text that it has (`texts.rs`), never how
 //! it is spelled. Both read of another file only what the digests of recorded keys cover.
 
+pub(crate) mod bound;
 mod names;
 mod texts;
 

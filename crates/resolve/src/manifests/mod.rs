@@ -3,6 +3,7 @@
 //! Invariant: all that the resolver can learn here is covered by an [`Entry`] with a digest, and it records the entries
 //! that it reads. So a new version or script resolves nothing again, and a new dependency only its importers.
 
+mod aliases;
 pub(crate) mod cargo;
 pub(crate) mod go;
 pub(crate) mod jvm;
@@ -35,6 +36,7 @@ pub(crate) enum Entry {
     /// The workspace's own packages of a name.
     NodePackage,
     NodeDependency,
+    NuxtProjects,
     PythonProjects,
     PythonDependency,
     GoModules,
@@ -113,6 +115,7 @@ impl Manifests {
         matches!(paths::file_name(path), "Cargo.toml" | "go.mod" | "Package.swift")
             || jvm::is_manifest(path)
             || node::is_manifest(path)
+            || aliases::is_settings(path)
             || python::is_manifest(path)
     }
 

@@ -4,18 +4,22 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
+use super::aliases::{self, Alias};
 use super::{Entry, Ledger};
 use crate::paths;
 
 const BUILD_FOLDERS: [&str; 8] = ["dist", "build", "lib", "out", "esm", "cjs", "types", "dts"];
 const MAX_EXTENDS: usize = 16;
 const ENTRY_FIELDS: [&str; 4] = ["source", "module", "main", "types"];
+const OFFER_FIELDS: [&str; 6] = ["exports", "module", "types", "typings", "files", "peerDependencies"];
 const DEPENDENCY_FIELDS: [&str; 4] = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 
 #[derive(Default)]
 pub struct Candidates {
     /// The likeliest first.
     pub paths: Vec<String>,
+    /// Where the aliases of bundlers and test runners lead.
+    pub aliased: Vec<String>,
     /// The name is the workspace's own, so failing to find it does not mean that it is a dependency.
     pub is_own: bool,
     /// A configuration says where it is.
@@ -32,6 +36,10 @@ pub struct Projects {
     named: BTreeMap<String, BTreeSet<String>>,
     /// The settings in force below each folder that has a `tsconfig.json` or `jsconfig.json`.
     configs: BTreeMap<String, Vec<Config>>,
+    /// What the settings of bundlers and test runners in each folder say.
+    aliases: BTreeMap<String, Vec<Alias>>,
+    /// The folder of each Nuxt project, with those that may hold its sources.
+    nuxt: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Clone, Default, Hash)]
@@ -93,7 +101,51 @@ impl Projects {
             ledger.cover(Entry::NodeFolder.named(folder), &configs);
             projects.configs.insert(folder.to_owned(), configs);
         }
+        for (path, text) in files {
+            if aliases::is_settings(path) || paths::file_name(path) == "package.json" {
+                projects.add_aliases(path, text, ledger);
+            }
+        }
         projects
+    }
+
+    fn add_aliases(&mut self, path: &str, text: &str, ledger: &mut Ledger) {
+        let folder = paths::folder(path);
+        let mut found = aliases::read(folder, text);
+        if paths::file_name(path).starts_with("nuxt.config.") {
+            let sources = aliases::setting(text, "srcDir").map_or(vec!["app", ""], |source| vec![source]);
+            let sources: Vec<String> = sources.iter().map(|source| paths::join(folder, source)).collect();
+            found.extend(sources.iter().flat_map(|source| ["~", "@"].map(|name| aliases::of_folder(name, source))));
+            found.extend(["~~", "@@"].map(|name| aliases::of_folder(name, folder)));
+            found.push(aliases::of_folder("#shared", &paths::join(folder, "shared")));
+            ledger.cover(Entry::NuxtProjects.whole(), (folder, &sources));
+            self.nuxt.insert(folder.to_owned(), sources);
+        }
+        if found.is_empty() {
+            return;
+        }
+        // Settings may stand in a folder of their own, below the package that they are for.
+        let package = paths::ancestors(path).find(|folder| self.packages.contains_key(*folder)).unwrap_or(folder);
+        ledger.cover(Entry::NodeFolder.named(package), &found);
+        self.aliases.entry(package.to_owned()).or_default().extend(found);
+    }
+
+    /// The Nuxt project that holds a file, and the folders of its sources.
+    pub fn nuxt_around(&self, path: &str) -> Option<(&str, &[String])> {
+        let (root, sources) = paths::ancestors(path).find_map(|folder| self.nuxt.get_key_value(folder))?;
+        Some((root, sources))
+    }
+
+    /// Whether only the workspace can import a file. `None` if its package neither is private nor offers any.
+    pub fn is_application(&self, path: &str) -> Option<bool> {
+        let (folder, package) = paths::ancestors(path).find_map(|folder| self.packages.get_key_value(folder))?;
+        let stem = |path: &str| path.rsplit_once('.').map_or(path, |(stem, _)| stem).to_owned();
+        if OFFER_FIELDS.iter().any(|field| package.get(field).is_some())
+            || self.entries(folder).iter().any(|entry| stem(entry) == stem(path))
+        {
+            return Some(false);
+        }
+        (package["private"] == true).then_some(true)
     }
 
     fn add_package(&mut self, folder: &str, package: &Value, ledger: &mut Ledger) {
@@ -175,6 +227,8 @@ impl Projects {
             }
             found.paths.extend(config.base_url.as_ref().map(|base| paths::join(base, specifier)));
         }
+        let aliases = paths::ancestors(importer).filter_map(|folder| self.aliases.get(folder)).flatten();
+        found.aliased.extend(aliases.filter_map(|alias| alias.apply(specifier)));
         if let Some((folder, package)) =
             paths::ancestors(importer).find_map(|folder| self.packages.get_key_value(folder))
         {

@@ -11,11 +11,11 @@ use super::scopes::prefer;
 use super::types::{DefRef, Module, Origin, Type};
 use super::{Meaning, Resolver, Sense};
 
-pub(super) type Targets = SmallVec<[(SymbolRef, LinkKind); 2]>;
+pub(crate) type Targets = SmallVec<[(SymbolRef, LinkKind); 2]>;
 
 /// All that is found for one use.
 #[derive(Clone)]
-pub(super) struct Verdict {
+pub(crate) struct Verdict {
     pub outcome: Outcome,
     pub targets: Targets,
     /// A use may have targets and still be in doubt, as a member of a union of which one part is unknown.
@@ -68,6 +68,7 @@ pub(super) struct Judgement {
     pub uses: Vec<Verdict>,
     pub labels: Vec<Verdict>,
     pub hierarchy: Vec<Link>,
+    pub bound: crate::frameworks::bound::Found,
     /// Those that belong to no one use.
     pub faults: Vec<Fault>,
 }
@@ -77,16 +78,18 @@ impl Resolver<'_> {
         let count = self.facts(self.home).uses.len();
         self.memo.meanings.reserve(count);
         self.memo.values.reserve(count);
-        let uses = self.judge_uses();
+        let mut uses = self.judge_uses();
         let labels = self.judge_labels();
         let hierarchy = self.hierarchy();
         let faults = self.check_definitions(&hierarchy);
-        Judgement { uses, labels, hierarchy, faults }
+        let bound = self.find_bound(&mut uses, &labels);
+        Judgement { uses, labels, hierarchy, bound, faults }
     }
 
-    pub(super) fn link_file(&mut self, Judgement { uses, labels, hierarchy, faults }: Judgement) -> Links {
+    pub(super) fn link_file(&mut self, Judgement { uses, labels, hierarchy, bound, faults }: Judgement) -> Links {
         let mut links = gather(self.facts(self.home), uses, labels);
         links.faults.extend(faults);
+        bound.add_to(&mut links);
         links.proven.extend(hierarchy);
         links.packages = std::mem::take(&mut self.packages);
         links.proven.shrink_to_fit();

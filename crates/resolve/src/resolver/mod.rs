@@ -26,6 +26,7 @@ use crate::families::{self, Family, Inclusions, Rules};
 use crate::{Library, World};
 use calls::Callees;
 use lineage::Lineage;
+pub(crate) use links::Verdict;
 pub use links::all_undecided;
 pub use trace::{Trace, Traced, trace};
 use types::{DefRef, Env, Group, Module, Ty, Types};
@@ -110,6 +111,7 @@ pub(crate) struct Memo {
     /// Whether the type of a definition can be relied on.
     pub sure: FxHashMap<DefRef, bool>,
     pub classes: families::Classes,
+    pub bound: crate::frameworks::bound::Memo,
     /// Where a use has several faults, those after its first.
     pub further_faults: Vec<naksh_model::Fault>,
     /// For the expressions of the file being resolved, whether their type is known for sure.

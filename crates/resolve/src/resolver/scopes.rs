@@ -100,6 +100,10 @@ impl Resolver<'_> {
             return doubt(reason);
         }
         let family = self.family(file);
+        let found = family.auto_import(self, file, facts.names.text(spelled), space);
+        if !found.is_empty() {
+            return found;
+        }
         let is_global =
             family.rules().has_globals && !self.publishers(Table::Global.entry_in(dialect, name)).is_empty();
         if dialect.dynamic_names || family.rules().unbound_may_be_anything || is_global {

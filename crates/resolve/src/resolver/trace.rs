@@ -51,6 +51,9 @@ pub struct Trace {
     pub conversions: Vec<(Box<str>, Box<str>)>,
     /// The methods of types that have a base which the workspace does not declare.
     pub with_foreign_base: Vec<SymbolKey>,
+    /// The places where a framework reads a name, in the order of the text.
+    pub bound: Vec<crate::Bound>,
+    pub standing: crate::Standing,
     /// All of this holds until one of them changes.
     pub lookups: Vec<naksh_model::Key>,
 }
@@ -100,6 +103,8 @@ pub(super) fn finish(mut resolver: Resolver, judgement: Judgement) -> Trace {
     }
     trace.uses.sort_by_key(|mention| mention.at);
     trace.hierarchy = judgement.hierarchy;
+    trace.bound = judgement.bound.bounds;
+    trace.standing = resolver.standing();
     trace.faults.extend(judgement.faults);
     trace.conversions = resolver.conversions();
     for id in facts.def_ids().filter(|&id| facts[id].name.is_some()) {

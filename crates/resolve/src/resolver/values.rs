@@ -244,7 +244,7 @@ impl Resolver<'_> {
         let def = self.def(at);
         match (def.kind, def.value) {
             (DefKind::Variable | DefKind::Parameter | DefKind::Alias, Some(value)) => self.value(at.file, value),
-            (DefKind::Parameter, None) => self.parameter_from_context(at),
+            (DefKind::Parameter, None) => self.type_from_fixture(at).unwrap_or_else(|| self.parameter_from_context(at)),
             (DefKind::Variable | DefKind::Alias | DefKind::Extension, _) => Ty::UNKNOWN,
             (DefKind::Function | DefKind::Constructor | DefKind::Macro, _) => {
                 self.types.intern(Type::Function(smallvec![Hit::plain(at)]))

@@ -85,7 +85,8 @@ impl Project {
             }
             let (language, facts) = self.parse(file).map(|(language, facts, _)| (language, facts)).unzip();
             let dialect = language.map(|language| CATALOG.languages()[language].dialect());
-            let published = naksh_resolve::publish(self.path(file), facts.as_ref().zip(dialect));
+            let published =
+                naksh_resolve::publish(self.path(file), facts.as_ref().zip(dialect), naksh_syntax::frameworks());
             self.world.put(
                 file,
                 self.path(file).into(),

@@ -27,7 +27,9 @@ impl<'a> Lowerer<'a> {
             Note::VisibleIn(self.value(action.args.first(), node)?)
         } else {
             let callee = self.value(action.option(Setting::Value), node);
+            let was_in_attribute = std::mem::replace(&mut self.here.in_attribute, true);
             let args = self.all_values(&action.args[1..], node);
+            self.here.in_attribute = was_in_attribute;
             let written = self.text_of(*self.nodes(action.args.first(), node).first()?);
             let name = self.draft.intern(if written.len() > MAX_NAME_BYTES { "" } else { written });
             Note::Attribute {

@@ -8,6 +8,7 @@ use crate::tree::NodeId;
 
 /// A longer text is no path, title or key.
 const MAX_TEXT_BYTES: usize = 256;
+const MAX_QUERY_BYTES: usize = 4096;
 /// A longer list is data, and no table of a framework.
 const MAX_CONTENT_PARTS: usize = 500;
 /// A longer union of literal types becomes the types of its literals.
@@ -21,7 +22,26 @@ impl<'a> Lowerer<'a> {
             _ => self.value(action.args.first(), node)?,
         };
         let text = action.args.get(1).and_then(|term| self.literal_text(kind, term, node));
-        Some(self.share(Expr::Literal { kind, text, value }))
+        let literal = Expr::Literal { kind, text, value };
+        let is_text = matches!(kind, LiteralKind::String | LiteralKind::Word);
+        let Some(text) = text.filter(|&text| is_text && self.may_be_name(text)) else {
+            return Some(self.share(literal));
+        };
+        let literal = self.push(literal);
+        if let Some(&written) = self.nodes(action.args.get(1), node).first() {
+            let mut span = self.tree[written].span();
+            span.start += u32::from(kind == LiteralKind::Word && self.text_of(written).starts_with(':'));
+            self.draft.add_quote(text, literal, span);
+        }
+        Some(literal)
+    }
+
+    /// An attribute may hold a whole query.
+    fn may_be_name(&self, text: NameId) -> bool {
+        let text = self.draft.facts.names.text(text);
+        let is_plain = |c: char| c.is_alphanumeric() || "_-.:,?!\\".contains(c);
+        let is_name = text.contains(char::is_alphabetic) && text.chars().all(is_plain);
+        self.dialect.binds_names && !self.here.in_type && (is_name || self.here.in_attribute)
     }
 
     /// `joined(value, parts)` and `listed(value, parts)`: a copy of the value, which is known to hold the parts.
@@ -43,7 +63,8 @@ impl<'a> Lowerer<'a> {
             [only] => self.text_of(only),
             _ => return None,
         };
-        (text.len() <= MAX_TEXT_BYTES).then(|| self.draft.intern(text))
+        let most = if self.here.in_attribute { MAX_QUERY_BYTES } else { MAX_TEXT_BYTES };
+        (text.len() <= most).then(|| self.draft.intern(text))
     }
 
     /// Makes one union of `"a" | "b" | "c"`, which grammars nest as deeply as it is long.

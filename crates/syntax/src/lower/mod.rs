@@ -44,6 +44,7 @@ struct Context {
     in_type: bool,
     in_import: bool,
     in_pattern: bool,
+    in_attribute: bool,
     marks: Option<modifiers::Marks>,
     /// The end of the enclosing branch, and of the other arms after it.
     branch: (u32, u32),
@@ -96,6 +97,7 @@ pub fn lower<'a>(
         in_type: false,
         in_import: false,
         in_pattern: false,
+        in_attribute: false,
         marks: None,
         branch: (u32::MAX, u32::MAX),
         binder: bindings::Binder::default(),
@@ -332,6 +334,10 @@ impl<'a> Lowerer<'a> {
             Captures => self.captures(action, node),
             MacroBody => self.macro_body(action, node),
             Tolerate => self.tolerate(action, node),
+            Erase => {
+                let nodes = self.nodes(action.args.first(), node);
+                self.draft.erased.extend(nodes.iter().map(|&code| self.tree[code].span()));
+            }
             Convert => self.convert(action, node),
             Bind | Declare | Attribute | Param | Assign | Expect | Holds | Fails | Narrow | Outer => {
                 self.bind(action, node);

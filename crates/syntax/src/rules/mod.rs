@@ -153,6 +153,7 @@ pub enum Verb {
     Narrow,
     Outer,
     Tolerate,
+    Erase,
     // Ways to read.
     Scope,
     Branch,

@@ -21,7 +21,7 @@ fn arity(verb: Verb) -> RangeInclusive<usize> {
         Namespace | Package | Bind | Declare | Attribute | Glob | Returns | Result | Receiver | Outer => 1..=1,
         Restrict | VisibleIn | Roughly | Unpack => 1..=1,
         Tolerate | Captures => 1..=2,
-        MacroBody => 1..=1,
+        MacroBody | Erase => 1..=1,
         Expand => 3..=ANY,
         Literal(_) | Assign => 1..=2,
         Holds | Fails => 1..=3,

@@ -26,7 +26,7 @@ macro_rules! samples {
         }
     )*};
 }
-samples!(c cpp csharp go java javascript kotlin php python ruby rust swift tsx);
+samples!(c cpp csharp go java javascript kotlin php prisma python ruby rust swift tsx);
 
 #[test]
 fn a_package_of_very_many_parts_opens_few_namespaces() {

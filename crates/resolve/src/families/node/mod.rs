@@ -1,10 +1,11 @@
 //! The module rules of Node and TypeScript, aimed at source files rather than at what a build makes of them.
 
 mod library;
+mod nuxt;
 mod proofs;
 
 use naksh_model::{
-    Certainty, Def, DefKind, Expr, ExprId, Facts, FileId, Flags, LangItem, LinkKind, Name, ScopeId, Space, Use,
+    Certainty, Def, DefId, DefKind, Expr, ExprId, Facts, FileId, Flags, LangItem, LinkKind, Name, ScopeId, Space, Use,
 };
 
 use super::{Family, Rules};
@@ -87,8 +88,15 @@ impl Family for Node {
             resolver.manifests(Entry::NodeFolder.named(folder));
         }
         let projects = &resolver.manifests(Entry::NodePackage.named(package)).node;
-        let Candidates { paths, is_own, is_mapped, is_in_doubt } = projects.candidates(own, specifier);
+        let Candidates { paths, aliased, is_own, is_mapped, is_in_doubt } = projects.candidates(own, specifier);
         if let Some(module) = paths.iter().find_map(|path| module_at(resolver, path, specifier)) {
+            return Target::Inside(module);
+        }
+        // An alias that has the name of a dependency stands in for it in some builds only, as a mock does.
+        if !aliased.is_empty()
+            && !resolver.is_declared(Entry::NodeDependency.named(package))
+            && let Some(module) = aliased.iter().find_map(|path| module_at(resolver, path, specifier))
+        {
             return Target::Inside(module);
         }
         if is_own {
@@ -105,6 +113,22 @@ impl Family for Node {
             return Target::Outside(resolver.package(package));
         }
         Target::Outside(Origin::Undeclared)
+    }
+
+    fn add_entries(&self, path: &str, facts: &Facts, entries: &mut Vec<(Name, DefId)>) {
+        nuxt::add_entries(path, facts, entries);
+    }
+
+    fn auto_import(&self, resolver: &mut Resolver, file: FileId, text: &str, space: Space) -> Meaning {
+        nuxt::auto_import(resolver, file, text, space)
+    }
+
+    fn is_in_application(&self, resolver: &mut Resolver) -> Option<bool> {
+        let path = resolver.path(resolver.home);
+        for folder in paths::ancestors(path) {
+            resolver.manifests(Entry::NodeFolder.named(folder));
+        }
+        resolver.world.manifests().node.is_application(path)
     }
 
     /// The default import of a CommonJS module is the module.

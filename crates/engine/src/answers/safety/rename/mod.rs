@@ -61,10 +61,12 @@ fn propose(
             return Ok(Reply::Fields(api::Rename::Refused(api::RefusedRename { head, conflicts, conflicts_total })));
         }
     };
-    let rewrites = plan.files.iter().map(|file| rewrite(view.analysis, file, plan.old)).collect::<Result<Vec<_>>>()?;
+    let rewrites = plan.files.iter().map(|file| rewrite(view.analysis, file)).collect::<Result<Vec<_>>>()?;
     let id = id_of(&rewrites);
     let mut plan_id = None;
-    if !plan.doubts.is_empty() && arguments.possible.is_none() {
+    if let Some(Obstacle { file, line, why }) = &plan.held_back {
+        head.reason = Some(format!("{}:{line}: {why}", file.path()));
+    } else if !plan.doubts.is_empty() && arguments.possible.is_none() {
         let doubts = plan.doubts.len();
         head.reason =
             Some(format!("{doubts} place(s) could not be decided. Read them, then set possible to include or skip."));
@@ -87,7 +89,7 @@ fn propose(
     let graph_edits = count(Confidence::Graph);
     let text_search_edits = count(Confidence::TextSearch);
     let (possible, possible_total) = view.page.of_any(&plan.doubts, 20, show);
-    let (changes, changes_total) = view.page.of(&plan.files, 100, |file| show_file(view, file, plan.old, head.applied));
+    let (changes, changes_total) = view.page.of(&plan.files, 100, |file| show_file(view, file, head.applied));
     Ok(Reply::Fields(api::Rename::Planned(api::PlannedRename {
         head,
         plan_id,
@@ -113,7 +115,7 @@ fn id_of(rewrites: &[Rewrite]) -> String {
 }
 
 /// Each line once: as it will be, or only its number when that is done.
-fn show_file(view: View, plan: &FilePlan, old: &str, is_applied: bool) -> api::FileEdits {
+fn show_file(view: View, plan: &FilePlan, is_applied: bool) -> api::FileEdits {
     let lines = naksh_syntax::Lines::new(&plan.text);
     let mut by_line: BTreeMap<u32, Vec<_>> = BTreeMap::new();
     for edit in &plan.edits {
@@ -124,7 +126,7 @@ fn show_file(view: View, plan: &FilePlan, old: &str, is_applied: bool) -> api::F
     if is_applied {
         return api::FileEdits { file, edits: None, lines: Some(by_line.into_keys().collect()), moved_to };
     }
-    let edited = plan.edited(&plan.shown, old);
+    let edited = plan.edited(&plan.shown);
     let after: Vec<&str> = edited.lines().collect();
     let mut edits = Vec::new();
     for (line, own) in by_line {

@@ -1,7 +1,10 @@
 //! Functions and types that nothing can be using. Any doubt keeps one off the list.
 
+mod exports;
+
 use naksh_index::{File, Node, Role, Sandbox, is_override};
 use naksh_model::{Flags, SymbolKind};
+use naksh_resolve::Trace;
 use naksh_search::Pattern;
 use rayon::prelude::*;
 
@@ -11,19 +14,27 @@ impl<'a> Analysis<'a> {
     pub fn dead_code(self, sandbox: &mut Sandbox, files: Vec<&'a File>) -> Vec<Node<'a>> {
         let files = files.into_iter().filter(|file| file.record.role == Role::Source);
         let nodes = files.flat_map(|file| file.symbols().iter().map(move |symbol| Node { file, symbol: Some(symbol) }));
-        let mut unused: Vec<Node> = nodes.filter(|&node| is_unlinked(self, node) && !is_offered(self, node)).collect();
-        let methods = unused.iter().filter(|node| node.kind() == SymbolKind::Method);
-        let mut holders: Vec<_> = methods.map(|node| node.file.id).collect();
+        let unlinked = nodes.filter(|&node| is_unlinked(self, node) && !is_run_unnamed(self, node));
+        let (mut exported, mut unused): (Vec<Node>, Vec<Node>) = unlinked.partition(|&node| is_offered(self, node));
+        exported.retain(|&node| exports::is_judged(node));
+        unused.extend(exports::unreachable(self, sandbox, exported));
+        let is_unnamed = |&node: &Node| !self.cancel.is_cancelled() && !may_be_found_by_name(self, node);
+        let mut unused: Vec<Node> = unused.into_par_iter().filter(is_unnamed).collect();
+        unused.sort_by_key(|node| (node.file.path(), node.lines()));
+        let mut holders: Vec<_> = unused.iter().map(|node| node.file.id).collect();
         holders.dedup();
         let traces = sandbox.trace(&holders);
-        unused.retain(|node| {
-            traces.get(&node.file.id).is_none_or(|trace| !trace.with_foreign_base.contains(&node.reference().key))
-        });
+        unused.retain(|&node| traces.get(&node.file.id).is_none_or(|trace| !is_held(self, trace, node)));
         unused
-            .into_par_iter()
-            .filter(|&node| !self.cancel.is_cancelled() && !may_be_found_by_name(self, node))
-            .collect()
     }
+}
+
+/// Whether a library or a framework uses it, or something in it.
+fn is_held(view: Analysis, trace: &Trace, node: Node) -> bool {
+    let keys: Vec<_> = view.with_members(node).into_iter().map(|id| view.index.node(id).reference().key).collect();
+    trace.with_foreign_base.contains(&node.reference().key)
+        || trace.standing.is_history
+        || trace.standing.pins.iter().any(|pin| keys.contains(&pin.symbol))
 }
 
 fn is_unlinked(view: Analysis, node: Node) -> bool {
@@ -48,7 +59,7 @@ fn is_unlinked(view: Analysis, node: Node) -> bool {
             .all(|arrow| members.binary_search(&arrow.other).is_ok())
 }
 
-/// Whether code outside the workspace, or the runtime, can call it.
+/// Whether code outside the workspace can name it.
 fn is_offered(view: Analysis, node: Node) -> bool {
     let (Some(symbol), Some(language)) = (node.symbol, view.language(node.file)) else { return true };
     let conventions = language.conventions();
@@ -56,14 +67,27 @@ fn is_offered(view: Analysis, node: Node) -> bool {
         view.index.file_at(format!("{}/{name}", node.file.folder()).trim_start_matches('/')).is_none()
     });
     // An object of a private class can still be handed out.
-    let is_public = if symbol.kind == SymbolKind::Method {
-        symbol.is_public && !is_script
-    } else {
-        node.is_exported() && !is_script
-    };
+    !is_script && if symbol.kind == SymbolKind::Method { symbol.is_public } else { node.is_exported() }
+}
+
+/// Whether the language uses it although no code names it.
+fn is_run_unnamed(view: Analysis, node: Node) -> bool {
+    let (Some(symbol), Some(language)) = (node.symbol, view.language(node.file)) else { return true };
+    let conventions = language.conventions();
     let holds_entry =
         view.with_members(node).into_iter().any(|member| conventions.is_entry_point(view.index.node(member).name()));
-    is_public || holds_entry || symbol.flags.contains(Flags::SIGNATURE) || conventions.is_called_by_name(symbol.name())
+    // A literal is often handed whole to a library, which reads its keys.
+    let is_key = conventions.has_structural_shapes
+        && symbol.kind == SymbolKind::Method
+        && node
+            .parent()
+            .is_none_or(|holder| holder.kind() != SymbolKind::Class || holder.label() != symbol.container());
+    holds_entry
+        || is_key
+        || symbol.flags.intersects(Flags::SIGNATURE | Flags::IN_PLACE | Flags::OVERRIDE)
+        || conventions.is_called_by_name(symbol.name())
+        || !conventions.is_identifier(symbol.name())
+        || node.file.record.outline.is_erased(symbol.name_line)
 }
 
 /// Through a decorator, a string, a template, a setting, or a name that is put together at run time.
@@ -76,14 +100,24 @@ fn may_be_found_by_name(view: Analysis, node: Node) -> bool {
     let Some(conventions) = view.language(node.file).map(|language| language.conventions()) else { return true };
     let details = node.file.record.outline.details(symbol);
     let text = view.indexer.text(node.file);
-    let is_marked = details.attributes.iter().any(|name| !conventions.inert_attributes.contains(name));
+    let is_marked = view.with_members(node).into_iter().filter_map(|id| view.index.node(id).symbol).any(|member| {
+        node.file
+            .record
+            .outline
+            .details(member)
+            .attributes
+            .iter()
+            .any(|name| !conventions.inert_attributes.contains(name))
+    });
     let is_built = symbol.name().match_indices('_').filter(|(at, _)| *at > 1).any(|(at, _)| {
         let start = &symbol.name()[..=at];
         ["\"", "'"]
             .iter()
             .any(|quote| [*quote, "%", "{"].iter().any(|next| text.contains(&format!("{quote}{start}{next}"))))
     });
-    let is_subclass = conventions.bases_find_subclasses && !details.bases.is_empty();
+    // A framework may look for all that derives from a base of its own.
+    let is_subclass = !details.bases.is_empty()
+        && (conventions.bases_find_subclasses || is_offered(view, node) && !conventions.public_by_export);
     let is_unexplained = |&(file, line, _): &(&naksh_index::File, u32, usize)| {
         let is_own = file.id == node.file.id && (symbol.doc_line..=symbol.end_line).contains(&line);
         let explains = |other: &naksh_model::Symbol| {
