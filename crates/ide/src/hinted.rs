@@ -1,7 +1,8 @@
 //! The places that may use a symbol although no scope or type can say so: strings, templates and unread files.
 
 use naksh_index::{Content, File, Record};
-use naksh_model::{FileId, Hint, HintKind, Key, LinkKind, Name, Symbol, SymbolKey, SymbolKind, SymbolRef};
+use naksh_model::template::property_of;
+use naksh_model::{Doubt, FileId, Hint, HintKind, Key, LinkKind, Name, Symbol, SymbolKey, SymbolKind, SymbolRef};
 use naksh_syntax::hints;
 use naksh_vfs::source;
 
@@ -39,10 +40,43 @@ impl<'a> Analysis<'a> {
         });
         let languages = self.indexer.catalog.languages();
         let has_accessors = record.language().is_some_and(|language| languages[language].conventions().has_accessors);
-        if let Some(property) = property_of(symbol).filter(|_| has_accessors) {
+        if !is_local {
+            sites.extend(self.undecided_in_templates(symbol.name(), &wanted));
+        }
+        let is_accessor = has_accessors && symbol.kind == SymbolKind::Method;
+        if let Some(property) = property_of(symbol.name()).filter(|_| is_accessor) {
+            sites.extend(self.undecided_in_templates(&property, &wanted));
             let is_in_template =
                 |_: &File, hint: &Hint| matches!(hint.kind, HintKind::Template | HintKind::TemplateMember);
             sites.extend(self.sites_of_hints(&property, is_in_template));
+        }
+        sites
+    }
+
+    /// A template with a language of its own may be rendered by any other.
+    fn undecided_in_templates(self, name: &str, wanted: &Wanted) -> Vec<Site<'a>> {
+        let languages = self.indexer.catalog.languages();
+        let family = |record: &Record| record.language().map(|language| languages[language].dialect().modules);
+        let name = Name::of(name);
+        let mut sites = Vec::new();
+        for user in self.index.files_in_doubt_of(name) {
+            if family(&user.record) != family(wanted.record) && family(&user.record) != Some(Default::default()) {
+                continue;
+            }
+            for mention in user.undecided_named(name) {
+                let is_member = matches!(mention.doubt, Doubt::UnknownReceiver | Doubt::NoSuchMember);
+                let is_in_markup = user.record.outline.markup.iter().any(|span| span.contains(mention.at));
+                if is_in_markup && (!is_member || wanted.is_member || wanted.symbol.kind.is_callable()) {
+                    let doubt = Some(explanation(user, HintKind::Template));
+                    sites.push(Site {
+                        file: user,
+                        line: mention.line,
+                        kind: mention.kind,
+                        within: mention.source,
+                        doubt,
+                    });
+                }
+            }
         }
         sites
     }
@@ -66,7 +100,9 @@ impl<'a> Analysis<'a> {
         let languages = self.indexer.catalog.languages();
         let family = |language: Option<usize>| language.map(|language| languages[language].dialect().modules);
         let own_family = family(wanted.record.written_in);
-        let is_kin = family(user.record.written_in).is_none_or(|family| Some(family) == own_family);
+        let is_kin = family(user.record.written_in).is_none_or(|family| {
+            Some(family) == own_family || family == Default::default() && hints::is_template(user.path())
+        });
         match hint.kind {
             HintKind::Template => true,
             HintKind::TemplateMember => wanted.is_member || wanted.symbol.kind.is_callable(),
@@ -124,13 +160,6 @@ impl<'a> Analysis<'a> {
             Err(_) => vec![1],
         }
     }
-}
-
-/// A template calls `getPrice` as `price`.
-fn property_of(symbol: &Symbol) -> Option<String> {
-    let rest = ["get", "set", "is", "has"].iter().find_map(|verb| symbol.name().strip_prefix(verb))?;
-    let first = rest.chars().next().filter(|first| first.is_uppercase() && symbol.kind == SymbolKind::Method)?;
-    Some(first.to_lowercase().chain(rest.chars().skip(1)).collect())
 }
 
 fn knows(user: &File, file: FileId) -> bool {

@@ -102,8 +102,7 @@ impl Record {
         record.macros = crate::macros::offered(catalog, path, text);
         record.secrets = source::mask(text, language.is_some());
         let text = text.as_str();
-        let mut hints =
-            if language.is_none() || hints::is_template(path) { hints::in_text(path, text) } else { Vec::new() };
+        let mut hints = Vec::new();
         let mut facts = None;
         record.content = match language {
             None => Content::Text,
@@ -121,6 +120,11 @@ impl Record {
                 }
             }
         };
+        if hints::is_template(path) {
+            hints.extend(hints::in_template(path, text, facts.as_ref()));
+        } else if language.is_none() {
+            hints.extend(hints::in_text(path, text));
+        }
         if facts.is_none() && record.written_in.is_some() {
             hints.extend(hints::unread(text));
         }

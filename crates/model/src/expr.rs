@@ -115,6 +115,8 @@ pub enum Expr {
         specifier: NameId,
         scope: ScopeId,
     },
+    /// The template that the file's rendering of this number names.
+    Rendered(u32),
     /// The namespace that holds all top-level namespaces.
     Root,
     /// Its length is not known if a part is [`Expr::Spread`].

@@ -267,6 +267,7 @@ pub struct Facts {
     pub visible_in: Vec<(DefId, ExprId)>,
     /// The name that the file gives its own package, in languages where the folder does not decide it.
     pub package: Option<NameId>,
+    pub templating: Option<Box<crate::Templating>>,
     /// Some of its definitions may have been lost.
     pub has_syntax_errors: bool,
     #[serde(skip)]

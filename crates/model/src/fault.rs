@@ -31,6 +31,7 @@ pub struct Fault {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum FaultKind {
     MissingModule,
+    MissingTemplate,
     /// `owner`, a module or a type, has no such name. `nearest` is the most alike of those that it has.
     MissingMember {
         owner: Box<str>,

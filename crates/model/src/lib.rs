@@ -21,6 +21,7 @@ mod postings;
 mod shared_vec;
 mod span;
 mod symbol;
+pub mod template;
 
 pub use content::{Content, ContentKind};
 pub use details::{Details, DetailsId, PackedDetails, Parameter};
@@ -31,6 +32,9 @@ pub use facts::{
     Unpacking, Use, last_name,
 };
 pub use fault::{Certainty, Counted, Fault, FaultKind, Flaw, OverrideFlaw};
+pub use framework::templates::{
+    RenderCall, Templates, ViewClass, ViewComponent, ViewController, ViewHandlers, ViewOffer,
+};
 pub use framework::*;
 pub use hint::{Hint, HintKind, Hints};
 pub use keyed_files::KeyedFiles;
@@ -46,3 +50,4 @@ pub use span::Span;
 pub use symbol::{
     FileId, Outline, Symbol, SymbolKey, SymbolKind, SymbolRef, SyntaxError, TestBlock, TestRole, Wording,
 };
+pub use template::{Markup, Rendering, Templating};

@@ -175,6 +175,8 @@ pub struct Outline {
     pub syntax_errors: Box<[SyntaxError]>,
     /// The first and last lines of the code that only type checkers read.
     pub erased: Box<[(u32, u32)]>,
+    /// The stretches of it that are a template.
+    pub markup: Box<[crate::Span]>,
     details: PackedDetails,
     #[serde(skip)]
     lookups: OutlineLookups,

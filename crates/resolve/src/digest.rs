@@ -5,7 +5,8 @@
 
 use std::hash::{Hash, Hasher};
 
-use naksh_model::{DefId, DefKind, Dialect, Expr, ExprId, Facts, Flags, NameId, ScopeId};
+use naksh_model::template::Conditioned;
+use naksh_model::{DefId, DefKind, Dialect, Expr, ExprId, Facts, Flags, NameId, Rendering, ScopeId};
 use rustc_hash::FxHasher;
 
 use crate::families;
@@ -44,6 +45,29 @@ impl<'a> Digester<'a> {
             self.add((glob.flags, glob.visibility));
             self.place(glob.scope);
             self.pending.push(Part::Expr(glob.module));
+        }
+        self.finish()
+    }
+
+    pub fn value(&mut self, value: ExprId) -> u32 {
+        self.exprs(&[value]);
+        self.finish()
+    }
+
+    /// `markup` is the hash of the file, if it is a template.
+    pub fn rendering(&mut self, rendering: &Rendering, markup: u64) -> u32 {
+        self.name(Some(rendering.path));
+        self.add((markup, rendering.finding, rendering.claim, rendering.is_open));
+        self.exprs(rendering.subject.as_slice());
+        for &(name, value) in &rendering.values {
+            self.name(Some(name));
+            self.exprs(&[value]);
+        }
+        self.add(rendering.condition.map(|condition| (condition.framework, condition.rule)));
+        match rendering.condition.map(|condition| condition.on) {
+            Some(Conditioned::Callee(callee)) => self.exprs(&[callee]),
+            Some(Conditioned::Bases(class) | Conditioned::Handlers(class)) => self.pending.push(Part::Def(class)),
+            None => {}
         }
         self.finish()
     }
@@ -160,6 +184,7 @@ impl<'a> Digester<'a> {
             }
             Expr::This(scope) | Expr::Super(scope) => self.place(scope),
             Expr::Builtin(name) => self.name(Some(name)),
+            Expr::Rendered(place) => self.name(Some(facts.renderings()[place as usize].path)),
             Expr::Module { specifier, scope } => {
                 self.name(Some(specifier));
                 self.place(scope);

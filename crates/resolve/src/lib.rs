@@ -16,6 +16,7 @@ mod modules;
 pub mod paths;
 mod publish;
 mod resolver;
+mod templates;
 mod world;
 
 pub use frameworks::bound::{Bound, Form, Pin, Spelling, Standing, Tie};

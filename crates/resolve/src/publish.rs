@@ -72,6 +72,14 @@ pub(crate) enum Table {
     Offered,
     /// What the rules of frameworks let a string or a parameter name.
     Bound,
+    /// The files that render a template, by the name of its file, its folder or its part.
+    Rendered,
+    /// The templates that define a part of a name.
+    TemplatePart,
+    /// The ends of the paths of the folders that hold templates.
+    TemplateFolder,
+    /// What every template can name.
+    ForTemplates,
 }
 
 impl Table {
@@ -157,6 +165,7 @@ impl Publication<'_> {
         if family.rules().members_come_from_anywhere {
             self.add_assigned_members();
         }
+        self.add_templating();
         family.publish(self);
         bound::publish_signs(frameworks, self);
     }

@@ -8,8 +8,8 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use crate::data;
 use crate::language::{Language, Spec};
+use crate::{data, templates};
 
 pub(crate) fn built_in_grammar(name: &str) -> Option<tree_sitter::Language> {
     let grammar = match name {
@@ -47,6 +47,8 @@ pub struct Catalog {
     languages: Vec<Arc<Language>>,
     by_extension: FxHashMap<String, usize>,
     claims: Vec<Claim>,
+    /// The extensions that the user has given a language.
+    assigned: Vec<String>,
 }
 
 struct Claim {
@@ -59,7 +61,12 @@ impl Catalog {
     /// `custom` maps extensions to the names of languages.
     pub fn new(provisioned: &[Provisioned], custom: &BTreeMap<String, String>) -> Result<Catalog, String> {
         crate::tree::choose_allocator();
-        let mut catalog = Catalog { languages: Vec::new(), by_extension: FxHashMap::default(), claims: Vec::new() };
+        let mut catalog = Catalog {
+            languages: Vec::new(),
+            by_extension: FxHashMap::default(),
+            claims: Vec::new(),
+            assigned: Vec::new(),
+        };
         for name in data::names().filter_map(|file| file.strip_suffix("/language.toml")) {
             let spec: Spec = settings(name)?.try_into().map_err(|error| format!("grammars/{name}: {error}"))?;
             let language = catalog.languages.len();
@@ -109,6 +116,9 @@ impl Catalog {
         let name = path.rsplit('/').next()?;
         let Some((_, extension)) = name.rsplit_once('.') else { return self.detect_script(name, text) };
         let extension = extension.to_lowercase();
+        if let Some(template) = templates::language_of(name, text).filter(|_| !self.assigned.contains(&extension)) {
+            return self.position(template);
+        }
         let claimed = self.claims.iter().filter(|claim| claim.extension == extension).find(|claim| {
             let compile = || Regex::new(&self.languages[claim.language].spec.claims[&extension]).ok();
             claim.pattern.get_or_init(compile).as_ref().is_some_and(|pattern| pattern.is_match(text))
@@ -134,6 +144,7 @@ impl Catalog {
         })?;
         let extension = extension.trim_start_matches('.').to_lowercase();
         self.claims.retain(|claim| claim.extension != extension);
+        self.assigned.push(extension.clone());
         self.by_extension.insert(extension, language);
         Ok(())
     }

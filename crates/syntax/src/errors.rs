@@ -1,13 +1,14 @@
 //! Where a grammar could not read a file.
 
-use naksh_model::SyntaxError;
+use naksh_model::{Span, SyntaxError};
 use tree_sitter::Tree;
 
 use crate::Lines;
 
 const MAX_ERRORS: usize = 100;
 
-pub fn find(tree: &Tree, text: &str) -> Box<[SyntaxError]> {
+/// `place` says where bytes of the tree are in `text`.
+pub fn find(tree: &Tree, text: &str, place: impl Fn(Span) -> Span) -> Box<[SyntaxError]> {
     if !tree.root_node().has_error() {
         return Box::default();
     }
@@ -22,10 +23,10 @@ pub fn find(tree: &Tree, text: &str) -> Box<[SyntaxError]> {
         }
         // What is missing may be a token that has no node, and then its parent stands for it.
         if pending.len() == before {
-            let start = node.start_byte() as u32;
+            let Span { start, end } = place(node.byte_range().into());
             errors.push(SyntaxError {
                 start_line: lines.line_of(start),
-                end_line: lines.line_of((node.end_byte() as u32).saturating_sub(1).max(start)),
+                end_line: lines.line_of(end.saturating_sub(1).max(start)),
                 missing: node.is_missing().then(|| node.kind().into()),
             });
         }

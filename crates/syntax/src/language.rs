@@ -5,11 +5,12 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use bumpalo::Bump;
-use naksh_model::{Dialect, Facts, Hint, Outline};
+use naksh_model::{Dialect, Facts, Hint, Outline, SyntaxError};
 use serde::Deserialize;
 
 use crate::catalog::{Provisioned, built_in_grammar};
 use crate::data;
+use crate::draft::Draft;
 use crate::fuel::Fuel;
 use crate::lower::Expanding;
 use crate::macros::{self, Asked, Definition, Macro, Surroundings};
@@ -17,6 +18,7 @@ use crate::masks::{Masks, with_names_restored};
 use crate::preprocessor::{self, Prepared};
 use crate::rules::{self, Rules};
 use crate::tags::Tags;
+use crate::templates::{self, Hosted, Syntax, Woven};
 use crate::{Conventions, ParseError, Testing, errors, hints, library, lower, tree};
 
 /// The contents of a `language.toml`.
@@ -41,8 +43,8 @@ pub(crate) struct Spec {
     pub macros: Option<String>,
     /// Its text goes through the C preprocessor.
     pub preprocessed: bool,
-    /// A pattern whose first group finds the code in a file that holds other things too.
-    pub code: Option<String>,
+    /// The reader of a file that holds other things than code.
+    pub markup: Option<Syntax>,
     /// Patterns whose groups find syntax that the grammar lacks. It is blanked before parsing.
     pub masks: Vec<String>,
     /// A pattern whose group finds a name that the grammar gives a syntax of its own. It is parsed as any other name.
@@ -116,7 +118,11 @@ impl Language {
 
     /// `shown` is `text` with some bytes covered. The tree and the names come from `text`; all wording from `shown`.
     pub fn parse_hiding(&self, text: &str, shown: &str, around: Surroundings) -> Result<Parsed, ParseError> {
-        self.parse_code(text, shown, self.prepare(text)?, around)
+        match self.spec.markup {
+            Some(Syntax::Own(syntax)) => Ok(self.finish(syntax.read(text), shown, Box::default())),
+            Some(Syntax::Hosted(syntax)) => self.parse_hosted(syntax, text, shown),
+            None => self.parse_code(text, shown, self.prepare(text)?, around),
+        }
     }
 
     fn prepare<'t>(&self, text: &'t str) -> Result<Prepared<'t>, ParseError> {
@@ -151,6 +157,18 @@ impl Language {
 
     /// The bytes of comments and strings, in order.
     pub fn prose(&self, text: &str) -> Result<Vec<Range<usize>>, ParseError> {
+        let woven = match self.spec.markup {
+            Some(Syntax::Own(_)) => return Ok(std::iter::once(0..text.len()).collect()),
+            Some(Syntax::Hosted(syntax)) => syntax.weave(text).unwrap_or_else(|| syntax.weave_less(text)),
+            None => return self.prose_of_code(text),
+        };
+        let mut found = woven.gaps();
+        found.extend(self.prose_of_code(&woven.code)?.into_iter().map(|bytes| woven.place(bytes.into()).bytes()));
+        found.sort_by_key(|bytes| bytes.start);
+        Ok(found)
+    }
+
+    fn prose_of_code(&self, text: &str) -> Result<Vec<Range<usize>>, ParseError> {
         let tree = self.tree_of(text)?;
         let (mut found, mut pending) = (Vec::new(), vec![tree.root_node()]);
         while let Some(node) = pending.pop() {
@@ -192,17 +210,55 @@ impl Language {
         let fuel = Fuel::for_text(&code);
         let tree = tree::parse(&reader.grammar, &code, &fuel)?;
         let text = &*with_names_restored(text, shown, &tree);
-        let has_syntax_errors = tree.root_node().has_error();
-        let syntax_errors = errors::find(&tree, text);
+        let syntax_errors = errors::find(&tree, text, |bytes| bytes);
         let arena = Bump::new();
         let expanding = Expanding::new(around, &reader.library_macros, &arena);
         let mut draft = match &reader.method {
-            Method::Rules(rules) => lower::lower(tree, text, rules, self.dialect(), expanding, fuel)?,
+            Method::Rules(rules) => lower::lower(tree, text, None, rules, self.dialect(), expanding, fuel)?,
             Method::Tags(tags) => tags.draft(&tree, text),
         };
         blanked.into_iter().for_each(|bytes| draft.words(text, bytes));
         draft.facts.tolerated.extend(reader.masks.waived_lines(text).map(|span| (span, naksh_model::Failure::Any)));
         draft.facts.tolerated.extend(conditional.into_iter().map(|bytes| (bytes.into(), naksh_model::Failure::Any)));
+        templates::find_renderings(&mut draft, text, self.dialect());
+        Ok(self.finish(draft, text, syntax_errors))
+    }
+
+    fn parse_hosted(&self, syntax: Hosted, text: &str, shown: &str) -> Result<Parsed, ParseError> {
+        let reader = self.reader()?;
+        let parse = |woven: &Woven| {
+            let (code, blanked) = reader.masks.apply(&woven.code);
+            let fuel = Fuel::for_text(&code);
+            Ok::<_, ParseError>((tree::parse(&reader.grammar, &code, &fuel)?, blanked, fuel))
+        };
+        let mut woven = syntax.weave(text).unwrap_or_else(|| syntax.weave_less(text));
+        let (mut tree, mut blanked, mut fuel) = parse(&woven)?;
+        if tree.root_node().has_error() && syntax.is_component() {
+            woven = syntax.weave_less(text);
+            (tree, blanked, fuel) = parse(&woven)?;
+        }
+        let Method::Rules(rules) = &reader.method else { return Ok(self.finish(Draft::new(), shown, Box::default())) };
+        // An error in markup may be ours, in how we have woven it.
+        let is_code = woven.markup.spans.is_empty();
+        let syntax_errors =
+            if is_code { errors::find(&tree, shown, |bytes| woven.place(bytes)) } else { Box::default() };
+        let covered = woven.code_of(shown);
+        let code = with_names_restored(&woven.code, &covered, &tree).into_owned();
+        let arena = Bump::new();
+        let expanding = Expanding::new(Surroundings::NONE, &reader.library_macros, &arena);
+        let mut draft = lower::lower(tree, shown, Some((&woven, &code)), rules, self.dialect(), expanding, fuel)?;
+        let blanked = blanked.into_iter().map(|bytes| woven.place(bytes.into()).bytes());
+        blanked.chain(woven.unread.clone()).for_each(|bytes| draft.words(shown, bytes));
+        draft.facts.tolerated.extend(reader.masks.waived_lines(shown).map(|span| (span, naksh_model::Failure::Any)));
+        templates::settle(syntax, &mut woven, &mut draft, shown, self.dialect());
+        if syntax == Hosted::Notebook {
+            return Ok(self.finish(draft, &woven.without_gaps(shown), syntax_errors));
+        }
+        Ok(self.finish(draft, shown, syntax_errors))
+    }
+
+    fn finish(&self, mut draft: Draft, text: &str, syntax_errors: Box<[SyntaxError]>) -> Parsed {
+        let has_syntax_errors = !syntax_errors.is_empty();
         let asked = std::mem::take(&mut draft.asked);
         let mut read: Vec<u32> = draft.facts.uses.iter().map(|mention| mention.at).collect();
         read.extend(draft.sites.iter().map(|site| site.name.start));
@@ -210,7 +266,8 @@ impl Language {
         let hints = hints::in_code(text, &draft.marks, &read, has_syntax_errors, self.spec.names_in_strings);
         let (facts, mut outline) = draft.finish(text, &self.spec);
         outline.syntax_errors = syntax_errors;
-        Ok(Parsed { facts, outline, has_syntax_errors, hints, asked })
+        outline.markup = facts.markup().map(|markup| markup.spans[..].into()).unwrap_or_default();
+        Parsed { facts, outline, has_syntax_errors, hints, asked }
     }
 
     fn reader(&self) -> Result<&Reader, ParseError> {

@@ -21,6 +21,7 @@ mod outline;
 mod preprocessor;
 mod rules;
 mod tags;
+mod templates;
 mod testing;
 mod tree;
 mod visibility;

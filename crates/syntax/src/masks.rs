@@ -7,7 +7,6 @@ use regex::Regex;
 use crate::language::Spec;
 
 pub struct Masks {
-    code: Option<Regex>,
     unsupported: Vec<Regex>,
     missed_semicolon: Option<Regex>,
     waiver: Option<Regex>,
@@ -20,7 +19,6 @@ impl Masks {
         let compile =
             |pattern: &str| Regex::new(&pattern.replace(r"\b", r"(?-u:\b)")).map_err(|error| error.to_string());
         Ok(Masks {
-            code: spec.code.as_deref().map(compile).transpose()?,
             missed_semicolon: spec.missed_semicolon.as_deref().map(compile).transpose()?,
             waiver: spec.waiver.as_deref().map(compile).transpose()?,
             disguised: spec.disguised.as_deref().map(compile).transpose()?,
@@ -30,7 +28,7 @@ impl Masks {
 
     /// The text to parse, and the stretches that were blanked in it.
     pub fn apply<'t>(&self, text: &'t str) -> (Cow<'t, [u8]>, Vec<std::ops::Range<usize>>) {
-        let (mut bytes, mut blanked) = (Cow::Borrowed(text.as_bytes()), self.outside_code(text));
+        let (mut bytes, mut blanked) = (Cow::Borrowed(text.as_bytes()), Vec::new());
         for found in self.unsupported.iter().flat_map(|pattern| pattern.captures_iter(text)) {
             blanked.extend(found.iter().skip(1).flatten().map(|group| group.range()));
         }
@@ -60,18 +58,6 @@ impl Masks {
             Some(found.start() + found.as_str().rfind('\n')? + 1)
         };
         std::iter::successors(next(&0), next).filter(|&at| text[at..].starts_with([' ', '\t']))
-    }
-
-    /// The stretches of a file that are not code, such as the template of a component.
-    fn outside_code(&self, text: &str) -> Vec<std::ops::Range<usize>> {
-        let Some(pattern) = &self.code else { return Vec::new() };
-        let (mut gaps, mut from) = (Vec::new(), 0);
-        for code in pattern.captures_iter(text).filter_map(|found| found.get(1)) {
-            gaps.push(from..code.start());
-            from = code.end();
-        }
-        gaps.push(from..text.len());
-        gaps
     }
 }
 

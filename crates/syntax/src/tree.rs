@@ -142,6 +142,16 @@ impl Tree {
         self.nodes[child as usize].parent = parent;
     }
 
+    /// Moves each node to the place that `place` gives for it, and returns the places that the nodes had.
+    pub fn relocate(&mut self, place: impl Fn(naksh_model::Span) -> naksh_model::Span) -> Vec<naksh_model::Span> {
+        let former: Vec<_> = self.nodes.iter().map(Node::span).collect();
+        for node in &mut self.nodes {
+            let span = place(node.span());
+            (node.start, node.end) = (span.start, span.end);
+        }
+        former
+    }
+
     pub fn len(&self) -> usize {
         self.nodes.len()
     }

@@ -47,11 +47,15 @@ fn redirected(comparison: &Comparison) -> Vec<SymbolRef> {
             found.extend(is_changed.then_some(SymbolRef { file, key: now.within }));
         }
     }
-    // A test that is a callback is no symbol, so any change to its file counts.
+    // A test that is a callback is no symbol, and nor is markup, so any change to such a file counts.
     let view = comparison.view;
-    let is_script_test = |file: &FileId| view.index.file(*file).is_some_and(|file| view.has_callback_tests(file));
+    let counts_whole = |file: &FileId| {
+        view.index
+            .file(*file)
+            .is_some_and(|file| view.has_callback_tests(file) || !file.record.outline.markup.is_empty())
+    };
     found.extend(
-        comparison.changed.iter().copied().filter(is_script_test).map(|file| SymbolRef { file, key: SymbolKey::FILE }),
+        comparison.changed.iter().copied().filter(counts_whole).map(|file| SymbolRef { file, key: SymbolKey::FILE }),
     );
     found
 }

@@ -145,6 +145,7 @@ impl Comparison<'_> {
         let symbol = |target: Option<SymbolRef>| self.symbol(&self.after, target?);
         match &fault.kind {
             FaultKind::MissingModule => format!("there is no module {name}"),
+            FaultKind::MissingTemplate => format!("there is no template {name}"),
             FaultKind::MissingMember { owner, nearest: None } => format!("{owner} has no {name}"),
             FaultKind::MissingMember { owner, nearest: Some(nearest) } => {
                 format!("{owner} has no {name}; the nearest name is {nearest}")

@@ -24,8 +24,12 @@ pub fn find<'a>(view: Analysis<'a>, sandbox: &mut Sandbox, target: Node<'a>) -> 
         .into_iter()
         .map(|(file, ..)| file)
         .collect();
-    // A mask may cover a use.
-    files.extend(view.index.links_to(target.reference()).map(|(user, _)| user));
+    // A mask may cover a use, and a template may spell it otherwise, here or for an override.
+    for (file, namesake) in view.index.symbols_named(target.name()) {
+        let users = view.index.links_to(file.reference(namesake.key)).map(|(user, _)| user);
+        let is_target = file.reference(namesake.key) == target.reference();
+        files.extend(users.filter(|user| is_target || !user.record.outline.markup.is_empty()));
+    }
     // A framework may spell the name otherwise.
     files.extend(view.index.files_in_doubt_of(name));
     files.sort_by_key(|file| file.path());

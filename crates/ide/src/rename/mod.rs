@@ -9,6 +9,7 @@ mod family;
 mod plan;
 mod rewrite;
 mod shapes;
+mod templates;
 
 use naksh_index::{File, Node, Sandbox};
 use naksh_model::SymbolKind;

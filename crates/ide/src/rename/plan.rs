@@ -8,7 +8,7 @@ use naksh_resolve::{Trace, Traced};
 use naksh_syntax::{Lines, Parsed, Surroundings};
 
 use super::family::Family;
-use super::{Obstacle, Possible, Refusal, Request, bound, refuse, shapes};
+use super::{Obstacle, Possible, Refusal, Request, bound, refuse, shapes, templates};
 use crate::{Analysis, Site};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -125,7 +125,9 @@ impl<'a> Plan<'a> {
         for &file in &family.files {
             let text = view.indexer.unmasked_text(file);
             let shown = view.indexer.text(file);
-            let is_related = members.iter().any(|member| view.system(member.file) == view.system(file));
+            // A template with a language of its own may be rendered by any other.
+            let is_related = members.iter().any(|member| view.system(member.file) == view.system(file))
+                || !file.record.outline.markup.is_empty() && view.system(file) == Default::default();
             let code = view.language(file).zip(family.traces.get(&file.id)).and_then(|(language, trace)| {
                 Some(Code {
                     file,
@@ -190,6 +192,11 @@ impl<'a> Plan<'a> {
                     text: plan.new.to_owned(),
                     confidence: Confidence::TextSearch,
                 }));
+            }
+            if let Some(code) = &code {
+                let respelled = templates::respelled(family, &text, &code.parsed.facts, code.trace, old, plan.new);
+                edits.retain(|edit| !respelled.iter().any(|it| (it.at..it.at + it.length).contains(&edit.at)));
+                edits.extend(respelled);
             }
             edits.sort_by_key(|edit| edit.at);
             edits.dedup_by_key(|edit| edit.at);

@@ -5,6 +5,7 @@
 pub mod bindings;
 mod names;
 mod patterns;
+pub mod templates;
 
 use std::collections::BTreeMap;
 
@@ -26,6 +27,7 @@ pub struct Framework {
     /// For a name, the functions that give such a value and the types whose values serve as one.
     pub gives: BTreeMap<String, OutsideNames>,
     pub bound: Option<bindings::Bindings>,
+    pub templates: templates::Templates,
 }
 
 impl Framework {

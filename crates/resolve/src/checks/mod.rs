@@ -16,6 +16,7 @@ mod duplicates;
 mod grounds;
 mod implementations;
 mod literals;
+mod markup;
 mod members;
 mod names;
 mod nominal;
@@ -45,11 +46,22 @@ pub(crate) type Finding = (FaultKind, Certainty);
 impl<'w> Resolver<'w> {
     /// The first thing that is wrong with a use, given the doubt that resolving it left.
     pub fn check_use(&mut self, mention: &Use, doubt: Option<Doubt>) -> Option<Fault> {
+        let facts = self.facts(self.home);
+        let finding = match (facts[mention.expr], facts.markup_at(mention.at)) {
+            (naksh_model::Expr::Rendered(place), _) => self.check_template_name(place, doubt),
+            (_, Some(markup)) => self.check_in_markup(markup, mention, doubt),
+            _ => self.check_as_code(mention, doubt),
+        };
+        let finding = finding.filter(|_| !self.is_exhausted())?;
+        Some(self.fault_of(mention, finding))
+    }
+
+    fn check_as_code(&mut self, mention: &Use, doubt: Option<Doubt>) -> Option<Finding> {
         if let Some(finding) = self.check_shape_of_use(mention).or_else(|| self.check_awaited(mention)) {
-            return (!self.is_exhausted()).then(|| self.fault_of(mention, finding));
+            return Some(finding);
         }
         if let Some(proven) = self.check_use_of_class(mention) {
-            return Some(self.fault_of(mention, proven));
+            return Some(proven);
         }
         let finding = match doubt {
             Some(Doubt::Unparsed | Doubt::TooMuchWork) => None,
@@ -57,9 +69,7 @@ impl<'w> Resolver<'w> {
             None => self.check_arguments(mention).or_else(|| self.check_typed_access(mention)),
         };
         let finding = finding.or_else(|| self.check_unbound(mention, doubt)).or_else(|| self.check_instance(mention));
-        let finding = finding.or_else(|| self.check_by_family(mention, doubt));
-        let (kind, certainty) = finding.filter(|_| !self.is_exhausted())?;
-        Some(self.fault_of(mention, (kind, certainty)))
+        finding.or_else(|| self.check_by_family(mention, doubt))
     }
 
     fn check_by_family(&mut self, mention: &Use, doubt: Option<Doubt>) -> Option<Finding> {
@@ -116,6 +126,7 @@ impl<'w> Resolver<'w> {
         self.check_classes(&mut faults);
         self.check_shapes(&mut faults);
         self.check_annotations(&mut faults);
+        faults.retain(|fault| self.facts(self.home).markup_at(fault.span.start).is_none());
         if self.is_exhausted() { Vec::new() } else { faults }
     }
 

@@ -200,7 +200,9 @@ impl Resolver<'_> {
     /// The extensions of `ty`, which goes by `name`.
     pub fn extensions(&mut self, ty: Ty, name: Option<Name>) -> Vec<Ancestor> {
         let Some(name) = name else { return Vec::new() };
-        let entry = Table::Extension.entry_in(self.dialect(self.home), name);
+        // A template is not in the language of the types that it is given.
+        let declaring = if let Type::Instance { def, .. } = self.types[ty] { def.file } else { self.home };
+        let entry = Table::Extension.entry_in(self.dialect(declaring), name);
         let mut candidates = match self.types[ty] {
             Type::Instance { def, .. } if self.world.is_prelude(def.file) => {
                 self.published_by(def.file, entry).collect()

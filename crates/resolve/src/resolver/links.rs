@@ -226,6 +226,7 @@ impl Resolver<'_> {
         is_specifier: bool,
         targets: &mut Targets,
     ) -> Option<Doubt> {
+        let reads_call = self.dialect(self.home).reads_call || self.facts(self.home).reads_properties();
         let mut doubt = meaning.is_empty().then_some(Doubt::UnresolvedImport);
         for sense in meaning {
             match sense {
@@ -235,9 +236,7 @@ impl Resolver<'_> {
                     for hit in group {
                         let def = self.def(hit.def);
                         let kind = match kind {
-                            LinkKind::Read if def.kind.is_callable() && self.dialect(self.home).reads_call => {
-                                LinkKind::Call
-                            }
+                            LinkKind::Read if def.kind.is_callable() && reads_call => LinkKind::Call,
                             kind => kind,
                         };
                         let named = self.embedded_type(hit.def).unwrap_or(hit.def);

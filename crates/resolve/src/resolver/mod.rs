@@ -103,6 +103,7 @@ pub(crate) struct Memo {
     /// Types share their parts, so without this a walk would take exponential time.
     foreign: RefCell<FxHashMap<Ty, bool>>,
     pub inclusions: Inclusions,
+    pub templates: crate::templates::Memo,
     pub forms: crate::checks::Forms,
     pub frameworks: crate::frameworks::Memo,
     pub tested_calls: Option<Rc<FxHashMap<ExprId, naksh_model::Certainty>>>,

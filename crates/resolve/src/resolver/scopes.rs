@@ -88,6 +88,9 @@ impl Resolver<'_> {
                 break;
             }
         }
+        if let Some(found) = self.look_up_in_markup(file, start, position, spelled, space) {
+            return found;
+        }
         let found = self.at_root(file, name, space);
         if !found.is_empty() {
             return found;
@@ -106,7 +109,11 @@ impl Resolver<'_> {
         }
         let is_global =
             family.rules().has_globals && !self.publishers(Table::Global.entry_in(dialect, name)).is_empty();
-        if dialect.dynamic_names || family.rules().unbound_may_be_anything || is_global {
+        if dialect.dynamic_names
+            || family.rules().unbound_may_be_anything
+            || is_global
+            || self.may_be_given(file, position, space)
+        {
             return doubt(Doubt::Unbound);
         }
         let text = facts.names.text(spelled);

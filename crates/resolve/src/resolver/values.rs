@@ -23,11 +23,15 @@ impl Resolver<'_> {
             Expr::Name { name, scope, at, space } => self.look_up(file, scope, at, name, narrowed(space)),
             Expr::Member { object, name, space } => {
                 let receiver = self.value(file, object);
+                if facts.reads_properties() {
+                    return self.property(file, object, receiver, name, narrowed(space));
+                }
                 self.member_of_value(file, object, receiver, name, narrowed(space))
             }
             Expr::Payload { variant, subject, name } => self.payload(file, variant, subject, facts.names.name(name)),
             Expr::Case { subject, name, scope, at } => self.case(file, subject, name, scope, at),
             Expr::Builtin(name) => self.builtin(file, name, wanted),
+            Expr::Rendered(place) => self.rendered(file, place as usize),
             Expr::Module { specifier, scope } => self.load(file, scope, facts.names.text(specifier)),
             Expr::Def(id) if facts[id].kind != DefKind::Parameter => {
                 smallvec![Sense::Defs(smallvec![Hit::plain(DefRef { file, id })])]
@@ -60,6 +64,7 @@ impl Resolver<'_> {
             Expr::Member { .. } | Expr::Payload { .. } | Expr::Case { .. } | Expr::Builtin(_) | Expr::Module { .. } => {
                 self.named_value(file, expr)
             }
+            Expr::Rendered(_) => self.named_value(file, expr),
             Expr::Call { .. } => self.call_result(file, expr),
             Expr::Apply { base, args } => match self.value(file, base) {
                 function if matches!(self.types[function], Type::Function(_)) => {
@@ -173,6 +178,9 @@ impl Resolver<'_> {
     fn named_value(&mut self, file: FileId, expr: ExprId) -> Ty {
         let meaning = self.meaning(file, expr, Space::Any);
         let ty = self.value_of(&meaning);
+        if self.facts(file).reads_properties() {
+            return self.called_by_naming(ty);
+        }
         if self.rules(file).bare_structs_are_values
             && let Expr::Name { space: Space::Value, .. } | Expr::Member { space: Space::Value, .. } =
                 self.facts(file)[expr]
@@ -453,7 +461,9 @@ impl Resolver<'_> {
     }
 
     pub fn this(&mut self, file: FileId, scope: ScopeId) -> Ty {
-        let Some((owner, is_static)) = self.owner_of_this(file, scope) else { return Ty::UNKNOWN };
+        let Some((owner, is_static)) = self.owner_of_this(file, scope) else {
+            return self.subject_of_file(file, scope);
+        };
         let (facts, def) = (self.facts(file), self.def(owner));
         if def.kind.is_callable() {
             let assigns = |body| facts.defs_in(body).any(|id| facts[id].flags.contains(Flags::ASSIGNED));

@@ -10,6 +10,7 @@ mod native;
 mod python;
 mod scripts;
 mod support;
+mod templates;
 mod typescript;
 
 use naksh_model::{Certainty, Fault, FaultKind, FileId, Flaw, Outcome};

@@ -13,7 +13,7 @@ use regex::{Regex, RegexBuilder};
 use serde::Deserialize;
 
 pub(crate) use code::{Marks, in_code};
-pub use texts::{in_text, is_template, language_used_by, unread, unread_lines};
+pub use texts::{in_template, in_text, is_template, language_used_by, unread, unread_lines};
 
 use crate::data;
 

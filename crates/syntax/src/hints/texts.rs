@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use naksh_model::{Hint, HintKind};
+use naksh_model::{Facts, Hint, HintKind, Span, Use};
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
@@ -41,7 +41,7 @@ pub fn in_text(path: &str, text: &str) -> Vec<Hint> {
     let has_extension = path.rsplit('/').next().is_some_and(|name| name.contains('.'));
     let is_script = !has_extension && (text.starts_with("#!") || SCRIPT_FOLDER.is_match(path));
     if is_template(path) {
-        in_template(path, text)
+        in_template(path, text, None)
     } else if is_script {
         in_script(text)
     } else if text.len() <= LARGEST_SETTINGS && SETTINGS.is_match(path) && !LOCK_FILE.is_match(path) {
@@ -73,12 +73,22 @@ fn code_lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
     (1..).zip(text.lines()).filter(move |(_, line)| !is_comment(line))
 }
 
-fn in_template(path: &str, text: &str) -> Vec<Hint> {
-    let keep_line_ends = |comment: &regex::Captures| "\n".repeat(comment[0].matches('\n').count());
-    let text = &*TEMPLATE_COMMENT.replace_all(text, keep_line_ends);
+/// What `facts` have read is no hint.
+pub fn in_template(path: &str, text: &str, facts: Option<&Facts>) -> Vec<Hint> {
+    let facts = facts.filter(|facts| facts.markup().is_some() && !facts.has_syntax_errors);
+    let mut read: Vec<Span> = facts.iter().flat_map(|facts| facts.uses.iter().map(Use::span)).collect();
+    read.extend(facts.iter().flat_map(|facts| facts.defs.iter().map(|def| def.name_span)));
+    read.retain(|span| !span.is_empty());
+    read.sort_unstable();
+    let is_read =
+        |at: u32| read[..read.partition_point(|span| span.start <= at)].last().is_some_and(|it| it.contains(at));
+    let blank = |comment: &regex::Captures| -> String {
+        comment[0].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect()
+    };
+    let text = &*TEMPLATE_COMMENT.replace_all(text, blank);
     let lines = Lines::new(text);
     let mut patterns = vec![(&*TEMPLATE_CODE, HintKind::Template), (&*PAGE_SCRIPT, HintKind::PageScript)];
-    if RAZOR.is_match(path) {
+    if facts.is_none() && RAZOR.is_match(path) {
         patterns.push((&*RAZOR_CODE, HintKind::Template));
     } else if INDENTED_TEMPLATE.is_match(path) {
         patterns.push((&*INDENTED_CODE, HintKind::Template));
@@ -88,6 +98,9 @@ fn in_template(path: &str, text: &str) -> Vec<Hint> {
         for found in pattern.captures_iter(text) {
             let Some(code) = found.iter().skip(1).flatten().next() else { continue };
             for (at, word) in words_outside_sentences(code.as_str()) {
+                if is_read((code.start() + at) as u32) {
+                    continue;
+                }
                 let is_member = kind == HintKind::Template && follows_dot(code.as_str(), at);
                 let kind = if is_member { HintKind::TemplateMember } else { kind };
                 hints.push(Hint::new(word, lines.line_of((code.start() + at) as u32), kind));

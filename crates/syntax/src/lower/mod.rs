@@ -21,6 +21,7 @@ use crate::ParseError;
 use crate::draft::Draft;
 use crate::fuel::Fuel;
 use crate::rules::{Action, Condition, Nodes, Place, Role, Rule, Rules, Term, Test, Verb};
+use crate::templates::Woven;
 use crate::tree::{ERROR_KIND, NodeId, Tree};
 pub use macros::Expanding;
 
@@ -58,6 +59,8 @@ struct Lowerer<'a> {
     dialect: &'a Dialect,
     grammar: tree_sitter::Language,
     text: &'a str,
+    /// The program that was parsed in the place of `text`, and where each node is in that.
+    woven: Option<(&'a str, Vec<naksh_model::Span>)>,
     tree: Tree,
     draft: Draft,
     visits: Vec<Visit>,
@@ -81,9 +84,11 @@ struct Lowerer<'a> {
     expanding: Expanding<'a>,
 }
 
+/// If the tree is of a program that was woven from `text`, `woven` has that program.
 pub fn lower<'a>(
     syntax: tree_sitter::Tree,
     text: &'a str,
+    woven: Option<(&Woven, &'a str)>,
     rules: &'a Rules,
     dialect: &'a Dialect,
     expanding: Expanding<'a>,
@@ -91,6 +96,7 @@ pub fn lower<'a>(
 ) -> Result<Draft, ParseError> {
     let mut tree = Tree::new(fuel);
     let root = tree.append(syntax.root_node(), 0, None);
+    let woven = woven.map(|(woven, code)| (code, tree.relocate(|span| woven.place(span))));
     let here = Context {
         scope: ScopeId::FILE,
         depth: 0,
@@ -108,6 +114,7 @@ pub fn lower<'a>(
         dialect,
         grammar: syntax.language().clone(),
         text,
+        woven,
         visits: vec![Visit::Pending; tree.len()],
         tree,
         draft: Draft::new(),
@@ -236,6 +243,11 @@ impl<'a> Lowerer<'a> {
     }
 
     fn text_of(&self, node: NodeId) -> &'a str {
+        if let Some((code, spans)) = &self.woven
+            && let Some(span) = spans.get(node as usize)
+        {
+            return code.get(span.bytes()).unwrap_or_default();
+        }
         self.text
             .get(self.tree[node].bytes())
             .or_else(|| self.expanding.text(self.tree[node].span()))

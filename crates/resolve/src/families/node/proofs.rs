@@ -57,7 +57,7 @@ pub(super) fn of_unbound(resolver: &mut Resolver, mention: &Use) -> Option<Certa
     let text = facts.names.text(mention.name);
     if GLOBALS.contains(text)
         || text.starts_with(['$', '_'])
-        || !SOURCE_ENDINGS.iter().any(|ending| path.ends_with(ending))
+        || !SOURCE_ENDINGS.iter().any(|ending| path.ends_with(ending)) && facts.markup_at(mention.at).is_none()
     {
         return None;
     }
