@@ -9,6 +9,7 @@ import { ROOT, read } from "./harness.js";
 const LAYERS = [
   ["model", "sync", "secrets", "git", "graph", "neural"],
   ["syntax", "resolve", "store", "search", "journal", "vfs", "api"],
+  ["libraries"],
   ["index"],
   ["ide"],
   ["insight"],
@@ -43,7 +44,7 @@ test("the analyses know no JSON and no lock", () => {
   expect(filesThatSay("crates/ide/src", /\.lock\(\)|Mutex|RwLock/)).toEqual([]);
 });
 
-test.each(["ide/src", "resolve/src/resolver", "resolve/src/checks", "resolve/src/modules"])(
+test.each(["ide/src", "resolve/src/resolver", "resolve/src/checks", "resolve/src/modules", "resolve/src/installed"])(
   "%s names no language",
   (folder) => expect(filesThatSay(`crates/${folder}`, LANGUAGE_NAME)).toEqual([]),
 );

@@ -27,6 +27,7 @@ export interface NativeWorkspace {
   progress(): string;
   takeEvents(): string[];
   takeNotice(): string | null;
+  haveLibrariesChanged(): boolean;
   shed(): void;
   close(): void;
 }

@@ -91,6 +91,7 @@ export const SETTINGS = {
   port: numeric(2102, 1, 65_535),
   bridge: toggle(true),
   auth_token: text(""),
+  libraries: toggle(true),
   agents_md: toggle(true),
   tools: oneOf("all", "core", "mikk"),
   answers: oneOf("auto", "json", "lines"),

@@ -70,7 +70,11 @@ incoming: Lists<Linked>, outgoing: Lists<Linked>, possible?: Array<Site>, possib
  */
 warning?: string, note?: string, };
 
-export type ContextSymbol = { id: string, uid: string, signature?: string, doc?: string, exported?: boolean, name: string, kind: string, file: string, start_line: number, end_line: number, container?: string, };
+export type ContextSymbol = { id: string, uid: string, signature?: string, doc?: string, exported?: boolean,
+/**
+ * The library that declares it.
+ */
+package?: string, name: string, kind: string, file: string, start_line: number, end_line: number, container?: string, };
 
 export type Contract = Record<string, unknown> | SuggestedContract;
 
@@ -207,7 +211,17 @@ masked?: Array<string>, warning?: string, };
 
 export type Found = "found";
 
-export type FoundSymbols = { symbols: Array<Identified>, symbols_total?: number,
+export type FoundSymbol = {
+/**
+ * This and the next are given for a library's definition.
+ */
+package?: string, doc?: string, signature?: string, id: string, name: string, kind: string, file: string, start_line: number, end_line: number, container?: string, };
+
+export type FoundSymbols = { symbols: Array<FoundSymbol>, symbols_total?: number,
+/**
+ * Of the name at a place, as far as it is inferred.
+ */
+type?: string,
 /**
  * Why the answer may be wrong or incomplete.
  */
@@ -379,6 +393,18 @@ export type Options = { custom_languages: { [key in string]: string }, provision
  * Where a rename in progress keeps what it would take to undo it.
  */
 journal_folder: string,
+/**
+ * The libraries that are installed are read.
+ */
+libraries: boolean,
+/**
+ * Where their declarations are kept. Empty for nowhere.
+ */
+libraries_folder: string,
+/**
+ * The environment's, which say where toolchains are.
+ */
+variables: { [key in string]: string },
 /**
  * The process stays, and calls [`Workspace::warm_up`] when it is quiet.
  */

@@ -52,7 +52,11 @@ export const FIND_TOOLS: Tool[] = [
     description: "Find where a function, class or other symbol is defined. Set fuzzy if you are unsure of its name.",
     scope: "any",
     parameters: {
-      name: { type: "string", required: true, description: "name, Container.name, file:name or file:line" },
+      name: {
+        type: "string",
+        required: true,
+        description: "name, Container.name, library.name, file:name, file:line or file:line:column",
+      },
       kind: { type: "string", enum: KINDS },
       fuzzy: { type: "boolean" },
       ...WORKSPACE_PATH,

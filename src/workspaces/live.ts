@@ -98,7 +98,7 @@ export class LiveWorkspace {
   private async refresh(): Promise<void> {
     const changes = this.watcher?.changes();
     const paths = this.needsSweep ? undefined : changes;
-    if (paths?.length === 0) return;
+    if (paths?.length === 0 && !this.native.haveLibrariesChanged()) return;
     this.needsSweep = true;
     const refreshed: Refreshed = JSON.parse(await this.native.refresh(paths).finally(() => this.logEvents()));
     this.needsSweep = refreshed.should_retry;

@@ -29,6 +29,8 @@ export class Pool implements Surroundings {
       ...settings,
       provisioned: provisionedGrammars(),
       journal_folder: home("journals"),
+      libraries_folder: home("libraries"),
+      variables: process.env as Record<string, string>,
       is_serving: isServing,
     };
     this.engine = new (addon().Engine)(JSON.stringify(options));

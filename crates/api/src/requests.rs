@@ -113,7 +113,7 @@ fn search_codebase_snippet_chars() -> usize {
 
 #[derive(Clone, Deserialize)]
 pub struct FindSymbol {
-    /// name, Container.name, file:name or file:line
+    /// name, Container.name, library.name, file:name, file:line or file:line:column
     pub name: String,
     pub kind: Option<FindSymbolKind>,
     #[serde(default)]

@@ -28,17 +28,26 @@ pub struct Options {
     pub scoring_alpha: f64,
     /// Where a rename in progress keeps what it would take to undo it.
     pub journal_folder: PathBuf,
+    /// The libraries that are installed are read.
+    pub libraries: bool,
+    /// Where their declarations are kept. Empty for nowhere.
+    pub libraries_folder: PathBuf,
+    /// The environment's, which say where toolchains are.
+    pub variables: BTreeMap<String, String>,
     /// The process stays, and calls [`Workspace::warm_up`] when it is quiet.
     pub is_serving: bool,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        let (custom_languages, provisioned, journal_folder) = Default::default();
+        let (custom_languages, provisioned, journal_folder, libraries_folder, variables) = Default::default();
         Options {
             custom_languages,
             provisioned,
             journal_folder,
+            libraries: true,
+            libraries_folder,
+            variables,
             search_timeout_ms: 500,
             rerank_timeout_ms: 150,
             snippet_limit: 10,
@@ -66,8 +75,8 @@ impl Engine {
 
     /// Names the format and the language set-up, so that two of them never share an index.
     pub fn index_name(&self) -> String {
-        let setup =
-            format!("{} {:?} {:?}", Catalog::fingerprint(), self.options.custom_languages, self.options.provisioned);
+        let Options { custom_languages, provisioned, libraries, .. } = &self.options;
+        let setup = format!("{} {custom_languages:?} {provisioned:?} {libraries}", Catalog::fingerprint());
         format!("v{FORMAT}-{:08x}", xxhash_rust::xxh3::xxh3_64(setup.as_bytes()) as u32)
     }
 
@@ -110,7 +119,12 @@ impl Workspace {
     pub fn new(engine: Arc<Engine>, root: &Path, index_folder: &Path) -> Workspace {
         let journals = &engine.options.journal_folder;
         let journals = if journals.is_absolute() { journals } else { index_folder };
-        let indexer = Indexer::new(engine.catalog.clone(), root, index_folder, journals);
+        let mut indexer = Indexer::new(engine.catalog.clone(), root, index_folder, journals);
+        let Options { libraries, libraries_folder, variables, .. } = &engine.options;
+        if *libraries {
+            let cache_folder = libraries_folder.is_absolute().then(|| libraries_folder.join(engine.index_name()));
+            indexer.read_libraries(naksh_libraries::Settings { cache_folder, variables: variables.clone() });
+        }
         Workspace { indexer, engine, architecture: Architecture::default(), exported: Mutex::default() }
     }
 

@@ -19,7 +19,7 @@ mod tests_reached;
 mod text;
 
 pub use impact::{Direction, Impact};
-pub use locate::Found;
+pub use locate::{Found, in_outline};
 use naksh_index::{File, Indexer, Snapshot};
 use naksh_sync::Cancel;
 pub use paths::CallChain;

@@ -1,7 +1,7 @@
 //! Finds the symbols that a caller may mean: `name`, `Container.name`, `file:name`, `file:line` or an id.
 
 use naksh_index::{File, Role};
-use naksh_model::{Flags, Symbol, SymbolKind};
+use naksh_model::{Flags, Outline, Symbol, SymbolKind};
 use rayon::prelude::*;
 
 use crate::Analysis;
@@ -30,7 +30,7 @@ impl<'a> Analysis<'a> {
                 .find_map(|(path, rest)| Some((Some(self.files_named(path)).filter(|files| !files.is_empty())?, rest)))
         {
             for file in files {
-                found.extend(in_file(file, rest).into_iter().map(|symbol| (file, symbol)));
+                found.extend(in_outline(&file.record.outline, rest).into_iter().map(|symbol| (file, symbol)));
             }
         } else if found.is_empty() {
             let dotted = written.replace("::", ".").replace("->", ".").replace(['#', '\\'], ".");
@@ -95,12 +95,13 @@ impl<'a> Analysis<'a> {
     }
 }
 
-fn in_file<'a>(file: &'a File, written: &str) -> Vec<&'a Symbol> {
-    let all = |test: &dyn Fn(&Symbol) -> bool| file.symbols().iter().filter(|symbol| test(symbol)).collect::<Vec<_>>();
+/// The symbols of one file that a line, a name or the end of an id means.
+pub fn in_outline<'a>(outline: &'a Outline, written: &str) -> Vec<&'a Symbol> {
+    let all = |test: &dyn Fn(&Symbol) -> bool| outline.symbols.iter().filter(|symbol| test(symbol)).collect::<Vec<_>>();
     if let Ok(line) = written.parse::<u32>() {
         let named = all(&|symbol| symbol.name_line == line);
         let chosen = named.iter().find(|symbol| !symbol.kind.is_data()).or(named.first()).copied();
-        return chosen.or_else(|| file.record.outline.around(line)).into_iter().collect();
+        return chosen.or_else(|| outline.around(line)).into_iter().collect();
     }
     let exact = all(&|symbol| symbol.path() == written);
     if exact.is_empty() {

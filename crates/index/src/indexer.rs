@@ -19,7 +19,7 @@ use crate::recall::Recall;
 use crate::record::is_source;
 use crate::snapshot::Latest;
 use crate::uncommitted::Compared;
-use crate::{File, Record, Result, Searchable, Snapshot, Updater};
+use crate::{File, Installation, Record, Result, Searchable, Snapshot, Updater};
 
 /// Raise it when the stored data, or what the same files would give, changes outside `grammars/`.
 pub const FORMAT: u32 = 3;
@@ -31,6 +31,8 @@ pub struct Indexer {
     pub searchable: RwLock<Searchable>,
     /// Ignore files, or lines of them, that could not be used.
     pub problems: Mutex<Vec<String>>,
+    /// `None` if libraries are not read.
+    pub installation: Option<Installation>,
     pub(crate) snapshot: Latest,
     pub(crate) linker: LatestLinker,
     /// Taken before the store's lock.
@@ -61,6 +63,7 @@ impl Indexer {
             index_folder: index_folder.to_owned(),
             searchable: RwLock::new(Searchable::new(index_folder)),
             problems: Mutex::default(),
+            installation: None,
             snapshot: Latest::default(),
             linker: LatestLinker::default(),
             updater: Mutex::default(),
@@ -73,6 +76,15 @@ impl Indexer {
             repairing: RwLock::default(),
             events: Mutex::default(),
         }
+    }
+
+    /// Resolves with the libraries that are installed. The index must never have been built without.
+    pub fn read_libraries(&mut self, settings: naksh_libraries::Settings) {
+        self.installation = Some(Installation::new(self.catalog.clone(), &self.root, settings));
+    }
+
+    pub fn have_libraries_changed(&self, is_thorough: bool) -> bool {
+        self.installation.as_ref().is_some_and(|installation| installation.has_changed(is_thorough))
     }
 
     pub fn snapshot(&self) -> Arc<Snapshot> {
@@ -119,6 +131,9 @@ impl Indexer {
     pub fn shed(&self) {
         *self.recalled.lock() = Default::default();
         self.linker.forget_facts();
+        if let Some((installation, _updater)) = self.installation.as_ref().zip(self.updater.try_lock()) {
+            self.linker.improve(|linker| linker.world.set_shelf(Some(installation.shed())));
+        }
     }
 
     /// Catches the search index up, unless an update is running. Says whether it is current.

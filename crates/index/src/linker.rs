@@ -9,11 +9,10 @@ use arc_swap::ArcSwapOption;
 use naksh_model::FileId;
 use naksh_resolve::{Manifests, World};
 use naksh_store::{Part, Store, Version};
-use naksh_syntax::Catalog;
 use rustc_hash::FxHashSet;
 
 use crate::askers::Askers;
-use crate::{Indexer, Record, Result, Snapshot};
+use crate::{Indexer, Installation, Record, Result, Snapshot};
 
 #[derive(Clone)]
 pub struct Linker {
@@ -56,7 +55,7 @@ impl LatestLinker {
     }
 
     /// For a change that alters no answer, and so can be dropped if an update comes first.
-    fn improve(&self, change: impl FnOnce(&mut Linker)) {
+    pub(crate) fn improve(&self, change: impl FnOnce(&mut Linker)) {
         let current = self.0.load_full();
         let Some(mut linker) = current.as_deref().cloned() else { return };
         change(&mut linker);
@@ -98,13 +97,11 @@ pub fn place_of(record: &Record) -> Place {
 }
 
 impl Linker {
-    pub fn new(catalog: &Catalog) -> Linker {
-        let dialects = catalog.languages().iter().map(|language| language.dialect().clone()).collect();
-        Linker {
-            world: World::new(dialects, naksh_syntax::frameworks),
-            askers: Askers::default(),
-            version: Version::default(),
-        }
+    pub fn new(indexer: &Indexer) -> Linker {
+        let dialects = indexer.catalog.languages().iter().map(|language| language.dialect().clone()).collect();
+        let mut world = World::new(dialects, naksh_syntax::frameworks);
+        world.set_shelf(indexer.installation.as_ref().map(Installation::shelf));
+        Linker { world, askers: Askers::default(), version: Version::default() }
     }
 
     /// One with all that the store has committed. The snapshot must have caught up.
@@ -112,8 +109,9 @@ impl Linker {
         let snapshot = indexer.snapshot.read();
         let mut linker = match indexer.linker.0.load_full() {
             Some(earlier) => Linker::clone(&earlier),
-            None => Linker::new(&indexer.catalog),
+            None => Linker::new(indexer),
         };
+        linker.world.set_shelf(indexer.installation.as_ref().map(Installation::shelf));
         // Before reading, so that only a process which resolves a second time pays for it.
         if linker.askers.should_settle() {
             linker.askers.settle();

@@ -93,7 +93,8 @@ impl Indexer {
             let (stale, removed) = self.differences(listing, scope.as_ref());
             !stale.is_empty() || !removed.is_empty()
         };
-        if listing.as_ref().is_none_or(has_changes) {
+        let mut has_new_libraries = is_loaded && self.have_libraries_changed(scope.is_none());
+        if has_new_libraries || listing.as_ref().is_none_or(has_changes) {
             self.begin_stage(Stage::Waiting);
             let lock = self.lock_index(cancel)?;
             self.begin_stage(Stage::Listing);
@@ -109,10 +110,15 @@ impl Indexer {
                 scope.take_if(|_| current.epoch != known.epoch || current.is_unfinished);
                 listing = Some(self.walker.lock().list(scope.as_ref()));
             }
+            if !is_loaded || current != known {
+                has_new_libraries = self.have_libraries_changed(true);
+            }
             let (stale, removed) =
                 listing.as_ref().map(|listing| self.differences(listing, scope.as_ref())).unwrap_or_default();
-            if !stale.is_empty() || !removed.is_empty() || current.is_unfinished || current.generation == 0 {
-                (refreshed.changed_files, refreshed.resolved_files) = updater.update(self, stale, removed, &lock)?;
+            let is_due = has_new_libraries || current.is_unfinished || current.generation == 0;
+            if is_due || !stale.is_empty() || !removed.is_empty() {
+                (refreshed.changed_files, refreshed.resolved_files) =
+                    updater.update(self, stale, removed, has_new_libraries, &lock)?;
             }
         }
         let listing = listing.unwrap_or_default();

@@ -207,6 +207,11 @@ impl Sandbox<'_> {
         (outcome, drafts)
     }
 
+    /// Asks the resolver about the files as they are.
+    pub fn ask<T>(&self, question: impl FnOnce(&World, &dyn naksh_resolve::Library) -> T) -> T {
+        question(&self.linker.world, &self.library)
+    }
+
     /// The files as they are.
     pub fn trace(&mut self, files: &[FileId]) -> Traces {
         self.traced += files.len();

@@ -24,7 +24,7 @@ use crate::snapshot::{Changes, LARGE_FILES};
 use crate::stored_facts::StoredFacts;
 use crate::threads::{alongside, pipeline};
 use crate::transaction::Transaction;
-use crate::{Content, File, Indexer, Record, Result, Searchable, Snapshot};
+use crate::{Content, File, Indexer, Installation, Record, Result, Searchable, Snapshot};
 
 /// With more source than this, facts do not stay in memory between parsing and resolving, but are read back.
 const KEPT_SOURCE_BYTES: u64 = 64 << 20;
@@ -70,6 +70,9 @@ impl Updater {
         if version == known {
             return Ok(());
         }
+        if let Some(installation) = &indexer.installation {
+            installation.catch_up(store, known.generation)?;
+        }
         let changes = Changes {
             records: store.since(Part::Record, known.generation)?,
             grams: store.since(Part::Grams, known.generation)?,
@@ -82,7 +85,7 @@ impl Updater {
         // The first edit of a large workspace would wait seconds for the linker, and a core is free now.
         let places: FxHashMap<_, _> =
             changes.records.iter().filter_map(|(id, record)| Some((FileId(*id), place_of(record.as_ref()?)))).collect();
-        let mut linker = Linker::new(&indexer.catalog);
+        let mut linker = Linker::new(indexer);
         let apply = || {
             indexer.snapshot.apply(changes, version);
             Ok(())
@@ -99,6 +102,7 @@ impl Updater {
         indexer: &Indexer,
         stale: Vec<&Entry>,
         removed: Vec<FileId>,
+        has_new_libraries: bool,
         lock: &Lock,
     ) -> Result<(usize, usize)> {
         // It comes back only if all goes well. Dropping the store rolls its transaction back.
@@ -111,6 +115,9 @@ impl Updater {
 
         let mut manifests = ManifestEdits::default();
         let (mut changed_keys, resolves_all) = (FxHashSet::default(), known.generation == 0 || known.is_unfinished);
+        if let Some(installation) = indexer.installation.as_ref().filter(|_| has_new_libraries) {
+            installation.renew(&mut linker.world, &mut changed_keys);
+        }
         for &id in &removed {
             Part::ALL.into_iter().try_for_each(|part| transaction.put(part, id, None))?;
             transaction.changes.records.push((id.0, None));
@@ -206,7 +213,9 @@ impl Updater {
                 Ok(Version { is_unfinished: false, ..transaction.version })
             },
         )?;
+        indexer.installation.iter().try_for_each(|installation| installation.store(&transaction, resolves_all))?;
         transaction.commit(false)?;
+        indexer.installation.iter().for_each(Installation::note_commit);
         search.into_iter().try_for_each(|writer| indexer.searchable.write().finish(writer, version))?;
         linker.version = version;
         if affected.len() > LARGE_UPDATE {

@@ -137,6 +137,28 @@ impl Wording {
 }
 
 impl Symbol {
+    /// For showing a definition that is no symbol.
+    pub fn on_line(wording: Wording, kind: SymbolKind, line: u32) -> Symbol {
+        Symbol {
+            key: SymbolKey::FILE,
+            wording,
+            kind,
+            flags: Flags::empty(),
+            visibility: Visibility::Local,
+            is_public: false,
+            complexity: 0,
+            parameters: 0,
+            test_role: None,
+            details: None,
+            ordinal: 0,
+            parent: SymbolKey::FILE,
+            doc_line: line,
+            start_line: line,
+            name_line: line,
+            end_line: line,
+        }
+    }
+
     pub fn name(&self) -> &str {
         self.wording.part(self.wording.name.clone())
     }

@@ -284,6 +284,12 @@ impl Workspace {
         self.0.as_ref()?.take_notice()
     }
 
+    /// No watcher sees the libraries, so each call asks.
+    #[napi]
+    pub fn have_libraries_changed(&self) -> bool {
+        self.0.as_ref().is_some_and(|workspace| workspace.have_libraries_changed(false))
+    }
+
     #[napi]
     pub fn shed(&self) {
         if let Some(workspace) = self.0.clone() {

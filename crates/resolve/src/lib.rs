@@ -11,6 +11,7 @@ mod checks;
 mod digest;
 mod families;
 mod frameworks;
+mod installed;
 mod manifests;
 mod modules;
 pub mod paths;
@@ -20,6 +21,11 @@ mod templates;
 mod world;
 
 pub use frameworks::bound::{Bound, Form, Pin, Spelling, Standing, Tie};
+pub use installed::{
+    Declared, Found, Holder, Installed, LibraryFile, Meant, Project, Shelf, keep_declarations, meant_at,
+    named_in_library,
+};
+pub use manifests::go::directives as go_directives;
 pub use manifests::{Manifests, Problem};
 pub use publish::{Published, publish};
 pub use resolver::{Resolution, Trace, Traced, all_undecided, resolve, resolve_and_trace, trace};

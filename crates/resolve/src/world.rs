@@ -9,11 +9,15 @@ use std::sync::{Arc, OnceLock};
 use naksh_model::{DefId, Dialect, Facts, FileId, Framework, Key, KeyedFiles, Name};
 use rustc_hash::FxHashSet;
 
-use crate::Manifests;
 use crate::publish::{self, Published};
+use crate::{Manifests, Shelf, installed};
 
 /// How many files are copied together when one of them changes in a clone.
 const CHUNK: usize = 256;
+
+/// The files of libraries have the ids from here on, and the preludes those after them.
+pub(crate) const FIRST_LIBRARY_FILE: u32 = 1 << 31;
+const FIRST_PRELUDE: u32 = u32::MAX - u16::MAX as u32;
 
 /// Gives facts when they are first needed.
 ///
@@ -33,6 +37,12 @@ pub(crate) struct Unit {
     /// Whether its facts have been read since the last time that idle ones were forgotten.
     is_in_use: AtomicBool,
     published: Arc<Published>,
+}
+
+impl Unit {
+    pub fn of_library(path: String, language: usize) -> Unit {
+        Unit { path: path.into(), language: Some(language), ..Unit::default() }
+    }
 }
 
 /// The files that a file includes directly, and the keys on which that depends.
@@ -61,6 +71,8 @@ pub struct World {
     publishers: KeyedFiles,
     includes: Arc<IncludeTable>,
     manifests: Arc<Manifests>,
+    /// `None` if libraries are not read.
+    shelf: Option<Arc<Shelf>>,
 }
 
 impl World {
@@ -76,6 +88,7 @@ impl World {
             publishers: KeyedFiles::default(),
             includes: Arc::default(),
             manifests: Arc::default(),
+            shelf: None,
         }
     }
 
@@ -107,6 +120,9 @@ impl World {
     pub fn differences(&self, other: &World, changed: &mut FxHashSet<Key>) -> Vec<FileId> {
         if !Arc::ptr_eq(&self.manifests, &other.manifests) {
             changed.extend(self.manifests.differences(&other.manifests));
+        }
+        if !self.has_libraries_of(other.shelf()) {
+            changed.insert(installed::key());
         }
         let nothing = Arc::default();
         let mut files = Vec::new();
@@ -141,6 +157,27 @@ impl World {
             self.includes = Arc::default();
         }
         self.manifests = Arc::new(manifests);
+    }
+
+    /// Resolves with these libraries from now on.
+    pub fn set_shelf(&mut self, shelf: Option<Arc<Shelf>>) {
+        self.shelf = shelf;
+    }
+
+    /// Adds the key that the files have looked up whose links may rest on libraries.
+    pub fn note_changed_libraries(changed: &mut FxHashSet<Key>) {
+        changed.insert(installed::key());
+    }
+
+    pub(crate) fn shelf(&self) -> Option<&Shelf> {
+        self.shelf.as_deref()
+    }
+
+    fn has_libraries_of(&self, other: Option<&Shelf>) -> bool {
+        match (self.shelf(), other) {
+            (Some(own), Some(other)) => Arc::ptr_eq(&own.source, &other.source),
+            (own, other) => own.is_none() && other.is_none(),
+        }
     }
 
     pub fn source_files(&self) -> impl Iterator<Item = FileId> {
@@ -225,11 +262,22 @@ impl World {
         if self.is_prelude(file) {
             return &self.preludes[(u32::MAX - file.0) as usize];
         }
-        &self.chunks[file.0 as usize / CHUNK][file.0 as usize % CHUNK]
+        match self.shelf_of(file) {
+            Some(shelf) => &shelf.get(file).unit,
+            None => &self.chunks[file.0 as usize / CHUNK][file.0 as usize % CHUNK],
+        }
+    }
+
+    fn shelf_of(&self, file: FileId) -> Option<&Shelf> {
+        if self.is_library(file) { self.shelf() } else { None }
+    }
+
+    pub(crate) fn is_library(&self, file: FileId) -> bool {
+        (FIRST_LIBRARY_FILE..FIRST_PRELUDE).contains(&file.0)
     }
 
     pub(crate) fn is_prelude(&self, file: FileId) -> bool {
-        file.0 as usize >= self.capacity
+        file.0 >= FIRST_PRELUDE
     }
 
     pub(crate) fn prelude_of(&self, file: FileId) -> FileId {
@@ -268,7 +316,10 @@ impl World {
         unit.facts.get_or_init(|| {
             let mut facts = match unit.language {
                 Some(language) if self.is_prelude(file) => library.prelude(language),
-                Some(_) => library.facts(file),
+                Some(_) => match self.shelf_of(file) {
+                    Some(shelf) => shelf.source.facts(&shelf.get(file).file.path),
+                    None => library.facts(file),
+                },
                 None => Facts::default(),
             };
             if facts.scopes.is_empty() {

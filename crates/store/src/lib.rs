@@ -37,10 +37,13 @@ pub enum Part {
     Published,
     Links,
     Lookups,
+    /// What was read of the installed libraries. It belongs to no file.
+    Witnesses,
 }
 
 impl Part {
-    pub const ALL: [Part; 6] = [Part::Record, Part::Grams, Part::Facts, Part::Published, Part::Links, Part::Lookups];
+    pub const ALL: [Part; 7] =
+        [Part::Record, Part::Grams, Part::Facts, Part::Published, Part::Links, Part::Lookups, Part::Witnesses];
 }
 
 /// Names one state of one index. An index that was built anew has another epoch.

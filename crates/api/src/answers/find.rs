@@ -64,10 +64,30 @@ pub struct FoundSymbols {
     #[ts(skip)]
     #[serde(flatten)]
     pub miss: Option<Miss>,
-    pub symbols: Vec<Identified>,
+    pub symbols: Vec<FoundSymbol>,
     pub symbols_total: Option<usize>,
+    /// Of the name at a place, as far as it is inferred.
+    #[serde(rename = "type")]
+    pub ty: Option<String>,
     #[serde(flatten)]
     pub notes: Notes,
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, TS)]
+#[ts(optional_fields)]
+pub struct FoundSymbol {
+    #[serde(flatten)]
+    pub symbol: Identified,
+    /// This and the next are given for a library's definition.
+    pub package: Option<String>,
+    pub doc: Option<String>,
+}
+
+impl From<Identified> for FoundSymbol {
+    fn from(symbol: Identified) -> FoundSymbol {
+        FoundSymbol { symbol, package: None, doc: None }
+    }
 }
 
 #[skip_serializing_none]

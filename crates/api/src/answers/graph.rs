@@ -44,6 +44,8 @@ pub struct ContextSymbol {
     pub signature: Option<String>,
     pub doc: Option<String>,
     pub exported: Option<bool>,
+    /// The library that declares it.
+    pub package: Option<String>,
 }
 
 #[skip_serializing_none]

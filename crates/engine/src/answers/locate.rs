@@ -53,7 +53,7 @@ impl<'a> View<'a> {
         })
     }
 
-    fn ambiguous<T>(self, found: &[T], show: impl FnMut(&T) -> api::Identified) -> Miss {
+    pub(super) fn ambiguous<T>(self, found: &[T], show: impl FnMut(&T) -> api::Identified) -> Miss {
         let hint = "Ask again with one candidate's id.".to_owned();
         let (candidates, candidates_total) = self.page.of(found, 25, show);
         Miss::Ambiguous(api::Ambiguous { hint, candidates, candidates_total })

@@ -3,8 +3,10 @@
 mod damage;
 mod declarations;
 mod edits;
+mod jars;
 mod lag;
 mod languages;
+mod libraries;
 mod limits;
 mod support;
 mod typescript;

@@ -144,6 +144,8 @@ impl Comparison<'_> {
             Outcome::External if now.is_member && self.is_member_of_imported(target) => None,
             // That import is the cause, and is listed.
             Outcome::Undecided(Doubt::UnresolvedImport) if is_gone && self.is_imported_instead(target) => Some(false),
+            // A base of a library declares it.
+            Outcome::External if now.has_package && now.is_member && was_method && !is_hidden => None,
             // A base from outside the workspace may have a method of that name.
             Outcome::External if now.is_member && was_method && now.kind != LinkKind::Import => {
                 (is_gone || is_hidden).then(|| is_hidden || self.said_override(target) == Some(false))

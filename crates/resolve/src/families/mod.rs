@@ -1,6 +1,6 @@
 //! What sets the families of languages apart. Languages of one family can call each other.
 //!
-//! Invariant: [`of`] is the only place that asks which family a file is in. The rest of the crate asks the family a
+//! Invariant: [`of`] and [`packaging`] alone ask which family a file is in. The rest of the crate asks the family a
 //! question, or reads one of its [`Rules`]. Each default is what a language without a quirk of its own does.
 
 mod c;
@@ -9,6 +9,7 @@ mod dotnet;
 mod go;
 mod jvm;
 mod node;
+mod packaging;
 mod php;
 mod python;
 mod ruby;
@@ -28,6 +29,7 @@ use crate::publish::Publication;
 use crate::resolver::types::{DefRef, Group, Hit, Module, Origin, Ty};
 use crate::resolver::{Meaning, Resolver};
 pub(crate) use c::Inclusions;
+pub(crate) use packaging::{Packaging, Unbound};
 pub(crate) use python::Classes;
 pub(crate) use rules::Rules;
 
@@ -45,6 +47,18 @@ pub(crate) fn of(dialect: &Dialect) -> &'static dyn Family {
         ModuleSystem::C => &c::C,
         ModuleSystem::Php => &php::Php,
         ModuleSystem::Ruby => &ruby::Ruby,
+    }
+}
+
+/// `None` for a family whose libraries are not read.
+pub(crate) fn packaging(dialect: &Dialect) -> Option<&'static Packaging> {
+    match dialect.modules {
+        ModuleSystem::Node => Some(&packaging::NODE),
+        ModuleSystem::Python => Some(&packaging::PYTHON),
+        ModuleSystem::Cargo => Some(&packaging::CARGO),
+        ModuleSystem::Go => Some(&packaging::GO),
+        ModuleSystem::Jvm => Some(&packaging::JVM),
+        _ => None,
     }
 }
 

@@ -48,7 +48,7 @@ impl Modules {
 }
 
 /// The words of each directive. Those of a block each get its verb.
-fn directives(text: &str) -> Vec<Vec<&str>> {
+pub fn directives(text: &str) -> Vec<Vec<&str>> {
     let mut directives = Vec::new();
     let mut block = None;
     for line in text.lines() {

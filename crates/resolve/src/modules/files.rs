@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use naksh_model::{FileId, Name};
 
 use super::Target;
+use crate::installed::is_library_path;
 use crate::manifests::Entry;
 use crate::paths;
 use crate::publish::Table;
@@ -18,6 +19,9 @@ impl Resolver<'_> {
     }
 
     pub fn file_at(&mut self, path: &str) -> Option<FileId> {
+        if is_library_path(path) {
+            return self.library_file_at(path);
+        }
         let path = self.follow_links(path);
         self.publishers(Table::Path.entry(Name::of(&path))).iter().copied().find(|&file| self.path(file) == path)
     }

@@ -30,7 +30,10 @@ impl Resolver<'_> {
         };
         let mut is_doubtful = false;
         let mut overloads = Meaning::new();
-        for glob in facts.globs.iter().rev().filter(is_usable) {
+        for (place, glob) in facts.globs.iter().enumerate().rev().filter(|(_, glob)| is_usable(glob)) {
+            if !self.glob_may_offer(file, place, name) {
+                continue;
+            }
             let found = self.in_glob(file, glob, name, space, seen);
             match (&found[..], overloads.first_mut()) {
                 ([], _) => {}

@@ -26,6 +26,9 @@ pub(crate) enum Target {
 
 impl Resolver<'_> {
     pub fn load(&mut self, file: FileId, scope: ScopeId, specifier: &str) -> Meaning {
+        if let Some(found) = self.load_for_library(file, specifier) {
+            return found;
+        }
         match self.family(file).find_module(self, file, scope, specifier) {
             Target::Inside(module) => self.module_meaning(module),
             Target::Guessed(found) => {
@@ -33,7 +36,7 @@ impl Resolver<'_> {
                 self.module_meaning(Module::File(found))
             }
             Target::Missing | Target::Unknown => doubt(Doubt::UnresolvedImport),
-            Target::Outside(origin) => self.outside_module(origin, specifier),
+            Target::Outside(origin) => self.outside_module(file, origin, specifier),
         }
     }
 
@@ -59,6 +62,9 @@ impl Resolver<'_> {
         if self.world.is_prelude(file) {
             return Meaning::new();
         }
+        if self.is_library(file) {
+            return self.in_namespace_of(file, ScopeId::FILE, name, space);
+        }
         self.family(file).at_root(self, file, name, space)
     }
 
@@ -78,8 +84,12 @@ impl Resolver<'_> {
                 self.added_by_library(file, module, text, space)
             }
             Module::Packages => {
+                let installed = self.installed_unbound(file, text, Space::Any);
                 let origin = family.origin_of_unbound(self, file, text, Space::Any);
-                self.outside_name(origin, Name::tag(0), text)
+                if installed.is_empty() { self.outside_name(origin, Name::tag(0), text) } else { installed }
+            }
+            Module::Body(def) if self.is_library(def.file) && self.rules(def.file).declarations_merge => {
+                self.in_declared_module(module, text, space)
             }
             Module::File(exporter) if self.world.unit(*exporter).language.is_none() => {
                 smallvec![Sense::Value(Ty::UNKNOWN)]

@@ -29,7 +29,10 @@ impl Resolver<'_> {
     /// The member of a namespace as `asker` sees it.
     pub(super) fn in_namespace(&mut self, asker: FileId, namespace: Name, name: Name, space: Space) -> Meaning {
         let qualified = namespace.join(name);
-        let declared: Group = self.published(qualified).into_iter().map(Hit::plain).collect();
+        let mut declared: Group = self.published(qualified).into_iter().map(Hit::plain).collect();
+        if declared.is_empty() {
+            declared = self.installed_in_namespace(namespace, name);
+        }
         let Some(hits) = self.family(asker).visible_in_namespace(self, asker, namespace, name, declared) else {
             return doubt(Doubt::Ambiguous);
         };
@@ -39,7 +42,10 @@ impl Resolver<'_> {
         {
             return doubt(Doubt::Ambiguous);
         }
-        if found.is_empty() && space != Space::Callee && !self.publishers(Table::Namespace.entry(qualified)).is_empty()
+        if found.is_empty()
+            && space != Space::Callee
+            && (!self.publishers(Table::Namespace.entry(qualified)).is_empty()
+                || self.is_installed_namespace(namespace, name))
         {
             return self.module_meaning(Module::Shared(qualified));
         }

@@ -53,7 +53,10 @@ impl<'w> Resolver<'w> {
         smallvec![Sense::Value(self.types.outside(named))]
     }
 
-    pub(super) fn outside_module(&mut self, origin: Origin, specifier: &str) -> Meaning {
+    pub fn outside_module(&mut self, file: FileId, origin: Origin, specifier: &str) -> Meaning {
+        if let Some(installed) = self.installed_module(file, origin, specifier) {
+            return installed;
+        }
         match specifier.rsplit_once('.') {
             Some((parent, last)) => self.outside_name(origin, qualified(parent), last),
             None => self.outside_name(origin, Name::tag(0), specifier),

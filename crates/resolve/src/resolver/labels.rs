@@ -12,7 +12,7 @@ impl Resolver<'_> {
         self.facts(self.home).labels.iter().map(|label| self.judge_label(label)).collect()
     }
 
-    fn judge_label(&mut self, label: &Use) -> Verdict {
+    pub fn judge_label(&mut self, label: &Use) -> Verdict {
         let mut verdict =
             Verdict { outcome: Outcome::Local, targets: Targets::new(), doubt: None, fault: None, package: None };
         let field = match self.facts(self.home)[label.expr] {

@@ -180,7 +180,8 @@ impl Resolver<'_> {
             }
             None if self.rules(at.file).declarations_merge => {
                 self.depend_on(at.file, |id| id.join(name));
-                facts.defs_named(def.scope, name).map(|id| at.sibling(id)).collect()
+                let own = || facts.defs_named(def.scope, name).map(|id| at.sibling(id)).collect();
+                self.installed_parts(at, name).unwrap_or_else(own)
             }
             _ => vec![at],
         };
@@ -207,6 +208,7 @@ impl Resolver<'_> {
             Type::Instance { def, .. } if self.world.is_prelude(def.file) => {
                 self.published_by(def.file, entry).collect()
             }
+            Type::Instance { def, .. } if self.is_library(def.file) => self.installed_extensions(def, entry),
             _ => Vec::new(),
         };
         candidates.extend(self.published(entry));

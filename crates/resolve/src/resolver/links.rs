@@ -83,6 +83,7 @@ impl Resolver<'_> {
         let hierarchy = self.hierarchy();
         let faults = self.check_definitions(&hierarchy);
         let bound = self.find_bound(&mut uses, &labels);
+        self.review_with_libraries(&mut uses);
         Judgement { uses, labels, hierarchy, bound, faults }
     }
 
@@ -100,7 +101,7 @@ impl Resolver<'_> {
     }
 
     pub fn symbol(&self, def: DefRef) -> Option<SymbolRef> {
-        let key = self.def(def).symbol.filter(|_| !self.world.is_prelude(def.file))?;
+        let key = self.def(def).symbol.filter(|_| !self.world.is_prelude(def.file) && !self.is_library(def.file))?;
         Some(SymbolRef { file: def.file, key })
     }
 
@@ -182,7 +183,7 @@ impl Resolver<'_> {
         head
     }
 
-    fn find_targets(&mut self, mention: &Use, targets: &mut Targets) -> Option<Doubt> {
+    pub fn find_targets(&mut self, mention: &Use, targets: &mut Targets) -> Option<Doubt> {
         let expr = self.facts(self.home)[mention.expr];
         if mention.expr == ExprId::UNKNOWN {
             return Some(Doubt::Unparsed);

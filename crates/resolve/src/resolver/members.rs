@@ -200,6 +200,9 @@ impl Resolver<'_> {
                 ));
             }
         }
+        if hits.is_empty() && !self.is_tracing() {
+            hits = self.beyond_prelude(&lineage.ancestors, receiver, name, via_class);
+        }
         let found = self.settle(hits, space, Place::Type);
         if !found.is_empty() || space == Space::Type || self.is_tracing() {
             return found;

@@ -7,7 +7,7 @@ mod hierarchy;
 mod inference;
 mod labels;
 pub(crate) mod lineage;
-mod links;
+pub(crate) mod links;
 mod members;
 mod overloads;
 pub(crate) mod scopes;
@@ -23,6 +23,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use crate::families::{self, Family, Inclusions, Rules};
+use crate::installed::Sight;
 use crate::{Library, World};
 use calls::Callees;
 use lineage::Lineage;
@@ -139,6 +140,8 @@ pub(crate) struct Resolver<'w> {
     pub guessed: FxHashSet<DefRef>,
     /// The files that were chosen so.
     pub guessed_files: FxHashSet<FileId>,
+    /// Only a resolver that follows imports into the installed libraries has it.
+    pub sight: Option<Sight<'w>>,
     depth: u32,
     fuel: usize,
 }
@@ -163,7 +166,7 @@ macro_rules! remember {
 pub(crate) use remember;
 
 impl<'w> Resolver<'w> {
-    fn new(world: &'w World, library: &'w dyn Library, home: FileId) -> Self {
+    pub fn new(world: &'w World, library: &'w dyn Library, home: FileId) -> Self {
         let mut resolver = Resolver {
             world,
             library,
@@ -175,11 +178,21 @@ impl<'w> Resolver<'w> {
             packages: Vec::new(),
             guessed: FxHashSet::default(),
             guessed_files: FxHashSet::default(),
+            sight: None,
             depth: 0,
             fuel: FUEL_PER_FILE + FUEL_PER_USE * world.facts(home, library).uses.len(),
         };
         resolver.lookups.extend(resolver.family(home).project_entry().map(Name::key));
         resolver
+    }
+
+    /// Another resolver of the same file, which has worked nothing out yet.
+    pub fn afresh(&self) -> Self {
+        Resolver::new(self.world, self.library, self.home)
+    }
+
+    pub fn spend_much(&mut self, steps: usize) {
+        self.fuel = self.fuel.saturating_sub(steps);
     }
 
     /// Counts one step of work. False once the file has had its share.
@@ -244,7 +257,7 @@ impl<'w> Resolver<'w> {
 
     pub fn publishers(&mut self, entry: Name) -> &'w [FileId] {
         self.lookups.insert(entry.key());
-        self.world.publishers(entry.key())
+        self.installed_publishers(entry).unwrap_or_else(|| self.world.publishers(entry.key()))
     }
 
     /// The definitions published under `entry`, in the order of their paths.

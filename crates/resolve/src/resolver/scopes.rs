@@ -117,6 +117,10 @@ impl Resolver<'_> {
             return doubt(Doubt::Unbound);
         }
         let text = facts.names.text(spelled);
+        let found = self.installed_unbound(file, text, space);
+        if !found.is_empty() {
+            return found;
+        }
         if family.may_bind_unseen(self, file, text, space) {
             return doubt(Doubt::Unbound);
         }
@@ -255,6 +259,9 @@ impl Resolver<'_> {
     /// Keeps those of `hits` that `space` can mean, and follows the ones that are imports.
     pub fn settle(&mut self, mut hits: Group, space: Space, place: Place) -> Meaning {
         let Some(first) = hits.first() else { return Meaning::new() };
+        if let Some(standard) = self.in_prelude_instead(first.def, space) {
+            return standard;
+        }
         let dialect = self.dialect(first.def.file);
         let macros_apart = self.rules(first.def.file).macros_apart;
         let is_apart = if place == Place::Type { dialect.methods_apart } else { dialect.functions_apart };

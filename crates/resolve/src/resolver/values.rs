@@ -399,7 +399,7 @@ impl Resolver<'_> {
             Type::Nothing | Type::Outside(Outside::Value(_) | Outside::Named { .. }) => true,
             Type::Class(inner) => self.is_foreign(*inner),
             Type::Instance { def, args, .. } => {
-                self.world.is_prelude(def.file)
+                (self.world.is_prelude(def.file) || self.is_library(def.file))
                     && args.len() >= self.def(*def).generics().len()
                     && args.iter().all(|&arg| self.is_foreign(arg))
             }

@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 
 use descent::{Descent, Wanted};
 use rules::{AGENT_RULES, GIT_RULES, RuleFiles, Verdict};
-pub use stamp::UNSETTLED;
+pub use stamp::{UNSETTLED, stamp};
 
 use crate::ChangeQueue;
 use crate::source::Skip;

@@ -1,6 +1,7 @@
 //! One symbol from all sides.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 use naksh_api::{self as api, Lists, Notes, requests};
 use naksh_ide::sorted;
@@ -15,12 +16,21 @@ use crate::answers::show::{show_cluster, show_node, show_signature, show_site};
 use crate::answers::{LineReader, Reply, View};
 
 const DOC_CHARS: usize = 600;
-const BODY_CHARS: usize = 6000;
+pub(in crate::answers) const BODY_CHARS: usize = 6000;
 
 pub fn answer(view: View, arguments: requests::Context) -> Result<Reply<api::Context>> {
     let requests::Context { name, uid, file_path, kind, include_content } = arguments;
+    let written = uid.clone().or(name.clone()).unwrap_or_default();
     let node = match view.locate_node(&Wanted { name, uid, file_path, kind })? {
         Ok(node) => node,
+        Err(miss @ api::Miss::NotFound(_)) => {
+            let installed = view.in_libraries(&written)?;
+            return Ok(match &installed[..] {
+                [] => Reply::Miss(miss),
+                [only] => only.context(view, include_content),
+                several => Reply::Miss(view.ambiguous(several, |found| found.identify())),
+            });
+        }
         Err(miss) => return Ok(Reply::Miss(miss)),
     };
     let graph = view.index.graph();
@@ -81,6 +91,7 @@ fn show_subject(view: View, lines: &mut LineReader, node: Node) -> api::ContextS
         signature: None,
         doc: None,
         exported: None,
+        package: None,
     };
     if let Some(symbol) = node.symbol {
         shown.signature = Some(show_signature(view, node.file, symbol));
@@ -147,9 +158,17 @@ fn add_members(view: View, lists: &mut Lists<api::Linked>, declared: Vec<Node>) 
 
 /// The comment above a symbol, or the string that opens its body.
 pub(in crate::answers) fn doc(lines: &mut LineReader, file: &File, symbol: &Symbol) -> Option<String> {
-    let mut text = lines.lines(file, symbol.doc_line..=symbol.start_line - 1);
-    if text.trim().is_empty() && file.path().to_lowercase().contains(".py") {
-        let body = lines.lines(file, symbol.name_line..=symbol.end_line.min(symbol.name_line + 60));
+    doc_in(file.path(), symbol, |wanted| lines.lines(file, wanted))
+}
+
+pub(in crate::answers) fn doc_in(
+    path: &str,
+    symbol: &Symbol,
+    mut lines: impl FnMut(RangeInclusive<u32>) -> String,
+) -> Option<String> {
+    let mut text = lines(symbol.doc_line..=symbol.start_line - 1);
+    if text.trim().is_empty() && path.to_lowercase().contains(".py") {
+        let body = lines(symbol.name_line..=symbol.end_line.min(symbol.name_line + 60));
         let opening = body.split_once(":\n")?.1.trim_start().trim_start_matches('r');
         let quotes = opening.get(..3).filter(|quotes| ["\"\"\"", "\'\'\'"].contains(quotes))?;
         text = opening[3..].split(quotes).next()?.to_owned();

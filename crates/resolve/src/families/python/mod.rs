@@ -275,7 +275,7 @@ fn roots(resolver: &mut Resolver, path: &str) -> Vec<String> {
 
 fn has_python(resolver: &mut Resolver, folder: &str) -> bool {
     let folder = resolver.follow_links(folder);
-    !resolver.publishers(Table::Folder.entry(Name::of(&folder))).is_empty()
+    !resolver.publishers(Table::Folder.entry(Name::of(&folder))).is_empty() || resolver.is_library_folder(&folder)
 }
 
 fn module_at(resolver: &mut Resolver, stem: &str, folders_count: bool) -> Option<Module> {

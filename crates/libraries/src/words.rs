@@ -1,0 +1,59 @@
+//! Searches the text of a package for a word, before a use of that word is called broken.
+//!
+//! These files get no witnesses: there are too many, and an installer changes the others of their package with them.
+
+use std::fs;
+use std::path::Path;
+
+use naksh_vfs::source;
+
+/// A search through more files than this is given up.
+const MOST_FILES: usize = 20_000;
+
+/// The files under `folder` that have one of `endings`, in order. It follows no link. `None` if there are too many.
+pub fn files_under(folder: &str, endings: &[&str], passed_over: &[&str]) -> Option<Vec<String>> {
+    let mut files = Vec::new();
+    let mut pending = vec![folder.to_owned()];
+    while let Some(folder) = pending.pop() {
+        for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+            let (Ok(name), Ok(kind)) = (entry.file_name().into_string(), entry.file_type()) else { continue };
+            if kind.is_dir() && !passed_over.contains(&name.as_str()) {
+                pending.push(format!("{folder}/{name}"));
+            } else if kind.is_file() && endings.iter().any(|ending| name.ends_with(ending)) {
+                files.push(format!("{folder}/{name}"));
+            }
+        }
+        if files.len() > MOST_FILES {
+            return None;
+        }
+    }
+    files.sort_unstable();
+    Some(files)
+}
+
+pub fn text(path: &str) -> String {
+    source::read_text(Path::new(path)).unwrap_or_default()
+}
+
+pub fn is_in_name(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
+}
+
+pub fn names_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter| !is_in_name(letter)).filter(|name| !name.is_empty())
+}
+
+/// What stands before and after each place where `word` is a whole name.
+pub fn places<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = (&'t str, &'t str)> {
+    let all = memchr::memmem::find_iter(text.as_bytes(), word).map(move |at| (&text[..at], &text[at + word.len()..]));
+    all.filter(|(before, after)| !before.ends_with(is_in_name) && !after.starts_with(is_in_name))
+}
+
+pub fn has_word(text: &str, word: &str) -> bool {
+    places(text, word).next().is_some()
+}
+
+/// Orders versions by their numbers.
+pub fn numbers_in(version: &str) -> Vec<u64> {
+    version.split(|letter: char| !letter.is_ascii_digit()).filter_map(|number| number.parse().ok()).collect()
+}
