@@ -18,7 +18,9 @@ impl<'a> Analysis<'a> {
         let (mut exported, mut unused): (Vec<Node>, Vec<Node>) = unlinked.partition(|&node| is_offered(self, node));
         exported.retain(|&node| exports::is_judged(node));
         unused.extend(exports::unreachable(self, sandbox, exported));
-        let is_unnamed = |&node: &Node| !self.cancel.is_cancelled() && !may_be_found_by_name(self, node);
+        let is_unnamed = |&node: &Node| {
+            !self.cancel.is_cancelled() && !may_be_found_by_name(self, node) && !may_extend_others(self, node)
+        };
         let mut unused: Vec<Node> = unused.into_par_iter().filter(is_unnamed).collect();
         unused.sort_by_key(|node| (node.file.path(), node.lines()));
         let mut holders: Vec<_> = unused.iter().map(|node| node.file.id).collect();
@@ -88,6 +90,13 @@ fn is_run_unnamed(view: Analysis, node: Node) -> bool {
         || conventions.is_called_by_name(symbol.name())
         || !conventions.is_identifier(symbol.name())
         || node.file.record.outline.is_erased(symbol.name_line)
+}
+
+/// A static method may be called on a value of another type, without the name of its class.
+fn may_extend_others(view: Analysis, node: Node) -> bool {
+    let members = view.with_members(node).into_iter().map(|id| view.index.node(id));
+    let mut statics = members.filter(|member| member.symbol.is_some_and(|it| it.kind.is_callable() && it.flags.contains(Flags::STATIC)));
+    !node.kind().is_callable() && statics.any(|member| may_be_found_by_name(view, member))
 }
 
 /// Through a decorator, a string, a template, a setting, or a name that is put together at run time.

@@ -75,6 +75,9 @@ pub fn checked_plan<'a>(
     let family = family::find(view, sandbox, target);
     let mut plan = Plan::new(view, &family, symbol.name(), request)?;
     plan.doubts.extend(shapes::unseen_fits(view, sandbox, &family));
-    check::verify(view, sandbox, &family, &mut plan)?;
+    // What holds a plan back is the likely cause of any mismatch, and says more.
+    if plan.held_back.is_none() {
+        check::verify(view, sandbox, &family, &mut plan)?;
+    }
     Ok(plan)
 }

@@ -167,7 +167,9 @@ impl<'a> Plan<'a> {
                 if (is_secret || is_history) && !is_code || decided.contains(&at) {
                     continue;
                 }
-                if matches!(verdict, Verdict::Leave | Verdict::Prose) && !is_code {
+                // A part of a URL is no name, whatever else its line holds.
+                let is_in_url = code.is_some() && text[..at].ends_with('/');
+                if matches!(verdict, Verdict::Leave | Verdict::Prose) && !is_code && !is_in_url {
                     let site = hinted.get(&(file.path(), lines.line_of(at as u32)));
                     verdict = site.and_then(|site| site.doubt.clone()).map_or(verdict, Verdict::Doubt);
                 }

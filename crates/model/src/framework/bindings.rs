@@ -18,6 +18,8 @@ pub struct Bindings {
     pub history: Patterns,
     /// Files that make an application of the folder that holds them.
     pub application: Vec<String>,
+    /// Dependencies that do the same for a package that offers no files.
+    pub application_packages: Vec<String>,
     pub pinned: Vec<Pinned>,
     pub known: Vec<Known>,
     pub models: Vec<Model>,
@@ -72,6 +74,7 @@ pub struct Selection {
 #[serde(rename_all = "snake_case")]
 pub enum Sort {
     Class,
+    Mixin,
     /// Of an instance, where the language tells.
     Field,
     Method,
@@ -281,6 +284,13 @@ pub enum Owner {
 pub struct Task {
     pub what: Selection,
     pub run_by: Words,
+    /// Those of them that are given all of its arguments.
+    pub called_by: Words,
+    /// Those that are given them in lists and dictionaries, and the keywords of these in order.
+    pub packed_by: Words,
+    pub packs: Vec<String>,
+    /// The keyword of its attribute with which its first parameter is filled for it.
+    pub takes_itself: String,
 }
 
 /// Functions whose results are given to the parameters that have their names.

@@ -136,7 +136,8 @@ pub(crate) trait Family: Sync {
     }
 
     /// Whether only the workspace can use what the file being resolved offers. `None` if its manifests do not say.
-    fn is_in_application(&self, _resolver: &mut Resolver) -> Option<bool> {
+    /// `packages` are the dependencies that only applications have.
+    fn is_in_application(&self, _resolver: &mut Resolver, _packages: &[&String]) -> Option<bool> {
         None
     }
 

@@ -136,8 +136,8 @@ impl Projects {
         Some((root, sources))
     }
 
-    /// Whether only the workspace can import a file. `None` if its package neither is private nor offers any.
-    pub fn is_application(&self, path: &str) -> Option<bool> {
+    /// Whether only the workspace can import a file. `None` if its package does not say.
+    pub fn is_application(&self, path: &str, packages: &[&String]) -> Option<bool> {
         let (folder, package) = paths::ancestors(path).find_map(|folder| self.packages.get_key_value(folder))?;
         let stem = |path: &str| path.rsplit_once('.').map_or(path, |(stem, _)| stem).to_owned();
         if OFFER_FIELDS.iter().any(|field| package.get(field).is_some())
@@ -145,7 +145,8 @@ impl Projects {
         {
             return Some(false);
         }
-        (package["private"] == true).then_some(true)
+        let is_needed = |name: &&String| package["dependencies"].get(name.as_str()).is_some();
+        (package["private"] == true || package.get("main").is_none() && packages.iter().any(is_needed)).then_some(true)
     }
 
     fn add_package(&mut self, folder: &str, package: &Value, ledger: &mut Ledger) {

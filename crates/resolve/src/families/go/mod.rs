@@ -58,6 +58,13 @@ impl Family for Go {
         }
     }
 
+    /// Nothing can import a command, and only its own module what is internal.
+    fn is_in_application(&self, resolver: &mut Resolver, _: &[&String]) -> Option<bool> {
+        let facts = resolver.facts(resolver.home);
+        let is_command = facts.package.is_some_and(|name| facts.names.text(name) == "main");
+        Some(is_command || resolver.path(resolver.home).split('/').any(|part| part == "internal"))
+    }
+
     fn find_module(&self, resolver: &mut Resolver, file: FileId, _: ScopeId, import_path: &str) -> Target {
         let modules = &resolver.manifests(Entry::GoModules.whole()).go;
         let own = modules.folder_of(resolver.path(file), import_path);

@@ -123,12 +123,12 @@ impl Family for Node {
         nuxt::auto_import(resolver, file, text, space)
     }
 
-    fn is_in_application(&self, resolver: &mut Resolver) -> Option<bool> {
+    fn is_in_application(&self, resolver: &mut Resolver, packages: &[&String]) -> Option<bool> {
         let path = resolver.path(resolver.home);
         for folder in paths::ancestors(path) {
             resolver.manifests(Entry::NodeFolder.named(folder));
         }
-        resolver.world.manifests().node.is_application(path)
+        resolver.world.manifests().node.is_application(path, packages)
     }
 
     /// The default import of a CommonJS module is the module.

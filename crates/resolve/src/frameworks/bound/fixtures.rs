@@ -12,7 +12,7 @@ use naksh_model::{
 };
 
 use super::known::Part;
-use super::selection::{argument, given_value};
+use super::selection::{argument, given_value, is_true};
 use super::{Bound, Form, Place, Spelling, Tie};
 use crate::paths;
 use crate::resolver::types::{DefRef, Module, Ty, Type};
@@ -26,10 +26,6 @@ pub(super) fn declared_in<'f>(rule: &'f Fixtures, facts: &'f Facts) -> impl Iter
 pub(super) fn name_of<'f>(rule: &Fixtures, facts: &'f Facts, attribute: &Attribute) -> &'f str {
     let given = argument(facts, &facts[attribute.args], &rule.named_by).and_then(|name| facts.string(name));
     given.or_else(|| Some(facts.names.text(facts[attribute.def].name?))).unwrap_or_default()
-}
-
-fn is_true(facts: &Facts, expr: ExprId) -> bool {
-    matches!(facts[expr], Expr::Literal { text: Some(text), .. } if facts.names.text(text).eq_ignore_ascii_case("true"))
 }
 
 impl<'w> Resolver<'w> {

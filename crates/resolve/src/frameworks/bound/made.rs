@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use naksh_model::bindings::{Gives, Made, Template};
-use naksh_model::{Doubt, Expr, ExprId, LinkKind, Name, Outcome, Space, Use};
+use naksh_model::{Doubt, Expr, LinkKind, Name, Outcome, Space, Use};
 use rustc_hash::FxHashMap;
 
 use super::known::Part;
@@ -90,21 +90,6 @@ impl Resolver<'_> {
         }
     }
 
-    /// `job.delay(…)` runs `job`.
-    fn bind_task(&mut self, mention: &Use, object: ExprId, verdict: &mut Verdict) -> bool {
-        let name = self.facts(self.home).names.name(mention.name);
-        for rule in self.bindings().iter().flat_map(|bindings| &bindings.tasks) {
-            if rule.run_by.has_name(name)
-                && let [task] = self.own_defs(self.home, object)[..]
-                && self.selects(&rule.what, task)
-            {
-                self.decide(verdict, &[task], mention.kind);
-                return true;
-            }
-        }
-        false
-    }
-
     fn bind_member(&mut self, mention: &Use, holder: Subject, verdict: &mut Verdict) {
         let text = self.facts(self.home).names.text(mention.name);
         let declared =
@@ -148,7 +133,7 @@ impl Resolver<'_> {
         if is_overloaded { Vec::new() } else { defs }
     }
 
-    fn decide(&mut self, verdict: &mut Verdict, defs: &[DefRef], kind: LinkKind) {
+    pub(super) fn decide(&mut self, verdict: &mut Verdict, defs: &[DefRef], kind: LinkKind) {
         let targets: Vec<_> = defs.iter().filter_map(|&def| Some((self.symbol(def)?, kind))).collect();
         if !targets.is_empty() {
             *verdict = Verdict {

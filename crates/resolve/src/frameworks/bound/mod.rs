@@ -11,9 +11,11 @@ mod naming;
 mod phrases;
 mod pins;
 mod places;
+mod reading;
 mod relations;
 mod selection;
 mod subjects;
+mod tasks;
 
 use std::rc::Rc;
 

@@ -84,7 +84,8 @@ impl Resolver<'_> {
     }
 
     fn is_in_application(&mut self) -> bool {
-        if let Some(is_application) = self.family(self.home).is_in_application(self) {
+        let packages = self.bound_rules(|bindings| &bindings.application_packages);
+        if let Some(is_application) = self.family(self.home).is_in_application(self, &packages) {
             return is_application;
         }
         let markers = self.bound_rules(|bindings| &bindings.application);

@@ -68,6 +68,7 @@ fn is_of_sort(facts: &Facts, id: DefId, sort: Sort) -> bool {
     };
     match sort {
         Sort::Class => def.kind.has_members() && !matches!(def.kind, DefKind::Object | DefKind::Extension),
+        Sort::Mixin => def.kind == DefKind::Mixin,
         Sort::Field => is_data && is_member() && !def.flags.contains(Flags::STATIC),
         Sort::Method => def.kind == DefKind::Function && is_member(),
         Sort::Member => (is_data || def.kind == DefKind::Function) && is_member(),
@@ -112,6 +113,10 @@ pub(super) fn argument(facts: &Facts, args: &[ExprId], wanted: &str) -> Option<E
 
 pub(super) fn first_argument(facts: &Facts, args: &[ExprId], wanted: &Patterns) -> Option<ExprId> {
     wanted.iter().find_map(|wanted| argument(facts, args, wanted))
+}
+
+pub(super) fn is_true(facts: &Facts, expr: ExprId) -> bool {
+    matches!(facts[expr], Expr::Literal { text: Some(text), .. } if facts.names.text(text).eq_ignore_ascii_case("true"))
 }
 
 impl<'w> Resolver<'w> {
