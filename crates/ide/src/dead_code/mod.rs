@@ -95,7 +95,8 @@ fn is_run_unnamed(view: Analysis, node: Node) -> bool {
 /// A static method may be called on a value of another type, without the name of its class.
 fn may_extend_others(view: Analysis, node: Node) -> bool {
     let members = view.with_members(node).into_iter().map(|id| view.index.node(id));
-    let mut statics = members.filter(|member| member.symbol.is_some_and(|it| it.kind.is_callable() && it.flags.contains(Flags::STATIC)));
+    let mut statics = members
+        .filter(|member| member.symbol.is_some_and(|it| it.kind.is_callable() && it.flags.contains(Flags::STATIC)));
     !node.kind().is_callable() && statics.any(|member| may_be_found_by_name(view, member))
 }
 

@@ -1,6 +1,8 @@
 //! Finds a bare name, from its scope outwards.
 
-use naksh_model::{DefId, DefKind, Doubt, Expr, Facts, FileId, Flags, LinkKind, Name, NameId, Position, Reach, ScopeId, Space};
+use naksh_model::{
+    DefId, DefKind, Doubt, Expr, Facts, FileId, Flags, LinkKind, Name, NameId, Position, Reach, ScopeId, Space,
+};
 use smallvec::{SmallVec, smallvec};
 
 use super::types::{DefRef, Group, Hit, Origin, Ty, Type};
@@ -105,7 +107,10 @@ impl Resolver<'_> {
         // An annotation need not be evaluated where it stands, so it may name what a later line defines.
         if let Position::At(byte) = position
             && dialect.rebinding
-            && facts.uses.get(facts.uses.partition_point(|it| it.at < byte)).is_some_and(|it| it.at == byte && it.kind == LinkKind::Type)
+            && facts
+                .uses
+                .get(facts.uses.partition_point(|it| it.at < byte))
+                .is_some_and(|it| it.at == byte && it.kind == LinkKind::Type)
         {
             return self.look_up(file, start, Position::AtEnd, spelled, space);
         }

@@ -187,5 +187,4 @@ impl Resolver<'_> {
             }
         }
     }
-
 }

@@ -39,7 +39,9 @@ impl Resolver<'_> {
                 let pack = argument(facts, &facts[args], keyword).or(argument(facts, &facts[args], &place.to_string()));
                 let Some(pack) = pack else { continue };
                 // A variable may be given more items on the way.
-                let (_, items) = self.written_items(self.home, pack).filter(|_| !matches!(facts[pack], Expr::Name { .. } | Expr::Member { .. }))?;
+                let (_, items) = self
+                    .written_items(self.home, pack)
+                    .filter(|_| !matches!(facts[pack], Expr::Name { .. } | Expr::Member { .. }))?;
                 given.extend(items);
             }
         } else {
@@ -59,7 +61,9 @@ impl Resolver<'_> {
         if params.iter().any(|&id| facts[id].flags.contains(Flags::VARIADIC)) {
             return None;
         }
-        let keyword = |&arg: &ExprId| if let Expr::Labelled { label, .. } = home[arg] { Some(home.names.text(label)) } else { None };
+        let keyword = |&arg: &ExprId| {
+            if let Expr::Labelled { label, .. } = home[arg] { Some(home.names.text(label)) } else { None }
+        };
         let keywords: Vec<&str> = given.iter().filter_map(keyword).collect();
         let count = given.len() - keywords.len();
         let most = params.iter().filter(|&&id| facts[id].passing != Passing::ByName).count();
