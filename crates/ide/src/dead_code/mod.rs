@@ -92,19 +92,18 @@ fn is_run_unnamed(view: Analysis, node: Node) -> bool {
         || node.file.record.outline.is_erased(symbol.name_line)
 }
 
-/// A static method may be called on a value of another type, without the name of its class.
+/// An extension method is called on a value of another type, without the name of its class.
 fn may_extend_others(view: Analysis, node: Node) -> bool {
-    let members = view.with_members(node).into_iter().map(|id| view.index.node(id));
-    let mut statics = members
-        .filter(|member| member.symbol.is_some_and(|it| it.kind.is_callable() && it.flags.contains(Flags::STATIC)));
-    !node.kind().is_callable() && statics.any(|member| may_be_found_by_name(view, member))
+    let mut members = view.with_members(node).into_iter().map(|id| view.index.node(id));
+    !node.kind().is_callable()
+        && members.any(|member| member.kind() == SymbolKind::Method && may_be_found_by_name(view, member))
 }
 
 /// Through a decorator, a string, a template, a setting, or a name that is put together at run time.
 fn may_be_found_by_name(view: Analysis, node: Node) -> bool {
-    let (Some(symbol), Ok(pattern)) =
-        (node.symbol, Pattern::regex(&format!(r"(?-i)(?-u:\b){}(?-u:\b)", regex::escape(node.name()))))
-    else {
+    // A name may begin or end with a sign, such as `$`, beside which there is no boundary.
+    let word = regex::escape(node.name().trim_matches(|c: char| !c.is_alphanumeric() && c != '_'));
+    let (Some(symbol), Ok(pattern)) = (node.symbol, Pattern::regex(&format!(r"(?-i)(?-u:\b){word}(?-u:\b)"))) else {
         return true;
     };
     let Some(conventions) = view.language(node.file).map(|language| language.conventions()) else { return true };

@@ -8,8 +8,17 @@ const FIXTURE: &str = include_str!("edited.txt");
 
 #[test]
 fn random_edits_match_rebuild() {
-    let originals: Vec<(&str, &str)> = support::files(FIXTURE).collect();
-    let mut project = Project::new(FIXTURE);
+    edit_at_random(FIXTURE);
+}
+
+#[test]
+fn random_edits_of_bound_names_match_rebuild() {
+    edit_at_random(include_str!("edited_frameworks.txt"));
+}
+
+fn edit_at_random(fixture: &str) {
+    let originals: Vec<(&str, &str)> = support::files(fixture).collect();
+    let mut project = Project::new(fixture);
     let mut state = 7919u64;
     let mut below = |limit: usize| {
         state = state * 48_271 % 2_147_483_647;
