@@ -7,11 +7,13 @@ import { shuffled } from "./lists.js";
 import { git } from "./shell.js";
 
 const COUNT = 50;
-const PROJECTS = ["rxjs", "go-git-module", "jsoup"];
+const PROJECTS = ["rxjs", "go-git-module", "jsoup", "redb"];
 
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : PROJECTS) {
   const folder = checkout(name);
   const compiler = await judge(name, folder);
+  // A judge may have replaced the manifest, which must outlast each undo.
+  git(folder, "add", "-u");
   const functions = graphOf(folder).nodes.filter(
     ({ kind, file }) => ["function", "method"].includes(kind) && !file.endsWith("_test.go"),
   );

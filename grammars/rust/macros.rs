@@ -1,11 +1,15 @@
 // What the macros of well-known libraries make, as far as names and types go.
 
 macro_rules! cfg_if {
-    (
-        if #[$first:meta] { $($a:tt)* }
-        $(else if #[$other:meta] { $($b:tt)* })*
-        $(else { $($c:tt)* })?
-    ) => { $($a)* $($($b)*)* $($($c)*)? };
+    (if #[cfg($test:meta)] { $($item:item)* }) => { $(#[cfg($test)] $item)* };
+    (if #[cfg($test:meta)] { $($item:item)* } else { $($other:item)* }) => {
+        $(#[cfg($test)] $item)* $(#[cfg(not($test))] $other)*
+    };
+    (if #[cfg($test:meta)] { $($item:item)* } else if $($rest:tt)*) => {
+        $(#[cfg($test)] $item)* #[cfg(not($test))] cfg_if! { if $($rest)* }
+    };
+    // Statements
+    ($($(if #[$test:meta])? { $($code:tt)* })else*) => { $({ $($code)* })* };
 }
 
 macro_rules! lazy_static {

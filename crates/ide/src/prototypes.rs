@@ -35,6 +35,8 @@ impl<'a> Analysis<'a> {
                 && ![symbol.kind, other.kind].contains(&SymbolKind::Macro)
                 && (symbol.kind.is_callable(), symbol.parameters) == (other.kind.is_callable(), other.parameters)
                 && is_same_container(symbol.container(), other.container())
+                && names_class(file, other_file, other)
+                && names_class(other_file, file, symbol)
                 && (other_file.id == file.id || !is_local(symbol) && !is_local(other))
         });
         // Overloads differ in their types, which a definition may spell otherwise only if it has no rival.
@@ -46,6 +48,13 @@ impl<'a> Analysis<'a> {
         }
         found
     }
+}
+
+/// The definition of a method names the class that declares it.
+fn names_class(defining: &File, declaring: &File, prototype: &Symbol) -> bool {
+    let holder = declaring.record.outline.get(prototype.parent).filter(|holder| holder.kind != SymbolKind::Module);
+    let class = holder.filter(|_| prototype.flags.contains(Flags::SIGNATURE));
+    class.is_none_or(|class| defining.links_to(declaring.reference(class.key)).next().is_some())
 }
 
 /// A definition may leave out the namespaces that its file uses.

@@ -257,6 +257,8 @@ pub struct Facts {
     pub line_lengths: Vec<u32>,
     /// Code that expects to fail, or that its author has told checkers to pass over.
     pub tolerated: Vec<(Span, Failure)>,
+    /// What a condition keeps out of the usual build, in order.
+    pub unusual: Vec<Span>,
     pub conversions: Vec<Conversion>,
     pub unpackings: Vec<Unpacking>,
     /// In the order of their expressions.
@@ -268,6 +270,8 @@ pub struct Facts {
     /// The name that the file gives its own package, in languages where the folder does not decide it.
     pub package: Option<NameId>,
     pub templating: Option<Box<crate::Templating>>,
+    /// A call of one of its own macros could not be expanded.
+    pub has_unexpanded_calls: bool,
     /// Some of its definitions may have been lost.
     pub has_syntax_errors: bool,
     #[serde(skip)]
@@ -322,6 +326,10 @@ impl Facts {
         let end = self.narrowings.partition_point(|narrowing| (narrowing.name, narrowing.bytes.start) <= (name, at));
         let earlier = self.narrowings[..end].iter().rev().take(CONSIDERED);
         earlier.take_while(move |narrowing| narrowing.name == name).filter(move |narrowing| at < narrowing.bytes.end)
+    }
+
+    pub fn is_unusual(&self, at: u32) -> bool {
+        self.unusual.get(self.unusual.partition_point(|span| span.end <= at)).is_some_and(|span| span.contains(at))
     }
 
     pub fn attributes_of(&self, def: DefId) -> &[Attribute] {

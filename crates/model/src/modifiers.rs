@@ -130,6 +130,8 @@ bitflags! {
         const KEY = 1 << 32;
         /// Made by the call of a macro.
         const MADE = 1 << 59;
+        /// A condition keeps it out of the usual build.
+        const UNUSUAL = 1 << 58;
         /// A lambda that has taken the name of its variable, in a language whose lambdas are no methods.
         const LAMBDA = 1 << 52;
         /// A class that leaves the members of an interface to another object.

@@ -123,6 +123,7 @@ impl Draft {
             def.span = site.span;
             def.name_span = site.name;
         }
+        crate::builds::flag_unusual(&mut self);
         self.facts.build_tables();
         crate::visibility::settle(&mut self.facts, &spec.conventions);
         crate::keys::reveal(&mut self.facts);

@@ -127,7 +127,7 @@ impl Language {
 
     fn prepare<'t>(&self, text: &'t str) -> Result<Prepared<'t>, ParseError> {
         let (code, blanked) = self.reader()?.masks.apply(text);
-        let mut prepared = Prepared { code, blanked, conditional: Vec::new() };
+        let mut prepared = Prepared { code, blanked, conditional: Vec::new(), unusual: Vec::new() };
         if self.spec.preprocessed {
             preprocessor::see_through(&mut prepared);
         }
@@ -203,7 +203,7 @@ impl Language {
         &self,
         text: &str,
         shown: &str,
-        Prepared { code, blanked, conditional }: Prepared,
+        Prepared { code, blanked, conditional, unusual }: Prepared,
         around: Surroundings,
     ) -> Result<Parsed, ParseError> {
         let reader = self.reader()?;
@@ -220,6 +220,7 @@ impl Language {
         blanked.into_iter().for_each(|bytes| draft.words(text, bytes));
         draft.facts.tolerated.extend(reader.masks.waived_lines(text).map(|span| (span, naksh_model::Failure::Any)));
         draft.facts.tolerated.extend(conditional.into_iter().map(|bytes| (bytes.into(), naksh_model::Failure::Any)));
+        draft.facts.unusual.extend(unusual.into_iter().map(naksh_model::Span::from));
         templates::find_renderings(&mut draft, text, self.dialect());
         Ok(self.finish(draft, text, syntax_errors))
     }

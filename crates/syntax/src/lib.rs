@@ -1,5 +1,6 @@
 //! One file's text to its facts and outline. Knows no other file, and no language except through `grammars/`.
 
+mod builds;
 mod catalog;
 mod conventions;
 pub mod data;

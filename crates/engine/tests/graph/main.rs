@@ -8,6 +8,8 @@ mod lag;
 mod languages;
 mod libraries;
 mod limits;
+mod native;
+mod rust;
 mod support;
 mod typescript;
 mod upkeep;

@@ -82,6 +82,9 @@ impl Resolver<'_> {
     fn add_grounds_of_name(&mut self, file: FileId, expr: ExprId, pending: &mut Vec<(FileId, ExprId)>) -> bool {
         match &self.meaning(file, expr, Space::Any)[..] {
             [Sense::Defs(group)] => {
+                if self.symbol(group[0].def).is_some_and(|symbol| self.memo.variants.contains_key(&symbol)) {
+                    return false;
+                }
                 let is_function = |hit: &Hit| self.def(hit.def).kind.is_callable();
                 // Several of one name are for different builds, and inference has taken the first.
                 group.iter().all(is_function) || group.len() == 1 && self.add_grounds_of_def(group[0].def, pending)

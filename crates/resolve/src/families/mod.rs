@@ -19,8 +19,8 @@ mod swift;
 use std::rc::Rc;
 
 use naksh_model::{
-    Certainty, Def, DefId, Dialect, Doubt, ExprId, Facts, Fault, FileId, ModuleSystem, Name, ScopeId, Space, Use,
-    Visibility,
+    Certainty, Def, DefId, Dialect, Doubt, ExprId, Facts, Fault, FileId, ModuleSystem, Name, NameId, Position, ScopeId,
+    Space, Use, Visibility,
 };
 
 use crate::checks::{ClassRules, Finding, Lack, MadeConstructor, Sort, Structure};
@@ -112,6 +112,16 @@ pub(crate) trait Family: Sync {
         resolver.in_namespace_of(file, ScopeId::FILE, name, space)
     }
 
+    /// Whether other uses at the same place say all that a word which was not parsed can mean.
+    fn is_read_otherwise(&self, _resolver: &mut Resolver, _word: &Use) -> bool {
+        false
+    }
+
+    /// Whether no glob can bring in the name that stands at `position`.
+    fn passes_globs_by(&self, _resolver: &mut Resolver, _file: FileId, _name: NameId, _position: Position) -> bool {
+        false
+    }
+
     /// Whether code that we cannot read may declare a name that nothing binds.
     fn may_bind_unseen(&self, _resolver: &mut Resolver, _file: FileId, _text: &str, _space: Space) -> bool {
         false
@@ -120,6 +130,16 @@ pub(crate) trait Family: Sync {
     /// A member that a type of the workspace has, though no body of it or of its bases declares it.
     fn made_members(&self, _: &mut Resolver, _owner: DefRef, _receiver: Ty, _name: Name, _via_class: bool) -> Group {
         Group::new()
+    }
+
+    /// Members that any type may get from elsewhere, where it has none of its own.
+    fn blanket_members(&self, _resolver: &mut Resolver, _receiver: Ty, _name: Name) -> Meaning {
+        Meaning::new()
+    }
+
+    /// What the call `callee(args)` of `file` means, where the language has a say beyond `named`, which lookup gave.
+    fn dispatch(&self, _: &mut Resolver, _file: FileId, _callee: ExprId, _args: &[ExprId], named: Meaning) -> Meaning {
+        named
     }
 
     /// Whether code that we cannot read may give such a type a member that the workspace declares.

@@ -26,6 +26,8 @@ pub(crate) struct Rules {
     pub has_project_globs: bool,
     /// A macro is never meant by a name that is written as a value or a call, and is seen by place in the text.
     pub macros_apart: bool,
+    /// A module is named only where a type may be, so a function may share its name.
+    pub modules_are_types: bool,
     /// An extension function is in scope wherever its namespace, or one inside that, is.
     pub extensions_come_by_namespace: bool,
 
@@ -100,6 +102,7 @@ impl Rules {
         globs_take_variants_only: false,
         has_project_globs: false,
         macros_apart: false,
+        modules_are_types: false,
         extensions_come_by_namespace: false,
         declarations_merge: false,
         statics_apart: false,

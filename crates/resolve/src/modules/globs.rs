@@ -30,7 +30,9 @@ impl Resolver<'_> {
         };
         let mut is_doubtful = false;
         let mut overloads = Meaning::new();
-        for (place, glob) in facts.globs.iter().enumerate().rev().filter(|(_, glob)| is_usable(glob)) {
+        let usable = facts.globs.iter().enumerate().rev().filter(|(_, glob)| is_usable(glob));
+        let unusual = usable.clone().filter(|(_, glob)| glob.flags.contains(Flags::UNUSUAL));
+        for (place, glob) in usable.filter(|(_, glob)| !glob.flags.contains(Flags::UNUSUAL)).chain(unusual.clone()) {
             if !self.glob_may_offer(file, place, name) {
                 continue;
             }
@@ -48,7 +50,13 @@ impl Resolver<'_> {
                 ([Sense::Defs(_)], None) if space == Space::Callee && self.dialect(file).implicit_this => {
                     overloads = found
                 }
-                _ => return found,
+                _ => {
+                    for (_, other) in unusual {
+                        let rivals = self.in_glob(file, other, name, space, seen);
+                        self.note_variants(&found, &rivals);
+                    }
+                    return found;
+                }
             }
         }
         if is_doubtful && overloads.is_empty() { doubt(Doubt::UnresolvedImport) } else { overloads }

@@ -81,7 +81,8 @@ impl Resolver<'_> {
         let family = self.family(file);
         let found = match module {
             Module::Shared(_) if family.rules().libraries_share_namespaces => {
-                self.added_by_library(file, module, text, space)
+                let found = family.implicit_export(self, file, module, text, space);
+                if found.is_empty() { self.added_by_library(file, module, text, space) } else { found }
             }
             Module::Packages => {
                 let installed = self.installed_unbound(file, text, Space::Any);

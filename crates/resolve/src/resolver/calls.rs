@@ -79,6 +79,7 @@ impl<'w> Resolver<'w> {
         if let [Sense::Value(module)] = senses[..] {
             senses = self.assigned_export(module).unwrap_or(senses);
         }
+        senses = self.family(file).dispatch(self, file, head, call.args, senses);
         if senses.is_empty() {
             senses.push(Sense::Doubt(Doubt::Unbound));
         }

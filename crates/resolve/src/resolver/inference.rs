@@ -227,7 +227,12 @@ impl Resolver<'_> {
                     self.unify(wanted, given, free, bindings);
                 }
             }
-            (_, Type::Class(made)) => {
+            (_, Type::Class(mut made)) => {
+                if let Type::Instance { def, .. } = self.types[made]
+                    && self.def(def).kind == DefKind::Variant
+                {
+                    made = self.container(def).map_or(Ty::UNKNOWN, |owner| self.instance(owner, &[]));
+                }
                 let wanted = self.signature(pattern).map_or(Ty::UNKNOWN, |wanted| self.result_of(wanted));
                 self.unify(wanted, made, free, bindings);
             }

@@ -112,7 +112,15 @@ impl Resolver<'_> {
         let is_guessed = |(target, _): &(SymbolRef, LinkKind)| {
             target.file != self.home && (guessed.contains(target) || self.guessed_files.contains(&target.file))
         };
-        for verdict in &mut verdicts {
+        let facts = self.facts(self.home);
+        for (verdict, mention) in verdicts.iter_mut().zip(&facts.uses) {
+            if verdict.targets.iter().any(|(target, _)| self.memo.variants.contains_key(target)) {
+                if facts.is_unusual(mention.at) {
+                    *verdict = Verdict::undecided(Doubt::Ambiguous);
+                } else if verdict.outcome == Outcome::Resolved {
+                    verdict.outcome = Outcome::Guessed;
+                }
+            }
             if verdict.outcome == Outcome::Resolved && verdict.targets.iter().any(is_guessed) {
                 verdict.outcome = Outcome::Guessed;
             }
@@ -121,6 +129,9 @@ impl Resolver<'_> {
     }
 
     fn judge(&mut self, mention: &Use) -> Verdict {
+        if mention.expr == ExprId::UNKNOWN && self.family(self.home).is_read_otherwise(self, mention) {
+            return Verdict { outcome: Outcome::Local, doubt: None, ..Verdict::undecided(Doubt::Unparsed) };
+        }
         let mut targets = Targets::new();
         let mut doubt = self.find_targets(mention, &mut targets);
         let meaning = self.meaning(self.home, self.head_of(mention), Space::Any);

@@ -372,6 +372,7 @@ impl Resolver<'_> {
         }
         fitting.sort_by_key(|hit| hit.level);
         let found = self.settle(fitting.into(), space, Place::Type);
+        let found = if found.is_empty() { self.family(self.home).blanket_members(self, receiver, name) } else { found };
         if found.is_empty() && is_possible { doubt(Doubt::UnknownReceiver) } else { found }
     }
 

@@ -2,7 +2,7 @@
 
 mod arguments;
 mod calls;
-mod fit;
+pub(crate) mod fit;
 mod hierarchy;
 mod inference;
 mod labels;
@@ -14,6 +14,7 @@ pub(crate) mod scopes;
 mod trace;
 pub(crate) mod types;
 mod values;
+mod variants;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -120,7 +121,11 @@ pub(crate) struct Memo {
     pub sure_types: FxHashMap<ExprId, bool>,
     /// For each of its names that has type arguments, how many.
     pub type_argument_counts: Option<FxHashMap<ExprId, usize>>,
+    /// Whether every call of the macros of the file being resolved is expanded in it.
+    pub keeps_its_macros: Option<bool>,
     pub parent_modules: FxHashMap<FileId, Option<Module>>,
+    /// For each symbol that was taken as that of the usual build, its namesakes for other builds.
+    pub variants: FxHashMap<naksh_model::SymbolRef, Vec<naksh_model::SymbolRef>>,
     pub package_names: FxHashMap<Name, Option<Name>>,
 }
 

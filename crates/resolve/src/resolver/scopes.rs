@@ -63,7 +63,7 @@ impl Resolver<'_> {
                 return found;
             }
             let mut found = self.in_namespace_of(file, scope, name, space);
-            if found.is_empty() {
+            if found.is_empty() && !self.family(file).passes_globs_by(self, file, spelled, position) {
                 found = self.in_globs(file, scope, name, space, true, &mut Vec::new());
             }
             match found[..] {
@@ -270,6 +270,9 @@ impl Resolver<'_> {
 
     /// Keeps those of `hits` that `space` can mean, and follows the ones that are imports.
     pub fn settle(&mut self, mut hits: Group, space: Space, place: Place) -> Meaning {
+        if let Some(found) = self.settle_variants(&hits, space, place) {
+            return found;
+        }
         let Some(first) = hits.first() else { return Meaning::new() };
         if let Some(standard) = self.in_prelude_instead(first.def, space) {
             return standard;
@@ -277,7 +280,14 @@ impl Resolver<'_> {
         let dialect = self.dialect(first.def.file);
         let macros_apart = self.rules(first.def.file).macros_apart;
         let is_apart = if place == Place::Type { dialect.methods_apart } else { dialect.functions_apart };
-        let aliases: Group = hits.iter().filter(|hit| self.def(hit.def).kind == DefKind::Alias).copied().collect();
+        let mut aliases: Group = hits.iter().filter(|hit| self.def(hit.def).kind == DefKind::Alias).copied().collect();
+        if self.rules(first.def.file).modules_are_types && space != Space::Any {
+            let is_module = |hit: &Hit| {
+                let facts = self.facts(hit.def.file);
+                facts[hit.def.id].value.is_some_and(|value| matches!(facts[value], Expr::Module { .. }))
+            };
+            if space == Space::Type { prefer(&mut aliases, is_module) } else { aliases.retain(|hit| !is_module(hit)) }
+        }
         hits.retain(|hit| {
             let def = self.def(hit.def);
             match (space, def.kind) {

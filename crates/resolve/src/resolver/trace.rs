@@ -135,6 +135,8 @@ impl Resolver<'_> {
         faults.extend(fault.map(|fault| *fault));
         let mut targets: SmallVec<[SymbolRef; 2]> = targets.into_iter().map(|(target, _)| target).collect();
         targets.dedup();
+        let variants = targets.iter().filter_map(|target| self.memo.variants.get(target)).flatten();
+        targets.extend(variants.copied().collect::<Vec<_>>());
         let Use { kind, at, line, within, .. } = *mention;
         let is_member = matches!(facts[head], Expr::Member { .. } | Expr::Payload { .. });
         // An embedded field has no symbol, and is named as its type.
@@ -164,6 +166,9 @@ impl Resolver<'_> {
         let Some(holder) = self.container(method).filter(|&holder| self.def(holder).kind.has_members()) else {
             return false;
         };
+        if self.rules(holder.file).extensions_implement_one_base && self.def(holder).kind != DefKind::Extension {
+            return false;
+        }
         let mut bases: Vec<_> = self.def(holder).bases().iter().map(|&base| self.ty(holder.file, base)).collect();
         if self.dialect(holder.file).structural_interfaces && self.def(holder).kind == DefKind::Extension {
             let own = self.extended_type(holder);

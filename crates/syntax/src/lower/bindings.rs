@@ -302,7 +302,19 @@ impl<'a> Lowerer<'a> {
         match self.draft.facts[value] {
             Expr::Labelled { value, .. } => self.takes_context(value),
             Expr::Def(def) => matches!(self.draft.facts[def].kind, DefKind::Function | DefKind::Object),
-            _ => self.holds_literal(value),
+            _ => self.holds_literal(value) || self.open_type(value).is_some(),
+        }
+    }
+
+    /// The type that `.name` leaves to its place, which rules write as `type_of(unknown())`.
+    fn open_type(&self, mut value: ExprId) -> Option<ExprId> {
+        let facts = &self.draft.facts;
+        loop {
+            value = match facts[value] {
+                Expr::Call { callee: inner, .. } | Expr::Member { object: inner, .. } => inner,
+                Expr::ClassOf(ty) => return (facts[ty] == Expr::TypeOf(ExprId::UNKNOWN)).then_some(ty),
+                _ => return None,
+            };
         }
     }
 
@@ -340,7 +352,11 @@ impl<'a> Lowerer<'a> {
                     .iter_mut()
                     .for_each(|shape| shape.context = shape.context.or(Some(context)));
             }
-            _ => {}
+            _ => {
+                if let Some(ty) = self.open_type(value) {
+                    self.draft.facts[ty] = Expr::TypeOf(context);
+                }
+            }
         }
     }
 

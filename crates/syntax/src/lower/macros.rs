@@ -24,7 +24,7 @@ const MADE_PER_BYTE: usize = 4;
 
 /// What is needed to expand the macros of one file.
 pub struct Expanding<'a> {
-    surroundings: Surroundings<'a>,
+    pub(super) surroundings: Surroundings<'a>,
     /// The macros that stand in for those of well-known libraries.
     library: &'a [Definition<'a>],
     arena: &'a Bump,
@@ -100,6 +100,9 @@ impl<'a> Lowerer<'a> {
         if let Some(value) = self.read_expanded(action, node) {
             return smallvec![value];
         }
+        let path = self.nodes(action.args.first(), node).first().map_or("", |&path| self.text_of(path));
+        let own = self.expanding.own.get_or_init(|| macros::definitions(self.text));
+        self.draft.facts.has_unexpanded_calls |= own.iter().any(|found| found.name == naksh_model::last_name(path));
         self.all_values(&action.args[3..], node);
         smallvec![ExprId::UNKNOWN]
     }

@@ -345,6 +345,8 @@ impl<'a> Lowerer<'a> {
             Expand => return self.expand(action, node),
             Captures => self.captures(action, node),
             MacroBody => self.macro_body(action, node),
+            Constrain => self.constrain(action, node),
+            Configure => self.configure(action, node),
             Tolerate => self.tolerate(action, node),
             Erase => {
                 let nodes = self.nodes(action.args.first(), node);

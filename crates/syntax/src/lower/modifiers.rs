@@ -82,6 +82,23 @@ impl<'a> Lowerer<'a> {
         self.draft.facts.tolerated.extend(nodes.iter().map(|&code| (self.tree[code].span(), failure)));
     }
 
+    /// `configure(condition, code)`: the code is built only where the condition of a `cfg` holds.
+    pub(super) fn configure(&mut self, action: &Action, node: NodeId) {
+        let conditions = self.nodes(action.args.first(), node);
+        if conditions.iter().any(|&condition| crate::builds::cfg_holds(self.text_of(condition)) == Some(false)) {
+            let code = self.nodes(action.args.get(1), node);
+            self.draft.facts.unusual.extend(code.iter().map(|&code| self.tree[code].span()));
+        }
+    }
+
+    /// `constrain(comments)`: the node is built only where these and the file's name allow it.
+    pub(super) fn constrain(&mut self, action: &Action, node: NodeId) {
+        let comments: Vec<&str> = self.nodes(action.args.first(), node).iter().map(|&it| self.text_of(it)).collect();
+        if crate::builds::constraints_hold(self.expanding.surroundings.path, &comments) == Some(false) {
+            self.draft.facts.unusual.push(self.tree[node].span());
+        }
+    }
+
     /// Applies each `restrict(names, +visibility)`, which may stand anywhere in the scope.
     pub(super) fn apply_restrictions(&mut self) {
         if self.restrictions.is_empty() {

@@ -3,6 +3,7 @@
 
 use super::Edits;
 use super::tokens::{Kind, Token};
+use crate::builds::directive_holds;
 
 /// What one branch holds.
 #[derive(Default)]
@@ -68,16 +69,28 @@ pub fn straighten<'t>(tokens: Vec<Token<'t>>, edits: &mut Edits) -> Vec<Token<'t
 fn close(kept: &mut Vec<Token>, directives: &[usize], is_in_statement: bool, edits: &mut Edits) {
     let bodies = || directives.windows(2).map(|pair| pair[0] + 1..pair[1]);
     let branches: Vec<Branch> = bodies().map(|body| Branch::of(&kept[body])).collect();
+    let mut usual = None;
+    let mut is_taken = false;
+    for (index, pair) in directives.windows(2).enumerate() {
+        let holds = directive_holds(str::from_utf8(kept[pair[0]].text).unwrap_or_default());
+        if is_taken || holds == Some(false) {
+            edits.unusual.push(kept[pair[0]].bytes().end..kept[pair[1]].bytes().start);
+        } else {
+            usual = usual.or(Some(index));
+            is_taken = holds == Some(true);
+        }
+    }
     if !is_in_statement && !branches.iter().any(|branch| branch.is_partial) {
         return;
     }
     let start = directives[0];
-    let is_never = kept[start].text.split(u8::is_ascii_whitespace).nth(1) == Some(b"0");
+    // Where an `#if` has no `#else`, a later one closes what it opens, and must choose alike.
+    let chosen = if branches.len() == 1 { 0 } else { usual.unwrap_or(0) };
     let keeps_one = branches.iter().any(|branch| branch.nesting != 0 || branch.is_alternative);
     edits.conditional.push(kept[start].bytes().start..kept[kept.len() - 1].bytes().end);
     let mut left = Vec::new();
     for (index, body) in bodies().enumerate() {
-        if keeps_one && index != usize::from(is_never) {
+        if keeps_one && index != chosen {
             edits.remove(&kept[body]);
         } else {
             left.extend_from_slice(&kept[body]);

@@ -6,37 +6,12 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::Edits;
-use super::tokens::{Kind, Token, group_length};
+use super::tokens::{Kind, Role, Token, group_length, is_odd, role};
+use super::{Edits, statements};
 
 /// A macro whose name has one of these stands for the type that it is given.
 const EXPORT_WORDS: [&str; 7] = ["API", "DECLARE", "EXPORT", "EXTERN", "FUNC", "PRIVATE", "PUBLIC"];
 const CALLING_CONVENTIONS: [&str; 6] = ["API", "CALL", "CALLBACK", "CDECL", "ENTRY", "EXPORT"];
-
-enum Role {
-    /// It says nothing of the type or the name, whatever stands in parentheses after it.
-    Modifier,
-    BuiltInType,
-    Tag,
-    /// What holds it is no declaration of a function or a variable.
-    Stop,
-    Name,
-}
-
-fn role(word: &[u8]) -> Role {
-    match word {
-        b"static" | b"extern" | b"inline" | b"const" | b"volatile" | b"constexpr" | b"consteval" | b"constinit"
-        | b"virtual" | b"explicit" | b"friend" | b"typedef" | b"mutable" | b"register" | b"thread_local"
-        | b"typename" | b"restrict" | b"override" | b"final" | b"noexcept" | b"throw" | b"alignas" | b"asm"
-        | b"__asm__" | b"__attribute__" | b"__declspec" => Role::Modifier,
-        b"void" | b"char" | b"short" | b"int" | b"long" | b"float" | b"double" | b"signed" | b"unsigned" | b"bool"
-        | b"auto" | b"decltype" | b"typeof" | b"__typeof__" => Role::BuiltInType,
-        b"struct" | b"class" | b"union" | b"enum" => Role::Tag,
-        b"using" | b"namespace" | b"static_assert" | b"requires" | b"concept" | b"return" | b"else" | b"case"
-        | b"goto" | b"new" | b"delete" | b"try" => Role::Stop,
-        _ => Role::Name,
-    }
-}
 
 /// A name that is no keyword, with its qualifiers, its type arguments and the parentheses after it.
 #[derive(Clone)]
@@ -68,6 +43,9 @@ pub fn strip(tokens: &[Token], edits: &mut Edits) {
             at += if token.is("(") { group_length(&tokens[at..]) } else { 1 };
             continue;
         }
+        if tokens[start].is("template") {
+            statements::mend_template(&tokens[start + 1..=start + angle_length(&tokens[start + 1..at])], edits);
+        }
         let class = bodies.last().copied().flatten();
         let mut head = Head { tokens: &tokens[start..at - usize::from(is_label)], class, edits };
         match token.text {
@@ -75,7 +53,9 @@ pub fn strip(tokens: &[Token], edits: &mut Edits) {
                 Some(body) => bodies.push(body),
                 None => {
                     head.strip();
-                    at += group_length(&tokens[at..]) - 1;
+                    let body = &tokens[at..at + group_length(&tokens[at..])];
+                    statements::mend_body(body, edits);
+                    at += body.len() - 1;
                 }
             },
             b";" => head.strip(),
@@ -91,10 +71,6 @@ pub fn strip(tokens: &[Token], edits: &mut Edits) {
 
 fn is_access(token: &Token) -> bool {
     matches!(token.text, b"public" | b"protected" | b"private" | b"signals" | b"slots")
-}
-
-fn is_odd(word: &[u8]) -> bool {
-    word.starts_with(b"__") || word.len() > 1 && !word.iter().any(u8::is_ascii_lowercase) || word.starts_with(b"PyAPI_")
 }
 
 fn angle_length(tokens: &[Token]) -> usize {
@@ -204,7 +180,7 @@ impl<'t> Head<'_, 't> {
     }
 
     fn end_after(&mut self, word: &Word) {
-        self.edits.semicolons.push(self.tokens[word.tokens.end - 1].bytes().end);
+        self.edits.written.push((self.tokens[word.tokens.end - 1].bytes().end, b';'));
     }
 
     /// The macros at the start that each end their line.
@@ -245,7 +221,8 @@ impl<'t> Head<'_, 't> {
         let words = self.words(start);
         let name = words.iter().rfind(|word| !word.is_odd).or(words.last());
         let is_other = |token: &Token| matches!(token.text, b"*" | b"&" | b"=" | b"[");
-        let is_type = name.is_none_or(|name| !name.has_group())
+        let is_type = words.last().is_none_or(|last| !last.has_group())
+            && name.is_none_or(|name| !name.has_group())
             && words.iter().filter(|word| !word.is_odd).count() <= 1
             && !self.tokens[start..].iter().take_while(|token| !token.is(":") && !token.is("<")).any(is_other);
         if !is_type {
@@ -274,6 +251,9 @@ impl<'t> Head<'_, 't> {
         let Some(place) = self.place_of_name(&words) else {
             match &words[..] {
                 [only] if self.wraps_declaration(only) => self.unwrap(only),
+                [only] if self.takes_types_and_values(only) => {
+                    self.edits.remove(&self.tokens[only.group + 1..only.tokens.end - 1]);
+                }
                 _ => self.end_lone_macros(false),
             }
             return;
@@ -308,9 +288,9 @@ impl<'t> Head<'_, 't> {
         for tokens in all.split(|token| token.is(",")) {
             if tokens.len() > 2 && tokens.iter().any(|token| token.kind == Kind::Word && is_odd(token.text)) {
                 // No `;` may end a line here.
-                let semicolons = self.edits.semicolons.len();
+                let semicolons = self.edits.written.len();
                 Head { tokens, class: None, edits: self.edits }.strip();
-                self.edits.semicolons.truncate(semicolons);
+                self.edits.written.truncate(semicolons);
             }
         }
     }
@@ -363,6 +343,19 @@ impl<'t> Head<'_, 't> {
             written => written.iter().any(|token| token.is("~")) && !written.iter().any(|token| token.is("operator")),
         };
         is_its_class && name.has_group()
+    }
+
+    /// `MACRO(bool, name, false)`, which is neither a call nor a declaration.
+    fn takes_types_and_values(&self, word: &Word) -> bool {
+        let Some(inner) = self.tokens.get(word.group + 1..word.tokens.end - 1) else { return false };
+        let has_type = inner.iter().any(|token| matches!(role(token.text), Role::BuiltInType | Role::Tag));
+        let has_value =
+            inner.iter().any(|token| token.kind == Kind::Literal || matches!(token.text, b"true" | b"false"));
+        word.is_odd
+            && !word.follows_type
+            && has_type
+            && (has_value || self.class.is_none())
+            && !inner.iter().any(|token| token.is("="))
     }
 
     /// `MACRO(static int name(…))`

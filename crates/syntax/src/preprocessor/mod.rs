@@ -4,6 +4,7 @@
 
 mod branches;
 mod declarations;
+mod statements;
 mod tokens;
 
 use std::borrow::Cow;
@@ -18,20 +19,28 @@ pub struct Prepared<'t> {
     pub blanked: Vec<Range<usize>>,
     /// The stretches that only some builds take, though the grammar sees no condition there.
     pub conditional: Vec<Range<usize>>,
+    /// The branches that the usual build leaves out.
+    pub unusual: Vec<Range<usize>>,
 }
 
 impl<'t> Prepared<'t> {
     pub fn plain(text: &'t str) -> Self {
-        Prepared { code: Cow::Borrowed(text.as_bytes()), blanked: Vec::new(), conditional: Vec::new() }
+        Prepared {
+            code: Cow::Borrowed(text.as_bytes()),
+            blanked: Vec::new(),
+            conditional: Vec::new(),
+            unusual: Vec::new(),
+        }
     }
 }
 
 #[derive(Default)]
 struct Edits {
     removed: Vec<(Kind, Range<usize>)>,
-    /// Each is written over white space.
-    semicolons: Vec<usize>,
+    /// Each is written over white space, a comma, or what is removed.
+    written: Vec<(usize, u8)>,
     conditional: Vec<Range<usize>>,
+    unusual: Vec<Range<usize>>,
 }
 
 impl Edits {
@@ -50,10 +59,11 @@ pub fn see_through(prepared: &mut Prepared) {
             prepared.blanked.push(bytes);
         }
     }
-    for at in edits.semicolons {
-        prepared.code.to_mut()[at] = b';';
+    for (at, byte) in edits.written {
+        prepared.code.to_mut()[at] = byte;
     }
     prepared.conditional = edits.conditional;
+    prepared.unusual = edits.unusual;
 }
 
 #[cfg(test)]
@@ -89,8 +99,22 @@ mod tests {
     }
 
     #[test]
+    fn macros_that_are_no_calls_are_made_harmless() {
+        check("FLAG(bool, loud, false);", "FLAG( );");
+        check(
+            "void f() { for_each_kiln(a, b) { if CONSTEXPR (a) {} } }",
+            "void f() { for_each_kiln(a, b);{ if (a) {} } }",
+        );
+        check(
+            "void f() { a = owner(b, struct c, d) + most(unsigned long, e); }",
+            "void f() { a = owner(b,(struct c) d) + most(0 , e); }",
+        );
+        check("template <class T, ENABLE_IF(!T::a)> void f();", "template <class T > void f();");
+    }
+
+    #[test]
     fn names_in_capitals_stay() {
-        let sound = "static Kiln MAIN(1); int MD5(char* a); BOOL\nfire(void); u32 __spare; LIST(a) all; TEST(A, B) { if (a) F(b); }";
+        let sound = "static Kiln MAIN(1); int MD5(char* a); BOOL\nfire(void); u32 __spare; enum a __b(int c) {} LIST(a) all; TEST(A, B) { if (a) F(b); }";
         check(sound, sound);
     }
 

@@ -20,7 +20,9 @@ pub struct Token<'t> {
     pub text: &'t [u8],
     pub at: u32,
     pub kind: Kind,
-    /// White space follows it at once, and nothing more stands on its line.
+    /// White space follows it at once.
+    pub is_spaced: bool,
+    /// That, and nothing more stands on its line.
     pub ends_line: bool,
 }
 
@@ -57,13 +59,43 @@ pub fn group_length(tokens: &[Token]) -> usize {
     closing.map_or(tokens.len(), |index| index + 1)
 }
 
+pub enum Role {
+    /// It says nothing of the type or the name, whatever stands in parentheses after it.
+    Modifier,
+    BuiltInType,
+    Tag,
+    /// What holds it is no declaration of a function or a variable.
+    Stop,
+    Name,
+}
+
+pub fn role(word: &[u8]) -> Role {
+    match word {
+        b"static" | b"extern" | b"inline" | b"const" | b"volatile" | b"constexpr" | b"consteval" | b"constinit"
+        | b"virtual" | b"explicit" | b"friend" | b"typedef" | b"mutable" | b"register" | b"thread_local"
+        | b"typename" | b"restrict" | b"override" | b"final" | b"noexcept" | b"throw" | b"alignas" | b"asm"
+        | b"__asm__" | b"__attribute__" | b"__declspec" => Role::Modifier,
+        b"void" | b"char" | b"short" | b"int" | b"long" | b"float" | b"double" | b"signed" | b"unsigned" | b"bool"
+        | b"auto" | b"decltype" | b"typeof" | b"__typeof__" => Role::BuiltInType,
+        b"struct" | b"class" | b"union" | b"enum" => Role::Tag,
+        b"using" | b"namespace" | b"static_assert" | b"requires" | b"concept" | b"return" | b"else" | b"case"
+        | b"goto" | b"new" | b"delete" | b"try" => Role::Stop,
+        _ => Role::Name,
+    }
+}
+
+/// Whether a word is written as macros are.
+pub fn is_odd(word: &[u8]) -> bool {
+    word.starts_with(b"__") || word.len() > 1 && !word.iter().any(u8::is_ascii_lowercase) || word.starts_with(b"PyAPI_")
+}
+
 pub fn lex(code: &[u8]) -> Vec<Token<'_>> {
     let mut tokens: Vec<Token> = Vec::with_capacity(code.len() / 8);
     let mut at = 0;
     while let Some(&byte) = code.get(at) {
         if byte.is_ascii_whitespace() {
             if let (b'\n', Some(last)) = (byte, tokens.last_mut()) {
-                last.ends_line = code[last.bytes().end].is_ascii_whitespace();
+                last.ends_line = last.is_spaced;
             }
             at += 1;
             continue;
@@ -81,7 +113,8 @@ pub fn lex(code: &[u8]) -> Vec<Token<'_>> {
             _ if is_word(byte) => word_or_raw_string(rest),
             _ => (Kind::Mark, 1),
         };
-        tokens.push(Token { text: &rest[..length], at: at as u32, kind, ends_line: false });
+        let is_spaced = rest.get(length).is_some_and(u8::is_ascii_whitespace);
+        tokens.push(Token { text: &rest[..length], at: at as u32, kind, is_spaced, ends_line: false });
         at += length;
     }
     tokens

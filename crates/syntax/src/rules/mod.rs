@@ -154,6 +154,8 @@ pub enum Verb {
     Outer,
     Tolerate,
     Erase,
+    Configure,
+    Constrain,
     // Ways to read.
     Scope,
     Branch,

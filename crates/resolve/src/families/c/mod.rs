@@ -1,11 +1,14 @@
 //! C and C++: files are included by their path, and a file sees the definitions in all that it includes.
 
+mod calls;
 mod proofs;
 
 use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
-use naksh_model::{Certainty, Def, DefId, DefKind, Expr, FileId, Flags, Name, ScopeId, Use};
+use naksh_model::{
+    Certainty, Def, DefId, DefKind, Doubt, Expr, ExprId, FileId, Flags, Glob, Name, ScopeId, Space, Use,
+};
 use rustc_hash::FxHashMap;
 
 use super::{Family, Rules};
@@ -13,9 +16,9 @@ use crate::checks::Lack;
 use crate::manifests::Entry;
 use crate::modules::Target;
 use crate::paths;
-use crate::publish::{self, Publication, Table};
-use crate::resolver::Resolver;
+use crate::publish::{self, EXISTS, Publication, Table};
 use crate::resolver::types::{Group, Hit, Module, Type};
+use crate::resolver::{Meaning, Resolver, doubt};
 use crate::world::Includes;
 
 /// Among more headers than this that define a name, none of them included, no one stands out.
@@ -61,6 +64,59 @@ impl Family for C {
         let digest = publication.digester.globs();
         publication.add(header_entry(publication.path), digest);
         proofs::publish(publication);
+        publish_namespaces_of_macros(publication);
+        let facts = publication.facts;
+        let is_namespace =
+            |glob: &Glob| glob.scope == ScopeId::FILE && !matches!(facts[glob.module], Expr::Module { .. });
+        if paths::is_header(publication.path) && facts.globs.iter().any(is_namespace) {
+            publication.add(using_headers(), digest);
+        }
+    }
+
+    /// A header's `using namespace` holds in all that include it.
+    fn at_root(&self, resolver: &mut Resolver, file: FileId, name: Name, space: Space) -> Meaning {
+        let found = resolver.in_namespace_of(file, ScopeId::FILE, name, space);
+        if !found.is_empty() || !resolver.dialect(file).nested_namespaces {
+            return found;
+        }
+        let unit = translation_unit(resolver, resolver.home);
+        let mut headers = resolver.publishers(using_headers()).to_vec();
+        headers.retain(|&header| header != file && unit.holds(header));
+        headers.sort_by_key(|&header| resolver.path(header));
+        let mut all =
+            headers.into_iter().map(|it| resolver.in_globs(it, ScopeId::FILE, name, space, true, &mut Vec::new()));
+        all.find(|found| !found.is_empty()).unwrap_or_default()
+    }
+
+    /// What stands after `KILN_BEGIN_NAMESPACE` is read as global, and is written `kiln::name`.
+    fn implicit_export(
+        &self,
+        resolver: &mut Resolver,
+        file: FileId,
+        module: &Module,
+        text: &str,
+        space: Space,
+    ) -> Meaning {
+        let Module::Shared(namespace) = *module else { return Meaning::new() };
+        let Some(root) = resolver.namespace_of(file, ScopeId::FILE) else { return Meaning::new() };
+        let mut found = Meaning::new();
+        if !resolver.publishers(Table::Expanded.entry(namespace)).is_empty() {
+            found = resolver.in_namespace_of(file, ScopeId::FILE, Name::of(text), space);
+        }
+        // A macro may have opened the namespace around a definition that we take for another's.
+        let is_own = namespace != root && namespace != root.join(Name::of("std"));
+        if found.is_empty() && is_own && space == Space::Callee { doubt(Doubt::NoSuchMember) } else { found }
+    }
+
+    fn dispatch(
+        &self,
+        resolver: &mut Resolver,
+        file: FileId,
+        callee: ExprId,
+        args: &[ExprId],
+        named: Meaning,
+    ) -> Meaning {
+        calls::dispatch(resolver, file, callee, args, named)
     }
 
     fn certainty_of_missing_member(&self, resolver: &mut Resolver, lack: &Lack) -> Option<Certainty> {
@@ -122,6 +178,24 @@ impl Family for C {
         }
         visible(resolver, asker, qualified, linked)
     }
+}
+
+fn publish_namespaces_of_macros(publication: &mut Publication) {
+    let Publication { path, facts, dialect, .. } = *publication;
+    let Some(root) = C.root_namespace(path, facts, dialect).filter(|_| dialect.nested_namespaces) else { return };
+    for text in
+        facts.names.texts().filter(|text| text.ends_with("_BEGIN_NAMESPACE") || text.ends_with("_NAMESPACE_BEGIN"))
+    {
+        let library = text.split('_').next().unwrap_or_default().to_ascii_lowercase();
+        let namespace = root.join(Name::of(&library));
+        publication.add(Table::Namespace.entry(namespace), EXISTS);
+        publication.add(Table::Expanded.entry(namespace), EXISTS);
+    }
+}
+
+/// The headers that use a namespace at their top.
+fn using_headers() -> Name {
+    Table::Included.entry(Table::project_globs())
 }
 
 fn header_entry(path: &str) -> Name {

@@ -1,6 +1,9 @@
 //! What macros, attributes and `cfg` may do to the code that we see.
 
-use naksh_model::{Attribute, Def, DefId, DefKind, Expr, Facts, Flags, LangItem, Name, ScopeId, Span, last_name};
+use naksh_model::{
+    Attribute, Def, DefId, DefKind, Expr, ExprId, Facts, Flags, LangItem, LinkKind, Name, ScopeId, Space, Span, Use,
+    last_name,
+};
 
 use crate::publish::{EXISTS, Publication, Table};
 use crate::resolver::Resolver;
@@ -92,6 +95,36 @@ pub(super) fn is_in_macro(resolver: &mut Resolver, name: Name) -> bool {
     !resolver.publishers(Table::Expanded.entry(name)).is_empty()
 }
 
+/// The files that call a macro of this name.
+fn callers_of(name: Name) -> Name {
+    Table::Macro.entry(Name::tag(0).join(name))
+}
+
+/// Whether a word of a macro's body has been read as code, for every call of that macro.
+pub(super) fn is_expanded_wherever_called(resolver: &mut Resolver, word: &Use) -> bool {
+    let (home, facts) = (resolver.home, resolver.facts(resolver.home));
+    let later = &facts.uses[facts.uses.partition_point(|mention| mention.at < word.at)..];
+    let mut twins = later.iter().take_while(|mention| mention.at == word.at);
+    if facts.has_unexpanded_calls || twins.all(|mention| mention.expr == ExprId::UNKNOWN) {
+        return false;
+    }
+    if let Some(known) = resolver.memo.keeps_its_macros {
+        return known;
+    }
+    let own = facts.def_ids().filter(|&id| facts[id].kind == DefKind::Macro).filter_map(|id| facts.name_of(id));
+    // What is exported, or named by a `use`, may be called by a path or under another name.
+    let is_offered = |name: Name| {
+        let mut imports = facts.uses.iter().filter(|mention| mention.kind == LinkKind::Import);
+        imports.any(|mention| facts.names.name(mention.name) == name)
+    };
+    let mut keeps_them = !facts.attributes.iter().any(|attribute| facts.names.text(attribute.name) == "macro_export");
+    for name in own {
+        let callers = [callers_of(name), Table::Expanded.entry(name)].map(|entry| resolver.publishers(entry));
+        keeps_them &= !is_offered(name) && callers.concat().iter().all(|&file| file == home);
+    }
+    *resolver.memo.keeps_its_macros.insert(keeps_them)
+}
+
 /// Notes that the answer depends on which names the modules of a file have, and on whether they may have more.
 pub(super) fn depend_on_names(resolver: &mut Resolver, file: naksh_model::FileId) {
     resolver.depend_on(file, |id| Table::Names.entry(id));
@@ -149,6 +182,11 @@ pub(super) fn publish(publication: &mut Publication) {
     for id in facts.def_ids().filter(|&id| is_blanket(facts, id)) {
         for base in facts[id].bases().iter().filter_map(|&base| facts.final_name(base)) {
             publication.add(Table::Expanded.entry(Name::of(base)), EXISTS);
+        }
+    }
+    for expr in &facts.exprs {
+        if let Expr::Name { name, space: Space::Macro, .. } | Expr::Member { name, space: Space::Macro, .. } = *expr {
+            publication.add(callers_of(facts.names.name(name)), EXISTS);
         }
     }
     // What could not be parsed may extend any type that the file names.

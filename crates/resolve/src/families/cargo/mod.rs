@@ -5,9 +5,12 @@ mod macros;
 mod members;
 mod names;
 mod sorts;
+mod traits;
 mod tree;
 
-use naksh_model::{Certainty, Doubt, Expr, FileId, Name, ScopeId, Space, Use, Visibility};
+use naksh_model::{
+    Certainty, Doubt, Expr, ExprId, FileId, Glob, Name, NameId, Position, ScopeId, Space, Use, Visibility,
+};
 use smallvec::smallvec;
 
 use super::{Family, Rules};
@@ -31,6 +34,7 @@ impl Family for Cargo {
         &Rules {
             globs_take_variants_only: true,
             macros_apart: true,
+            modules_are_types: true,
             bare_structs_are_values: true,
             has_smart_pointers: true,
             extensions_implement_one_base: true,
@@ -51,6 +55,7 @@ impl Family for Cargo {
     fn publish(&self, publication: &mut Publication) {
         publication.add_top_level_names();
         macros::publish(publication);
+        traits::publish(publication);
         tree::publish(publication);
     }
 
@@ -76,12 +81,48 @@ impl Family for Cargo {
         }
     }
 
+    /// The crate with which a glob's own path begins. Asking the globs for it would go in a circle.
+    fn passes_globs_by(&self, resolver: &mut Resolver, file: FileId, name: NameId, position: Position) -> bool {
+        let facts = resolver.facts(file);
+        let begins_here = |glob: &Glob| {
+            let mut path = glob.module;
+            while let Expr::Member { object, .. } = facts[path] {
+                path = object;
+            }
+            matches!(facts[path], Expr::Name { at, .. } if at == position)
+        };
+        let text = facts.names.text(name);
+        facts.globs.iter().any(begins_here)
+            && (STANDARD_CRATES.contains(&text)
+                || resolver.is_declared(Entry::CargoDependency.named(text))
+                || self.package_root(resolver, Name::of(text)).is_some())
+    }
+
+    fn is_read_otherwise(&self, resolver: &mut Resolver, word: &Use) -> bool {
+        macros::is_expanded_wherever_called(resolver, word)
+    }
+
     fn may_bind_unseen(&self, resolver: &mut Resolver, file: FileId, text: &str, space: Space) -> bool {
         names::may_be_made(resolver, file, text, space)
     }
 
     fn made_members(&self, resolver: &mut Resolver, owner: DefRef, receiver: Ty, name: Name, via_class: bool) -> Group {
         derives::made_members(resolver, owner, receiver, name, via_class)
+    }
+
+    fn blanket_members(&self, resolver: &mut Resolver, receiver: Ty, name: Name) -> Meaning {
+        traits::blanket_members(resolver, receiver, name)
+    }
+
+    fn dispatch(
+        &self,
+        resolver: &mut Resolver,
+        file: FileId,
+        callee: ExprId,
+        args: &[ExprId],
+        named: Meaning,
+    ) -> Meaning {
+        traits::dispatch(resolver, file, callee, args, named)
     }
 
     fn may_inherit_unseen(&self, resolver: &mut Resolver, owner: DefRef, name: Name) -> bool {

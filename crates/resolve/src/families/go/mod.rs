@@ -70,8 +70,11 @@ impl Family for Go {
         let own = modules.folder_of(resolver.path(file), import_path);
         if let Some((folder, _)) = &own {
             let package = package_in(&resolver.follow_links(folder));
-            if self.own_name_of(resolver, package).is_some() {
-                return Target::Inside(Module::Shared(package));
+            // The tests of a program may import it.
+            for package in [package, package.join(Name::of("main"))] {
+                if self.own_name_of(resolver, package).is_some() {
+                    return Target::Inside(Module::Shared(package));
+                }
             }
         }
         let mut prefixes = std::iter::once(import_path).chain(paths::ancestors(import_path));
