@@ -64,7 +64,7 @@ test("it lists what a change reaches, its tests with a command to copy, and what
   await ui.labels("Flows").toEqual(names(reach.flows));
   await ui
     .labels("Tests to run")
-    .toEqual(changes.tests.map((test) => (test.name === "*" ? "All its tests" : test.name)));
+    .toEqual(changes.tests.map((test) => (test.name === "*" ? expect.stringContaining("cart.test.ts") : test.name)));
   await page.getByRole("button", { name: "Copy" }).click();
   await soon(() => page.evaluate(() => navigator.clipboard.readText())).toBe(changes.test_command);
 

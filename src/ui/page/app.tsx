@@ -87,7 +87,7 @@ export function App(): VNode | null {
             {symbol && <Inspector key={symbol} id={symbol} />}
           </aside>
         )}
-        <main id="main" data-pane>
+        <main id="main" class={side ? "" : "narrow"} data-pane>
           {main}
         </main>
       </div>

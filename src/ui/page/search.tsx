@@ -1,5 +1,5 @@
 // Search: by name, by path, by exact text, and by meaning. Each is listed as what it is.
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import type { SearchHit } from "../../generated/core.ts";
 import { Aside, Remarks } from "./parts/notices.tsx";
 import { FileRow, type Line, Lines, Scroller, Section, Symbols } from "./parts/rows.tsx";
@@ -7,10 +7,19 @@ import { address, linkTo, linkToView } from "./state/address.ts";
 import { isLoading, useAnswer, useLimit } from "./state/answers.ts";
 import { go } from "./state/history.ts";
 
-function withMatch(text: string, query: string): ComponentChildren {
-  const at = text.toLowerCase().indexOf(query.toLowerCase());
-  if (at < 0) return text;
-  return [text.slice(0, at), <mark key={at}>{text.slice(at, at + query.length)}</mark>, text.slice(at + query.length)];
+const STEM_LETTERS = 5;
+
+/** A ranked hit's snippet begins with the block around the match. This is its line with most of the query's words. */
+function bestLine({ file, line, start_line = line, snippet }: SearchHit, query: string): Line {
+  const stems =
+    query
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]{3,}/gu)
+      ?.map((word) => word.slice(0, STEM_LETTERS)) ?? [];
+  const lines = snippet.split("\n");
+  const scores = lines.map((text) => stems.filter((stem) => text.toLowerCase().includes(stem)).length);
+  const best = scores.indexOf(Math.max(...scores));
+  return { file, line: start_line + best, text: lines[best] };
 }
 
 function Near({ names }: { names: string[] }): VNode {
@@ -18,7 +27,7 @@ function Near({ names }: { names: string[] }): VNode {
     <Aside>
       Names like it:{" "}
       {names.map((query) => (
-        <a key={query} class="plain" href={linkToView({ view: "search", query })}>
+        <a key={query} class="action" href={linkToView({ view: "search", query })}>
           {query}
         </a>
       ))}
@@ -41,7 +50,7 @@ export function SearchResults({ query }: { query: string }): VNode {
   const ranked = useAnswer("search_codebase", isLoading(exact) ? undefined : { query, ...ranking, limit: rankLimit });
   const rankedTotal = ranked.value?.results_total && ranked.value.results_total - (ranking.offset ?? 0);
 
-  const lineOf = ({ file, line, snippet }: SearchHit): Line => ({ file, line, text: withMatch(snippet.trim(), query) });
+  const lineOf = (hit: SearchHit): Line => bestLine(hit, query);
   const isName = !/\s/.test(query);
   const isNowhere = named.miss !== undefined && paths.value?.entries.length === 0 && exactCount === 0;
   const near = named.miss && "near" in named.miss ? named.miss.near : [];
@@ -50,6 +59,7 @@ export function SearchResults({ query }: { query: string }): VNode {
     <Lines
       key={`meaning ${isNowhere}`}
       title="Related by meaning"
+      match={query}
       hint={isName ? "These need not hold the name." : undefined}
       isClosed={isName && isNowhere}
       items={ranked.value?.results.map(lineOf)}
@@ -72,7 +82,13 @@ export function SearchResults({ query }: { query: string }): VNode {
         <Section title="Files" items={paths.value?.entries} total={paths.value?.entries_total} more={morePaths}>
           {({ path }) => <FileRow file={path} />}
         </Section>
-        <Lines title="Exact text" items={exact.value?.results.map(lineOf)} total={exactCount} more={moreLines} />
+        <Lines
+          title="Exact text"
+          match={query}
+          items={exact.value?.results.map(lineOf)}
+          total={exactCount}
+          more={moreLines}
+        />
         {byMeaning}
         {isNowhere && !isName && ranked.value?.results.length === 0 && <Aside>Nothing matches.</Aside>}
         <Remarks of={[named, paths, exact, ranked]} />

@@ -16,5 +16,17 @@ export function useVerdict(): Asked<Found<"detect_changes">> {
 export function notesIn(file: string, changes?: Changes): Note[] {
   const notes = (breaks: Break[] = [], tone: Note["tone"], label: string): Note[] =>
     breaks.filter((broken) => broken.file === file).map(({ line, reason }) => ({ line, tone, label, text: reason }));
-  return [...notes(changes?.breaks, "bad", "Breaks"), ...notes(changes?.possible_breaks, "doubt", "May break")];
+  const untested = (changes?.untested ?? []).filter((symbol) => symbol.file === file);
+  return [
+    ...notes(changes?.breaks, "bad", "Breaks"),
+    ...notes(changes?.possible_breaks, "doubt", "May break"),
+    ...untested.map(
+      ({ name, start_line }): Note => ({
+        line: start_line,
+        tone: "plain",
+        label: "Untested",
+        text: `no test reaches ${name}`,
+      }),
+    ),
+  ];
 }

@@ -72,6 +72,15 @@ export function ChangeList(): VNode {
       </Section>
       <Symbols title="No test reaches" tone="doubt" items={changes?.untested} total={changes?.untested_total} />
       <Tests items={changes?.tests} total={changes?.tests_total} />
+      <Section
+        title="Not in the command"
+        tone="doubt"
+        hint="No runner is known for these tests."
+        items={changes?.tests_without_command}
+        total={changes?.tests_without_command_total}
+      >
+        {(path) => <FileRow file={path} />}
+      </Section>
       <Section title="It reaches" items={reach?.symbols} total={reach?.symbols_total} more={more}>
         {(step) => <StepRow step={step} uses={step.uses} />}
       </Section>

@@ -99,7 +99,7 @@ export function Review(): VNode {
           </Empty>
         )}
         {files && files.length > 0 && changes && <Summary changes={changes} files={files} />}
-        <Rows items={changes || verdict.error ? paths : []}>
+        <Rows items={paths}>
           {(file) => <FileCard key={file} file={file} changed={changed.get(file)} changes={changes} />}
         </Rows>
       </Scroller>

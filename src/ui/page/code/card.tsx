@@ -49,7 +49,7 @@ export function Card({ name, file, compares, head, instead, excerpt }: Props): V
       style={{ height: isWaiting ? `${heights.get(name) ?? USUAL_HEIGHT}px` : "" }}
     >
       <div class="bar">{head}</div>
-      {instead ? <Aside>{instead}</Aside> : <Remarks of={[asked]} />}
+      {instead ? <Aside>{instead}</Aside> : isNear && <Remarks of={[asked]} />}
       {asked.value && <Code source={asked.value} {...excerpt(asked.value)} />}
     </article>
   );

@@ -13,7 +13,8 @@ function changesOf({ hunks }: Earlier, was: Text, now: Text): Change[] {
   return hunks.flatMap(([wasFirst, wasEnd, first, end]) => {
     const whole = new Change(startOf(was, wasFirst), startOf(was, wasEnd), startOf(now, first), startOf(now, end));
     const { fromA, toA, fromB, toB } = whole;
-    if (wasEnd - wasFirst !== end - first || end - first > MOST_REFINED_LINES) return [whole];
+    const sizes = [wasEnd - wasFirst, end - first];
+    if (sizes.some((size) => size === 0 || size > MOST_REFINED_LINES)) return [whole];
     const parts = diff(was.sliceString(fromA, toA), now.sliceString(fromB, toB), { scanLimit: 500 });
     return parts.map((part) => new Change(fromA + part.fromA, fromA + part.toA, fromB + part.fromB, fromB + part.toB));
   });

@@ -4,7 +4,7 @@ import { Decoration, EditorView, GutterMarker, gutterLineClass, WidgetType } fro
 
 export interface Note {
   line: number;
-  tone: "bad" | "doubt";
+  tone: "bad" | "doubt" | "plain";
   label: string;
   text: string;
 }

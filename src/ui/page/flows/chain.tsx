@@ -24,10 +24,10 @@ function excerptOf(source: Source, step: Definition, next?: Definition): Omit<Sh
   const { start_line, end_line, name } = step;
   const marked = next ? linesCalling(source, step, next) : [];
   const within: LineRange = [start_line, end_line];
-  if (marked.length === 0) return { within, only: [[start_line, start_line + OPENING_LINES]] };
   const named = source.symbols.find((symbol) => symbol.start_line === start_line && symbol.name === name);
-  const calls = marked.map((line): LineRange => [line - 2, line + 2]);
-  return { within, marked, only: [[start_line, named?.name_line ?? start_line], ...calls] };
+  const head = named?.name_line ?? start_line;
+  if (marked.length === 0) return { within, only: [[head, head + OPENING_LINES]] };
+  return { within, marked, only: [[head, head], ...marked.map((line): LineRange => [line - 2, line + 2])] };
 }
 
 export function Step({ step, next }: { step: Definition; next?: Definition }): VNode {

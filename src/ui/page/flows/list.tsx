@@ -8,33 +8,44 @@ import { number } from "../parts/wording.ts";
 import { address, linkToView } from "../state/address.ts";
 import { routeLabel, useFlow, useFlows, useRoutes } from "./answers.ts";
 
-function RouteRow({ route }: { route: Route }): VNode {
-  const label = routeLabel(route);
+function Steps({ name }: { name?: string }): VNode | null {
+  const steps = useFlow(name).value?.steps;
+  if (!steps) return null;
   return (
-    <Row
-      link={linkToView({ view: "flows", route: label })}
-      lead={<span class="method">{route.method}</span>}
-      label={<span class="wrapping">{route.path.split(/(?=\/)/).flatMap((part) => [<wbr key={part} />, part])}</span>}
-      title={label}
-      isCurrent={address().route === label}
-    />
+    <div class="nested">
+      {steps.map((step) => (
+        <SymbolRow key={step.step} symbol={step} />
+      ))}
+    </div>
+  );
+}
+
+function RouteRow({ route, flows }: { route: Route; flows: FlowSummary[] }): VNode {
+  const label = routeLabel(route);
+  const isCurrent = address().route === label;
+  // A long path wraps before a slash.
+  const path = route.path.split(/(?=\/)/).flatMap((part) => [<wbr key={part} />, part]);
+  return (
+    <>
+      <Row
+        link={linkToView({ view: "flows", route: label })}
+        lead={<span class="method">{route.method}</span>}
+        label={<span class="wrapping">{path}</span>}
+        title={label}
+        isCurrent={isCurrent}
+      />
+      {isCurrent && <Steps name={address().flow ?? flows.find((flow) => flow.route === label)?.name} />}
+    </>
   );
 }
 
 function FlowRow({ flow: { name, step_count } }: { flow: FlowSummary }): VNode {
-  const isCurrent = address().flow === name;
-  const steps = useFlow(isCurrent ? name : undefined).value?.steps;
+  const isCurrent = address().flow === name && !address().route;
   const link = linkToView({ view: "flows", flow: name });
   return (
     <>
       <Row link={link} label={name} title={name} detail={number(step_count)} isCurrent={isCurrent} />
-      {steps && (
-        <div class="nested">
-          {steps.map((step) => (
-            <SymbolRow key={step.step} symbol={step} />
-          ))}
-        </div>
-      )}
+      {isCurrent && <Steps name={name} />}
     </>
   );
 }
@@ -60,7 +71,7 @@ export function FlowList(): VNode {
       <Scroller name={`flows ${filter}`}>
         <Remarks of={[routes, flows]} />
         <Section title="Routes" items={fittingRoutes} total={routes.value?.routes_total}>
-          {(route) => <RouteRow route={route} />}
+          {(route) => <RouteRow route={route} flows={flows.value?.processes ?? []} />}
         </Section>
         <Section title="Flows" items={fittingFlows} total={flows.value?.processes_total}>
           {(flow) => <FlowRow key={flow.name} flow={flow} />}

@@ -39,7 +39,7 @@ function Neighbours({ modules: { nodes, edges }, name }: { modules: Level; name:
   const named = edges.map(([from, to, uses]) => ({ from: nodes[from]?.id, to: nodes[to]?.id, uses }));
   named.sort((a, b) => b.uses - a.uses);
   const section = (title: string, own: "from" | "to", other: "from" | "to"): VNode => (
-    <Section title={title} items={named.filter((edge) => edge[own] === name)} isClosed={Boolean(address().file)}>
+    <Section title={title} items={named.filter((edge) => edge[own] === name)} isClosed>
       {(edge) => (
         <Row link={linkTo({ from: edge.from, to: edge.to })} label={edge[other]} detail={count(edge.uses, "use")} />
       )}
@@ -86,6 +86,7 @@ export function MapList(): VNode {
         </div>
       )}
       <Scroller name={`level ${name}`}>
+        {module && modules && <Neighbours modules={modules} name={module} />}
         <Section title={level?.of === "files" ? "Files" : "Modules"} items={level?.nodes}>
           {(node) => <NodeRow key={node.id} node={node} />}
         </Section>
@@ -99,7 +100,6 @@ export function MapList(): VNode {
             }
           />
         )}
-        {module && modules && <Neighbours modules={modules} name={module} />}
       </Scroller>
     </>
   );

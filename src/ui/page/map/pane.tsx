@@ -14,7 +14,7 @@ import { Graph } from "./graph.tsx";
 import { type Drawing, draw } from "./layout.ts";
 
 /** Below this the labels cannot be read, so a larger map scrolls. */
-const SMALLEST_FIT = 0.8;
+const SMALLEST_FIT = 0.85;
 const LARGEST_FIT = 1.2;
 const MARGINS = 44;
 const ZOOM_STEP = 1.25;
@@ -26,11 +26,24 @@ export function useLevel(): Asked<Found<"map">> {
   return useAnswer("map", { module, unplaced: unplaced && true });
 }
 
-/** The whole, if that can be read. Else its width, and it scrolls down. */
+/** The whole, if that can be read. Else it scrolls. */
 function fittingScale({ width, height }: Drawing, room: { width: number; height: number }): number {
-  const across = (room.width - MARGINS) / width;
-  const whole = Math.min(across, (room.height - MARGINS) / height, LARGEST_FIT);
-  return whole >= SMALLEST_FIT ? whole : Math.max(SMALLEST_FIT, Math.min(across, 1));
+  const whole = Math.min((room.width - MARGINS) / width, (room.height - MARGINS) / height);
+  return Math.max(SMALLEST_FIT, Math.min(whole, LARGEST_FIT));
+}
+
+/** Says where each coloured trunk ends, which may be out of view. */
+function ColourKey({ boxes }: Drawing): VNode {
+  const hubs = boxes.filter(({ hue }) => hue !== undefined).sort((a, b) => (a.hue ?? 0) - (b.hue ?? 0));
+  return (
+    <ul class="key" aria-label="The most used">
+      {hubs.map(({ hue, label }) => (
+        <li key={hue} class={`hue-${hue}`}>
+          → {label}
+        </li>
+      ))}
+    </ul>
+  );
 }
 
 /** For each dependency that is drawn. */
@@ -74,11 +87,12 @@ function Drawn({ level, name }: { level: Level; name: string }): VNode {
         <Scroller name={`map ${name}`}>
           {room && <Graph drawing={drawing} nodes={level.nodes} changedFiles={changedFiles} scale={scale} />}
         </Scroller>
+        {room && drawing.height * scale > room.height && <ColourKey {...drawing} />}
       </div>
       <div class="bar legend">
         <Coverage level={level} drawing={drawing} />
         {(isCut || showsAll) && (
-          <button type="button" class="plain" onClick={() => setShowsAll(!showsAll)}>
+          <button type="button" class="action" onClick={() => setShowsAll(!showsAll)}>
             {showsAll ? "Draw the strongest" : "Draw all"}
           </button>
         )}

@@ -25,8 +25,11 @@ export interface Route {
   label: Point;
 }
 
-/** What a trunk spans in one gap between rows. */
-type Span = [number, number];
+/** A trunk in one gap between rows: where its lines come in from above, and where it goes on. */
+interface Span {
+  entries: number[];
+  exit: number;
+}
 
 function trunksOf(wires: Wire[]): Map<Wire, Trunk> {
   const trunks = new Map<Wire, Trunk>();
@@ -60,16 +63,30 @@ function portsOf(wires: Wire[], nextX: (wire: Wire) => number): Map<Wire, number
   return ports;
 }
 
-/** Trunks share a track only where they keep well apart. */
-function tracksOf(spans: Map<Trunk, Span>): Map<Trunk, number> {
-  const tracks = new Map<Trunk, number>();
-  const ends: number[] = [];
-  for (const [trunk, [left, right]] of [...spans].sort(([, a], [, b]) => a[0] - b[0])) {
-    if (right - left < 1) continue;
-    const free = ends.findIndex((end) => end + 2 * LANE < left);
-    tracks.set(trunk, free < 0 ? ends.length : free);
-    ends[free < 0 ? ends.length : free] = right;
-  }
+/**
+ * Trunks share a track only where they keep well apart. One that comes in right above another's exit turns off first,
+ * or the two would seem to be one line.
+ */
+function tracksOf(spans: Span[]): Map<Span, number> {
+  const tracks = new Map<Span, number>();
+  const seen = new Set<Span>();
+  const leftOf = ({ entries, exit }: Span): number => Math.min(exit, ...entries);
+  const rightOf = ({ entries, exit }: Span): number => Math.max(exit, ...entries);
+  const lay = (span: Span): void => {
+    if (seen.has(span) || rightOf(span) - leftOf(span) < 1) return;
+    seen.add(span);
+    const above = spans.filter(
+      (other) => other !== span && other.entries.some((x) => Math.abs(x - span.exit) < LANE / 2),
+    );
+    for (const other of above) lay(other);
+    const isNear = (other: Span): boolean =>
+      leftOf(other) < rightOf(span) + 2 * LANE && leftOf(span) < rightOf(other) + 2 * LANE;
+    const taken = new Set(spans.filter(isNear).map((other) => tracks.get(other)));
+    let track = Math.max(-1, ...above.map((other) => tracks.get(other) ?? -1)) + 1;
+    while (taken.has(track)) track++;
+    tracks.set(span, track);
+  };
+  for (const span of spans) lay(span);
   return tracks;
 }
 
@@ -91,10 +108,10 @@ export function wire(slots: Slot[], wires: Wire[], fixed?: number[]): { routes: 
     const spans = new Map<Trunk, Span>();
     for (const wire of passing) {
       const trunk = trunks.get(wire) as Trunk;
-      const all = [xOf(wire, row), xOf(wire, row + 1), ...(spans.get(trunk) ?? [])];
-      spans.set(trunk, [Math.min(...all), Math.max(...all)]);
+      const entries = [...(spans.get(trunk)?.entries ?? []), xOf(wire, row)];
+      spans.set(trunk, { entries, exit: xOf(wire, row + 1) });
     }
-    const tracks = tracksOf(spans);
+    const tracks = tracksOf([...spans.values()]);
     const bottom = (tops[row] ?? 0) + BOX_HEIGHT;
     const top = fixed?.[row + 1] ?? bottom + FIRST_TRACK_DEPTH + new Set(tracks.values()).size * TRACK + ARROW_ROOM;
     tops.push(top);
@@ -105,7 +122,7 @@ export function wire(slots: Slot[], wires: Wire[], fixed?: number[]): { routes: 
         points: [{ x: from, y: bottom }],
         label: { x: from, y: bottom + LABEL_DEPTH },
       };
-      const y = bottom + FIRST_TRACK_DEPTH + (tracks.get(trunks.get(wire) as Trunk) ?? 0) * TRACK;
+      const y = bottom + FIRST_TRACK_DEPTH + (tracks.get(spans.get(trunks.get(wire) as Trunk) as Span) ?? 0) * TRACK;
       if (Math.abs(from - to) >= 1) route.points.push({ x: from, y }, { x: to, y });
       if (wire.lower.row === row + 1) route.points.push({ x: to, y: top });
       routes.set(wire, route);

@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import type { ReachedTest, Risk } from "../../../generated/core.ts";
 import { linkTo, linkToView, NO_MARK } from "../state/address.ts";
-import { type Paged, Row, Section } from "./rows.tsx";
+import { type Paged, Path, Row, Section } from "./rows.tsx";
 import { count, nameInPath } from "./wording.ts";
 
 const TONES: Partial<Record<Risk, string>> = { low: "good", medium: "doubt", high: "bad", critical: "bad" };
@@ -34,8 +34,8 @@ export function Tests(props: Paged<ReachedTest>): VNode {
         return (
           <Row
             link={linkTo({ ...NO_MARK, file: test.file, test: name })}
-            label={name ?? "All its tests"}
-            detail={nameInPath(test.file)}
+            label={name ?? <Path path={test.file} />}
+            detail={name ? nameInPath(test.file) : "all"}
             below={test.possible && "only through a use that is not proven"}
             title={[test.file, ...test.via].join(" → ")}
           />

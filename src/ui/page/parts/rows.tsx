@@ -1,8 +1,9 @@
 // Lists and their rows. A list that is cut says so, and offers the rest.
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Definition } from "../../../generated/core.ts";
 import { address, labelOf, linkToLine, linkToSymbol } from "../state/address.ts";
+import { isReturning } from "../state/history.ts";
 import { isMarked } from "../state/marked.ts";
 import { Icon } from "./icon.tsx";
 import { Aside } from "./notices.tsx";
@@ -91,8 +92,13 @@ interface RowProps {
 }
 
 export function Row({ link, lead, label, detail, below, title, isCurrent }: RowProps): VNode {
+  const row = useRef<HTMLAnchorElement>(null);
+  // In the list at the side, what is opened from elsewhere comes into view.
+  useEffect(() => {
+    if (isCurrent && !isReturning() && row.current?.closest("#side")) row.current.scrollIntoView({ block: "nearest" });
+  }, [isCurrent]);
   return (
-    <a class="row" href={link} title={title} tabIndex={-1} aria-current={isCurrent || undefined}>
+    <a ref={row} class="row" href={link} title={title} tabIndex={-1} aria-current={isCurrent || undefined}>
       {lead}
       <span class="label">{label}</span>
       <span class="detail">{detail}</span>
@@ -139,13 +145,33 @@ export function FileRow({ file, ...rest }: { file: string } & Partial<RowProps>)
 export interface Line {
   file: string;
   line: number;
-  text?: ComponentChildren;
+  text?: string;
   in?: string;
   why?: string;
   guess?: boolean;
 }
 
-export function LineRow({ site, previous }: { site: Line; previous?: Pick<Line, "file"> }): VNode {
+/** Where there is little room, what comes before the match gives way first. */
+function withMatch(text: string, match: string): ComponentChildren {
+  const at = text.includes(match) ? text.indexOf(match) : text.toLowerCase().indexOf(match.toLowerCase());
+  if (at < 0 || !match) return <span>{text}</span>;
+  return (
+    <>
+      <span class="before">{text.slice(0, at).trimStart()}</span>
+      <mark>{text.slice(at, at + match.length)}</mark>
+      <span class="after">{text.slice(at + match.length)}</span>
+    </>
+  );
+}
+
+interface LineRowProps {
+  site: Line;
+  previous?: Pick<Line, "file">;
+  /** The name or text for which it is listed. */
+  match?: string;
+}
+
+export function LineRow({ site, previous, match = "" }: LineRowProps): VNode {
   const { file, line, text, why, guess } = site;
   return (
     <>
@@ -162,15 +188,15 @@ export function LineRow({ site, previous }: { site: Line; previous?: Pick<Line, 
         aria-current={isMarked(file, line) || undefined}
       >
         <span class="number">{line}</span>
-        <code class="label">{text ?? site.in}</code>
+        <code class="label">{withMatch(text?.trim() ?? site.in ?? "", match)}</code>
         {(why || guess) && <span class="below">{why ?? "a guess: only the build can tell"}</span>}
       </a>
     </>
   );
 }
 
-export function Lines(props: Titled & Paged<Line>): VNode {
-  return <Section {...props}>{(site, previous) => <LineRow site={site} previous={previous} />}</Section>;
+export function Lines({ match, ...props }: Titled & Paged<Line> & { match?: string }): VNode {
+  return <Section {...props}>{(site, previous) => <LineRow site={site} previous={previous} match={match} />}</Section>;
 }
 
 export function Symbols(props: Titled & Paged<Definition>): VNode {

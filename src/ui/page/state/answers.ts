@@ -1,7 +1,7 @@
 // Gives a component an answer, and keeps it current.
 //
 // Invariant: what it gives is never about something else than was asked. While another question loads, there is none.
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { type Found, isMiss, type Missed, type QuestionName } from "../../../answer.ts";
 import { address } from "./address.ts";
 import { type Arguments, fetchAnswer, urlOf } from "./api.ts";
@@ -49,6 +49,41 @@ function load(url: string): Promise<Result> {
   return promise;
 }
 
+/** Asks one question again and again, but one at a time: edits that come faster than its answers must not starve it. */
+class Follower {
+  private isBusy = false;
+  private isStopped = false;
+  private timer?: ReturnType<typeof setTimeout>;
+
+  constructor(
+    private readonly url: string,
+    private readonly show: (result: Result) => void,
+  ) {}
+
+  async update(tries = 0): Promise<void> {
+    if (this.isBusy) return;
+    clearTimeout(this.timer);
+    const { stamp } = pulse();
+    this.isBusy = true;
+    const result = await load(this.url);
+    this.isBusy = false;
+    if (this.isStopped) return;
+    this.show(result);
+    if (stamp !== pulse().stamp) return this.update();
+    const mayPass = result.error !== undefined || "warning" in (result.value ?? result.miss ?? {});
+    if (!mayPass || tries >= RETRY_MS.length) return;
+    this.timer = setTimeout(() => {
+      known.delete(this.url);
+      this.update(tries + 1);
+    }, RETRY_MS[tries]);
+  }
+
+  stop(): void {
+    this.isStopped = true;
+    clearTimeout(this.timer);
+  }
+}
+
 /** Without `args`, nothing is asked. */
 export function useAnswer<Q extends QuestionName>(name: Q, args: Arguments | undefined): Asked<Found<Q>> {
   const repo = address().workspace;
@@ -56,29 +91,19 @@ export function useAnswer<Q extends QuestionName>(name: Q, args: Arguments | und
   // A longer list of the same thing may take the shorter one's place when it comes.
   const subject = args && urlOf(name, { repo, ...args, limit: undefined });
   const [held, hold] = useState<{ subject?: string; result?: Result }>({});
-  const { stamp } = pulse();
+  const follower = useRef<Follower | undefined>(undefined);
   useEffect(() => {
-    if (!url) return;
-    let isWanted = true;
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const update = async (tries: number): Promise<void> => {
-      const result = await load(url);
-      if (!isWanted) return;
+    const show = (result: Result): void => {
       const isSame = (other?: Result): boolean => result.json !== undefined && other?.json === result.json;
       hold((held) => (held.subject === subject && isSame(held.result) ? held : { subject, result }));
-      const mayPass = result.error !== undefined || "warning" in (result.value ?? result.miss ?? {});
-      if (!mayPass || tries >= RETRY_MS.length) return;
-      timer = setTimeout(() => {
-        known.delete(url);
-        update(tries + 1);
-      }, RETRY_MS[tries]);
     };
-    update(0);
-    return () => {
-      isWanted = false;
-      clearTimeout(timer);
-    };
-  }, [url, stamp]);
+    const own = url ? new Follower(url, show) : undefined;
+    follower.current = own;
+    return () => own?.stop();
+  }, [url]);
+  useEffect(() => {
+    follower.current?.update();
+  }, [url, pulse().stamp]);
   const result = url && (held.subject === subject ? held.result : recall(url)?.result);
   return (result || {}) as Asked<Found<Q>>;
 }

@@ -25,7 +25,7 @@ export function StepRow({ step, uses }: { step: Impacted; uses?: string }): VNod
   );
 }
 
-function Caller({ step, sites }: { step: Impacted; sites: Site[] }): VNode {
+function Caller({ step, sites, name }: { step: Impacted; sites: Site[]; name: string }): VNode {
   const within = step.kind === "file" ? step.name : step.id.slice(step.file.length + 1);
   const own = sites.filter((site) => site.file === step.file && site.in === within);
   const lines = own.filter((site, place) => site.line !== own[place - 1]?.line);
@@ -34,7 +34,7 @@ function Caller({ step, sites }: { step: Impacted; sites: Site[] }): VNode {
     <>
       <SymbolRow symbol={step} link={linkToLine(step.file, step.line)} />
       {lines.map((site) => (
-        <LineRow key={site.line} site={site} previous={step} />
+        <LineRow key={site.line} site={site} previous={step} match={name} />
       ))}
     </>
   );
@@ -76,7 +76,7 @@ export function Blast({ id }: { id: string }): VNode {
         total={directTotal && directTotal - likely.length}
         more={more}
       >
-        {(step) => <Caller step={step} sites={uses.value?.uses ?? []} />}
+        {(step) => <Caller step={step} name={impact.target.name} sites={uses.value?.uses ?? []} />}
       </Section>
       {uses.value?.uses_total && (
         <Aside>Only the first {count(uses.value.uses.length, "line")} of use are shown.</Aside>
@@ -84,7 +84,14 @@ export function Blast({ id }: { id: string }): VNode {
       <Section title="May break" tone="doubt" items={likely}>
         {(step) => <StepRow step={step} />}
       </Section>
-      <Lines title="Possible uses" tone="doubt" items={impact.possible} total={impact.possible_total} more={more} />
+      <Lines
+        title="Possible uses"
+        match={impact.target.name}
+        tone="doubt"
+        items={impact.possible}
+        total={impact.possible_total}
+        more={more}
+      />
       {further("2", "Two steps away")}
       {further("3", "Three steps away")}
       <Tests items={impact.tests} total={impact.tests_total} more={more} />

@@ -68,11 +68,19 @@ export function Links({
         .map((name) => linked(incoming, name, INCOMING[name] ?? `${titleOf(name)} from`))}
       <Lines
         title="Uses"
+        match={symbol.name}
         items={found?.references ?? ofFile.value?.uses}
         total={found?.references_total ?? ofFile.value?.uses_total}
         more={more}
       />
-      <Lines title="Possible uses" tone="doubt" items={found?.possible} total={found?.possible_total} more={more} />
+      <Lines
+        title="Possible uses"
+        match={symbol.name}
+        tone="doubt"
+        items={found?.possible}
+        total={found?.possible_total}
+        more={more}
+      />
       {found && <Certainty references={found} />}
       {listNames(outgoing)
         .sort((a, b) => Number(b === "calls") - Number(a === "calls"))
