@@ -61,7 +61,7 @@ test("a count opens the uses that it counts, and a module its files", async () =
   const count = page.locator(".uses a.upward");
   await count.click();
   const { uses } = await ui.answer("uses", { from: "the-core", to: "the-web", between_modules: true });
-  await ui.lines("Uses").toEqual(places(uses));
+  await ui.lines("Uses").toEqual([...new Set(places(uses))]);
   expect([await count.textContent(), places(uses).at(-1)]).toEqual([
     expect.stringContaining(`↑${uses.length}`),
     "core/order.js:4",
@@ -108,4 +108,18 @@ test("scripts without functions are on the map", async () => {
   await own.visit();
   await own.page.locator('[data-id="hello.py"]').click();
   await own.shows(".cm-content").toContain('print("hello")');
+});
+
+test("a file that every module uses stays with its folder, not with its heaviest user", async () => {
+  const user = 'import { Kind } from "../types";\nexport function use(kind: Kind): Kind { return kind; }\n';
+  const files = { "src/types.ts": "export interface Kind {}\n", "src/one.ts": "export function one() {}\n" };
+  for (const name of ["two", "three"])
+    files[`src/${name}.ts`] = `import { one } from "./one";\nexport const ${name} = () => one();\n`;
+  for (const [folder, count] of Object.entries({ operators: 30, ajax: 3, util: 3, timing: 3 })) {
+    for (let index = 0; index < count; index++) files[`src/${folder}/f${index}.ts`] = user;
+  }
+  ui.user.json("analyze", repository(files, "library"));
+  const { nodes } = await ui.answer("map", { repo: "library" });
+  const home = nodes.find(({ files }) => files.includes("src/types.ts"));
+  expect(home.files.toSorted()).toEqual(["src/one.ts", "src/three.ts", "src/two.ts", "src/types.ts"]);
 });

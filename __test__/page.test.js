@@ -103,7 +103,7 @@ test("search opens a hit at its own line, says what is cut, and finds no name th
   await ui.section("Exact text").getByRole("link").click();
   await ui.marked().toBe("3 Carts expire after a day.");
   await ui.visit({ view: "search", query: "cart_payment_handler" });
-  await ui.shows("#main h2").toContain("is nowhere in this workspace");
+  await ui.shows("#main h2").toContain("is in no indexed file");
   expect(await page.locator("#main a.row:visible").count()).toBe(0);
 });
 

@@ -70,7 +70,7 @@ export function SearchResults({ query }: { query: string }): VNode {
   return (
     <>
       <div class="bar">
-        <h2 title={query}>{isNowhere && isName ? `“${query}” is nowhere in this workspace` : `“${query}”`}</h2>
+        <h2 title={query}>{isNowhere && isName ? `“${query}” is in no indexed file` : `“${query}”`}</h2>
         <span class="spacer" />
         <label class="detail" title="Order what is related by meaning with the slower, better model">
           <input type="checkbox" checked={reranks} onChange={switchReranking} /> Rerank
@@ -90,6 +90,11 @@ export function SearchResults({ query }: { query: string }): VNode {
           more={moreLines}
         />
         {byMeaning}
+        {!rankedTotal && moreRanks && ranked.value?.results.length === rankLimit && (
+          <button type="button" class="row more" tabIndex={-1} onClick={moreRanks}>
+            Rank more files <span class="detail">These are the best {rankLimit}</span>
+          </button>
+        )}
         {isNowhere && !isName && ranked.value?.results.length === 0 && <Aside>Nothing matches.</Aside>}
         <Remarks of={[named, paths, exact, ranked]} />
       </Scroller>

@@ -10,7 +10,6 @@ const MOST_NODES = { modules: 80, files: 24, all: 150 };
 /** So many pairs are always drawn. Beyond it, their number grows with that of the nodes. */
 const FEW_PAIRS = 30;
 const PAIRS_PER_NODE = 1.3;
-const ROW_WIDTH = 900;
 const LONGEST_LABEL = 34;
 const MARGIN = 16;
 const CORNER = 7;
@@ -106,7 +105,7 @@ function colourMostUsed(boxes: Box[], wires: Wire[]): void {
   for (const [hue, box] of used.slice(0, HUES).entries()) box.hue = hue;
 }
 
-export function draw(level: Level, showsAll: boolean): Drawing {
+export function draw(level: Level, showsAll: boolean, rowWidth: number): Drawing {
   const places = busiest(level, MOST_NODES[showsAll ? "all" : level.of === "files" ? "files" : "modules"]);
   const byPlace = new Map(places.map((place) => [place, boxOf(level.nodes[place] as MapNode, place)]));
   const box = (place: number): Box => byPlace.get(place) as Box;
@@ -124,7 +123,7 @@ export function draw(level: Level, showsAll: boolean): Drawing {
     box.width = Math.max(box.width, labels);
   }
 
-  const layers = layersOf(order, pairs, (place) => box(place).width + GAP, ROW_WIDTH);
+  const layers = layersOf(order, pairs, (place) => box(place).width + GAP, rowWidth);
   const top = Math.max(...places.map((place) => layers[place] ?? 0));
   for (const box of boxes) box.row = top - (layers[box.place] ?? 0);
   arrange(

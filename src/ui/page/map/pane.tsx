@@ -17,6 +17,9 @@ import { type Drawing, draw } from "./layout.ts";
 const SMALLEST_FIT = 0.85;
 const LARGEST_FIT = 1.2;
 const MARGINS = 44;
+const NARROW_PANE = 820;
+const NARROW_ROW = 600;
+const WIDE_ROW = 900;
 const ZOOM_STEP = 1.25;
 
 export const UNPLACED = "In no module";
@@ -33,8 +36,9 @@ function fittingScale({ width, height }: Drawing, room: { width: number; height:
 }
 
 /** Says where each coloured trunk ends, which may be out of view. */
-function ColourKey({ boxes }: Drawing): VNode {
+function ColourKey({ boxes }: Drawing): VNode | null {
   const hubs = boxes.filter(({ hue }) => hue !== undefined).sort((a, b) => (a.hue ?? 0) - (b.hue ?? 0));
+  if (hubs.length === 0) return null;
   return (
     <ul class="key" aria-label="The most used">
       {hubs.map(({ hue, label }) => (
@@ -72,7 +76,8 @@ function Drawn({ level, name }: { level: Level; name: string }): VNode {
   const [zoom, setZoom] = useState(1);
   const [room, setRoom] = useState<{ width: number; height: number }>();
   const frame = useRef<HTMLDivElement>(null);
-  const drawing = useMemo(() => draw(level, showsAll), [level, showsAll]);
+  const rowWidth = (room?.width ?? innerWidth) < NARROW_PANE ? NARROW_ROW : WIDE_ROW;
+  const drawing = useMemo(() => draw(level, showsAll, rowWidth), [level, showsAll, rowWidth]);
   const changedFiles = new Set(useDiff().value?.files.map(({ file }) => file));
   useLayoutEffect(() => {
     const observer = new ResizeObserver(([entry]) => setRoom(entry?.contentRect));
@@ -87,8 +92,8 @@ function Drawn({ level, name }: { level: Level; name: string }): VNode {
         <Scroller name={`map ${name}`}>
           {room && <Graph drawing={drawing} nodes={level.nodes} changedFiles={changedFiles} scale={scale} />}
         </Scroller>
-        {room && drawing.height * scale > room.height && <ColourKey {...drawing} />}
       </div>
+      <ColourKey {...drawing} />
       <div class="bar legend">
         <Coverage level={level} drawing={drawing} />
         {(isCut || showsAll) && (
@@ -97,9 +102,9 @@ function Drawn({ level, name }: { level: Level; name: string }): VNode {
           </button>
         )}
         <span class="spacer" />
-        <span>↓ uses</span>
+        <span class="wide-only">↓ uses</span>
         <span class="upward">↑ closes a cycle</span>
-        {changedFiles.size > 0 && <span class="changed">changed</span>}
+        {changedFiles.size > 0 && <span class="changed wide-only">changed</span>}
         <span>
           <button type="button" class="tool" title="Zoom out" onClick={() => setZoom(zoom / ZOOM_STEP)}>
             <Icon name="minus" />

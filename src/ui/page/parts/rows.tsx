@@ -166,13 +166,16 @@ function withMatch(text: string, match: string): ComponentChildren {
 
 interface LineRowProps {
   site: Line;
-  previous?: Pick<Line, "file">;
+  previous?: Pick<Line, "file"> & Partial<Line>;
   /** The name or text for which it is listed. */
   match?: string;
 }
 
-export function LineRow({ site, previous, match = "" }: LineRowProps): VNode {
+export function LineRow({ site, previous, match = "" }: LineRowProps): VNode | null {
   const { file, line, text, why, guess } = site;
+  // A line with several uses is listed once.
+  if (previous?.file === file && previous.line === line && previous.why === why && previous.guess === guess)
+    return null;
   return (
     <>
       {previous?.file !== file && (

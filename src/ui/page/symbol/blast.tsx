@@ -27,14 +27,13 @@ export function StepRow({ step, uses }: { step: Impacted; uses?: string }): VNod
 
 function Caller({ step, sites, name }: { step: Impacted; sites: Site[]; name: string }): VNode {
   const within = step.kind === "file" ? step.name : step.id.slice(step.file.length + 1);
-  const own = sites.filter((site) => site.file === step.file && site.in === within);
-  const lines = own.filter((site, place) => site.line !== own[place - 1]?.line);
+  const lines = sites.filter((site) => site.file === step.file && site.in === within);
   if (lines.length === 0) return <StepRow step={step} />;
   return (
     <>
       <SymbolRow symbol={step} link={linkToLine(step.file, step.line)} />
-      {lines.map((site) => (
-        <LineRow key={site.line} site={site} previous={step} match={name} />
+      {lines.map((site, place) => (
+        <LineRow key={place} site={site} previous={lines[place - 1] ?? { file: step.file }} match={name} />
       ))}
     </>
   );
