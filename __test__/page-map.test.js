@@ -77,7 +77,7 @@ test("a route is followed as a chain, each step marked where it calls the next",
   const { routes } = await ui.answer("inspect", { what: "routes" });
   const { processes } = await ui.answer("flows");
   const { steps } = await ui.answer("flows", { name: processes[0].name });
-  await ui.labels("Routes").toEqual(routes.map(({ path }) => path));
+  await ui.labels("Routes").toEqual([...routes.map(({ path }) => path), ...steps.map(({ name }) => name)]);
   await ui.labels("Flows").toEqual(expect.arrayContaining(processes.map(({ name }) => name)));
   await ui.shows(".chain h3").toBe(steps.map(({ name }) => name).join("\n"));
   await ui.shows(".cm-line.marked").toMatch(/app\.post.*\n.*order\(request.*\n.*(save|notify)\(/);

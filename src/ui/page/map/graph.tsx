@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import type { MapNode } from "../../../generated/core.ts";
 import { count, number } from "../parts/wording.ts";
 import { address, linkTo, NO_FILE } from "../state/address.ts";
-import { type Arrow, type Box, type Drawing, labelWidth } from "./layout.ts";
+import { type Arrow, type Box, countWidths, type Drawing } from "./layout.ts";
 import { BOX_HEIGHT } from "./wiring.ts";
 
 const LOOKS = ["usual", "upward", "lit", "hue-0", "hue-1", "hue-2", "hue-3", "hue-4"];
@@ -26,12 +26,28 @@ function Line({ arrow, most, look }: { arrow: Arrow; most: number; look: string 
   );
 }
 
-function Count({ from, to, uses, isUp }: { from: MapNode; to: MapNode; uses: number; isUp?: boolean }): VNode {
+/** An arrow's counts, side by side. Each leads to the uses that it counts. */
+function Counts({ arrow, nodes, look }: { arrow: Arrow; nodes: MapNode[]; look: string }): VNode {
+  const { label, down, up } = arrow;
+  const upper = nodes[arrow.upper] as MapNode;
+  const lower = nodes[arrow.lower] as MapNode;
+  const [downWidth, upWidth] = countWidths(arrow);
+  const parts = [
+    { from: upper, to: lower, uses: down, x: label.x - upWidth / 2, width: downWidth, isUp: false },
+    { from: lower, to: upper, uses: up, x: label.x + downWidth / 2, width: upWidth, isUp: true },
+  ];
   return (
-    <a class={isUp ? "upward" : ""} href={linkTo({ from: from.id, to: to.id })} tabindex={-1}>
-      <title>{`${from.label} uses ${to.label} ${count(uses, "time")}`}</title>
-      {`${isUp ? "↑" : ""}${number(uses)}`}
-    </a>
+    <g class={`uses ${look}`}>
+      {parts
+        .filter(({ uses }) => uses > 0)
+        .map(({ from, to, uses, x, width, isUp }) => (
+          <a key={from.id} class={isUp ? "upward" : ""} href={linkTo({ from: from.id, to: to.id })} tabindex={-1}>
+            <title>{`${from.label} uses ${to.label} ${count(uses, "time")}`}</title>
+            <rect x={x - width / 2} y={label.y - 6} width={width} height={12} />
+            <text x={x} y={label.y}>{`${isUp ? "↑" : ""}${number(uses)}`}</text>
+          </a>
+        ))}
+    </g>
   );
 }
 
@@ -118,20 +134,9 @@ export function Graph({ drawing, nodes, changedFiles, scale }: Props): VNode {
         const changed = (box.node.files ?? [box.node.id]).filter((file) => changedFiles.has(file)).length;
         return <NodeBox key={box.node.id} box={box} changed={changed} state={stateOf(box.place)} />;
       })}
-      {shown.map((arrow) => {
-        const { upper, lower, down, up, label } = arrow;
-        const room = labelWidth(arrow) - 6;
-        return (
-          <g key={`uses ${upper} ${lower}`} class={`uses ${lookOf(arrow)}`}>
-            <rect x={label.x - room / 2} y={label.y - 6} width={room} height={12} rx={4} />
-            <text x={label.x} y={label.y}>
-              {down > 0 && <Count from={node(upper)} to={node(lower)} uses={down} />}
-              {down > 0 && up > 0 && " "}
-              {up > 0 && <Count from={node(lower)} to={node(upper)} uses={up} isUp />}
-            </text>
-          </g>
-        );
-      })}
+      {shown.map((arrow) => (
+        <Counts key={`uses ${arrow.upper} ${arrow.lower}`} arrow={arrow} nodes={nodes} look={lookOf(arrow)} />
+      ))}
     </svg>
   );
 }

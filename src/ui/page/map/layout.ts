@@ -12,6 +12,7 @@ const FEW_PAIRS = 30;
 const PAIRS_PER_NODE = 1.3;
 const LONGEST_LABEL = 34;
 const MARGIN = 16;
+const DIGIT = 7;
 const CORNER = 7;
 /** As many as `styles/map.css` has. */
 const HUES = 5;
@@ -51,10 +52,14 @@ function textWidth(text: string, font: string): number {
   return ruler?.measureText(text).width ?? text.length * 8;
 }
 
-/** It is an estimate, since it is asked for often. */
-export function labelWidth({ down, up }: Pair): number {
-  const characters = (down > 0 ? number(down).length : 0) + (up > 0 ? number(up).length + 1.7 : 0);
-  return characters * 7 + 10;
+/** Of the counts downwards and upwards. They are estimates, since they are asked for often. */
+export function countWidths({ down, up }: Pair): [number, number] {
+  return [down && number(down).length * DIGIT + 3, up && (number(up).length + 1) * DIGIT + 4];
+}
+
+function labelWidth(pair: Pair): number {
+  const [down, up] = countWidths(pair);
+  return down + up + DIGIT;
 }
 
 function boxOf(node: MapNode, place: number): Box {
