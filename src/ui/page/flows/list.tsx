@@ -14,7 +14,7 @@ function Steps({ name }: { name?: string }): VNode | null {
   return (
     <div class="nested">
       {steps.map((step) => (
-        <SymbolRow key={step.step} symbol={step} />
+        <SymbolRow key={step.step} symbol={step} detail="" />
       ))}
     </div>
   );

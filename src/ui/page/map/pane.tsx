@@ -92,6 +92,14 @@ function Drawn({ level, name }: { level: Level; name: string }): VNode {
         <Scroller name={`map ${name}`}>
           {room && <Graph drawing={drawing} nodes={level.nodes} changedFiles={changedFiles} scale={scale} />}
         </Scroller>
+        <span class="zoom">
+          <button type="button" class="tool" title="Zoom out" onClick={() => setZoom(zoom / ZOOM_STEP)}>
+            <Icon name="minus" />
+          </button>
+          <button type="button" class="tool" title="Zoom in" onClick={() => setZoom(zoom * ZOOM_STEP)}>
+            <Icon name="plus" />
+          </button>
+        </span>
       </div>
       <ColourKey {...drawing} />
       <div class="bar legend">
@@ -105,14 +113,6 @@ function Drawn({ level, name }: { level: Level; name: string }): VNode {
         <span class="wide-only">↓ uses</span>
         <span class="upward">↑ closes a cycle</span>
         {changedFiles.size > 0 && <span class="changed wide-only">changed</span>}
-        <span>
-          <button type="button" class="tool" title="Zoom out" onClick={() => setZoom(zoom / ZOOM_STEP)}>
-            <Icon name="minus" />
-          </button>
-          <button type="button" class="tool" title="Zoom in" onClick={() => setZoom(zoom * ZOOM_STEP)}>
-            <Icon name="plus" />
-          </button>
-        </span>
       </div>
     </>
   );

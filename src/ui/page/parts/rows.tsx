@@ -119,7 +119,12 @@ export function SymbolRow({ symbol, ...rest }: SymbolRowProps): VNode {
     <Row
       link={linkToSymbol(symbol)}
       lead={<Kind kind={kind} />}
-      label={labelOf(symbol)}
+      label={
+        <span class="qualified">
+          {symbol.container && <span class="outer">{symbol.container}.</span>}
+          <span>{symbol.name}</span>
+        </span>
+      }
       detail={nameInPath(file)}
       title={`${labelOf(symbol)} · ${file}:${start_line}`}
       isCurrent={id !== undefined && id === address().symbol}
