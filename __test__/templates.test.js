@@ -3,7 +3,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { edit, places, project, read } from "./harness.js";
+import { edit, places, project, read, write } from "./harness.js";
 
 const rename = (call, symbol_name, new_name) => call("rename", { symbol_name, new_name, dry_run: false });
 
@@ -18,7 +18,7 @@ def show(request, pot: Pot):
 `,
   "shop/templates/shop/pot.html": '{% include "shop/row.html" %}\n',
   "shop/templates/shop/row.html": "<p>weight</p>\n{{ pot.weight }}\n",
-  "tests/test_show.py": "from shop.views import show\ndef test_show():\n    show(None, None)\n",
+  "tests/test_show.py": "from shop.views import show\ndef test_show():\n    assert show(None, None).name == 'shop/pot.html'\n",
 };
 
 const SPRING = {
@@ -30,6 +30,7 @@ const SPRING = {
   "src/Owners.java": `import org.springframework.stereotype.Controller;
 @Controller
 class Owners { String show(Owner owner) { return "owners/show"; } }`,
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: it is Thymeleaf's
   "templates/owners/show.html": '<p th:text="#{telephone}"></p>\n<p th:text="${owner.telephone}"></p>\n',
 };
 
@@ -69,7 +70,7 @@ test("a getter is renamed as its template spells it, and is missed though its fi
   const { call, dir } = await project(SPRING);
   edit(dir, "src/Owner.java", /.*getTelephone.*/, "");
   expect(places((await call("detect_changes", {})).breaks)).toEqual(["templates/owners/show.html:2"]);
-  edit(dir, "src/Owner.java", /[^]*/, SPRING["src/Owner.java"]);
+  write(dir, SPRING);
   expect((await rename(call, "getTelephone", "getPhone")).applied).toBe(true);
   expect(read(dir, "templates/owners/show.html")).toBe(
     SPRING["templates/owners/show.html"].replace("owner.telephone", "owner.phone"),
@@ -120,6 +121,7 @@ test("a notebook is renamed in its code alone, and stays JSON", async () => {
 
 test.each([
   ["lib.php", "<?php function price() {}", "a.blade.php", "{{ price() }}\n{{ never closed"],
+  ["lib.go", "package lib\ntype T struct{ price int }", "a.go", "package lib; var page = `{{ .price }}`"],
   ["lib.rb", "def price; end", "a.html.erb", "<%= price %>\n<% never closed"],
   ["lib.ts", "export function price() {}", "a.vue", '<template lang="pug">p {{ price() }}</template>'],
 ])("a template that cannot be read still gives possible uses (%#)", async (library, code, path, text) => {

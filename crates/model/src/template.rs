@@ -2,12 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{DefId, ExprId, Facts, NameId, ScopeId, Span};
+use crate::{DefId, ExprId, Facts, Name, NameId, ScopeId, Span};
 
 /// A name that no source spells: the value whose members a template names bare, or calls `this` or `.`.
 pub const SUBJECT: &str = "__subject";
 /// The export of a component that has its props as members.
 pub const PROPS: &str = "__props";
+/// The export of a component that has, as members, the props which have defaults.
+pub const DEFAULTS: &str = "__defaults";
 
 /// How the code in markup reads `a.b`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,12 +38,21 @@ pub struct Markup {
     pub optional: Vec<u32>,
     /// The bytes at which one word is both an attribute's name and its value.
     pub shorthands: Vec<u32>,
+    pub tags: Vec<Tag>,
     /// Every variable that it uses is declared in its file.
     pub is_closed: bool,
     /// The names of the files, in its folder or above, whose imports hold in it too.
     pub import_files: Vec<NameId>,
     /// With this added, its path is that of a file whose class has more of its members.
     pub companion_ending: Option<NameId>,
+}
+
+/// The tag of a component, all of whose attributes are known.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Tag {
+    /// The byte of its name.
+    pub at: u32,
+    pub given: Vec<Name>,
 }
 
 /// How the name of a template leads to its file.

@@ -54,6 +54,10 @@ impl Draft {
         *self.name_ids.entry(Name::of(text)).or_insert_with(|| self.facts.names.push(text))
     }
 
+    pub fn has_name(&self, name: Name) -> bool {
+        self.name_ids.contains_key(&name)
+    }
+
     pub fn add_scope(&mut self, parent: ScopeId, owner: Option<DefId>) -> ScopeId {
         self.facts.scopes.push(Scope { parent: Some(parent), owner });
         ScopeId(self.facts.scopes.len() as u32 - 1)

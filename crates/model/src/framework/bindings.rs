@@ -145,6 +145,8 @@ pub struct Model {
     pub managers: Patterns,
     /// Functions that give the class which their last string names.
     pub loaders: Patterns,
+    /// Functions that give one of the class or the query that is their first argument.
+    pub finders: Patterns,
     /// The names that every such class has without declaring them, and those that may follow a field in a lookup.
     pub implied: Patterns,
     /// A query has the static methods of its class.

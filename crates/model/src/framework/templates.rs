@@ -58,6 +58,8 @@ pub struct ViewClass {
     pub template_field: String,
     /// The method that makes the dictionary of variables.
     pub context_method: String,
+    /// The variable that holds the view itself.
+    pub own_variable: Option<String>,
     pub model_field: String,
     /// The field that gives the model's variable another name than the model's own, in lower case.
     pub name_field: String,
@@ -116,6 +118,8 @@ pub struct ViewOffer {
     pub decorators: Vec<String>,
     /// The decorator's argument that gives them another name.
     pub name: Vec<String>,
+    /// Its argument that names a template, which is given what they return.
+    pub template: Vec<String>,
     /// Those of a module whose name ends so.
     pub module_ending: Option<String>,
     /// Those that a call of this lists, in the body of their class.

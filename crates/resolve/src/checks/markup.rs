@@ -12,6 +12,7 @@ use crate::resolver::types::Ty;
 
 /// A type with one of these answers to any name.
 const CATCH_ALLS: [&str; 7] = ["[]", "__getitem__", "__getattr__", "__get", "__call", "offsetGet", "method_missing"];
+const LEAST_LIKENESS_OF_TYPO: f64 = 0.75;
 /// What every object has, in some language.
 const OF_ALL: [&str; 8] =
     ["class", "getClass", "toString", "hashCode", "equals", "constructor", "hasOwnProperty", "valueOf"];
@@ -78,6 +79,13 @@ impl Resolver<'_> {
         Some((FaultKind::MissingMember { owner: self.spelling(first.owner).into(), nearest }, certainty))
     }
 
+    /// A model has members that we do not see, but hardly one that is nearly the name of another.
+    fn certainty_of_typo(&mut self, lack: &Lack) -> Option<Certainty> {
+        let is_near = |name: &&str| strsim::normalized_damerau_levenshtein(name, lack.text) >= LEAST_LIKENESS_OF_TYPO;
+        let is_typo = self.member_names(&lack.lineage).iter().any(is_near) && self.is_lacking_in_model(lack.owner, lack.text);
+        is_typo.then_some(Certainty::IfOnceSound)
+    }
+
     fn certainty_of_lack(&mut self, lack: &Lack) -> Option<Certainty> {
         let (owner, family) = (self.def(lack.owner), self.family(lack.owner.file));
         let is_catch_all = |name: &&str| self.declaration_in(&lack.lineage, Name::of(name)).is_some();
@@ -85,13 +93,16 @@ impl Resolver<'_> {
             return None;
         }
         if family.rules().members_come_from_anywhere {
-            return family.certainty_of_missing_member(self, lack);
+            return family.certainty_of_missing_member(self, lack).or_else(|| self.certainty_of_typo(lack));
         }
         let getter = format!("get{}", capitalised(lack.text));
         for ancestor in &lack.lineage.ancestors {
             let is_open = self.def(ancestor.def).flags.intersects(Flags::INCOMPLETE | Flags::OPEN);
+            // Only for these families does a digest cover the errors.
+            let is_damaged = family.class_rules().is_some() && self.facts(ancestor.def.file).has_syntax_errors
+                || !family.is_as_written(self, ancestor.def);
             if is_open
-                || self.facts(ancestor.def.file).has_syntax_errors
+                || is_damaged
                 || family.may_make(self, ancestor.def, &getter)
             {
                 return None;

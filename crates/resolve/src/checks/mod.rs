@@ -25,6 +25,7 @@ mod shapes;
 mod slots;
 mod sure_types;
 mod sureness;
+mod tags;
 mod traits;
 mod types;
 
@@ -127,6 +128,7 @@ impl<'w> Resolver<'w> {
         self.check_shapes(&mut faults);
         self.check_annotations(&mut faults);
         faults.retain(|fault| self.facts(self.home).markup_at(fault.span.start).is_none());
+        self.check_tags(&mut faults);
         if self.is_exhausted() { Vec::new() } else { faults }
     }
 

@@ -6,7 +6,7 @@ use smallvec::smallvec;
 
 use super::{Unit, offer_entry};
 use crate::paths;
-use crate::resolver::types::{DefRef, Hit, Ty};
+use crate::resolver::types::{DefRef, Hit, Ty, Type};
 use crate::resolver::{Meaning, Resolver, Sense, doubt};
 
 impl Resolver<'_> {
@@ -161,7 +161,11 @@ impl Resolver<'_> {
     }
 
     fn value_given(&mut self, file: FileId, value: ExprId) -> Ty {
+        self.take_rules_of(file);
         let ty = self.value(file, value);
+        if ty == Ty::UNKNOWN || matches!(self.types[ty], Type::Outside(_)) {
+            return self.type_of_query(file, value).unwrap_or(ty);
+        }
         if self.rules(file).members_come_from_anywhere && !self.is_foreign(ty) && ty != Ty::UNKNOWN {
             self.memo.templates.has_unsure_variable |= !self.is_sure(file, value);
         }
@@ -184,6 +188,12 @@ impl Resolver<'_> {
         // The locals of code in which reading calls stay in their own template.
         for scope in facts.scope_chain(scope).filter(|_| !self.dialect(file).reads_call).collect::<Vec<_>>() {
             let found = self.in_scope(file, scope, Some(at), name, Space::Value, |_| true);
+            if let [Sense::Defs(group)] = &found[..]
+                && let [only] = group[..]
+                && let Some(value) = self.def(only.def).value.filter(|_| self.def(only.def).kind == DefKind::Variable)
+            {
+                return smallvec![Sense::Value(self.value_given(only.def.file, value))];
+            }
             if !found.is_empty() {
                 return smallvec![Sense::Value(self.value_of(&found))];
             }

@@ -8,15 +8,15 @@ const FIXTURE: &str = include_str!("edited.txt");
 
 #[test]
 fn random_edits_match_rebuild() {
-    edit_at_random(FIXTURE);
+    edit_at_random(FIXTURE, 150);
 }
 
 #[test]
 fn random_edits_of_bound_names_match_rebuild() {
-    edit_at_random(include_str!("edited_frameworks.txt"));
+    edit_at_random(include_str!("edited_frameworks.txt"), 150);
 }
 
-fn edit_at_random(fixture: &str) {
+pub fn edit_at_random(fixture: &str, steps: usize) {
     let originals: Vec<(&str, &str)> = support::files(fixture).collect();
     let mut project = Project::new(fixture);
     let mut state = 7919u64;
@@ -24,7 +24,7 @@ fn edit_at_random(fixture: &str) {
         state = state * 48_271 % 2_147_483_647;
         state as usize % limit
     };
-    for step in 0..150 {
+    for step in 0..steps {
         let (path, original) = originals[below(originals.len())];
         let words: Vec<&str> = original.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 2).collect();
         let mut lines: Vec<&str> = original.lines().collect();

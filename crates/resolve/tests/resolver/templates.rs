@@ -1,6 +1,10 @@
 //! Templates, components and notebooks, with the code that renders them.
 
-use super::check;
+/// Checks the marks, and that updates keep them right.
+fn check(fixture: &str) {
+    super::check(fixture);
+    super::edits::edit_at_random(fixture, 25);
+}
 
 #[test]
 fn a_django_template_has_the_variables_of_its_views() {
@@ -49,6 +53,32 @@ class Orders(ListView):
 {{ row.count }} {{ order.total }} # => count=shop/models.py:Line.count total=shop/models.py:Order.total
 === shop/templates/base.html
 {{ order.total }} {{ user.total }} # => total=shop/models.py:Order.total total:UnknownReceiver
+"#,
+    );
+}
+
+#[test]
+fn a_template_follows_queries_and_relations() {
+    check(
+        r#"
+=== shop/models.py
+from django.db import models
+class Customer(models.Model):
+    name = models.CharField()
+class Order(models.Model):
+    customer = models.ForeignKey(Customer, related_name="orders")
+    weight = models.IntegerField()
+=== shop/views.py
+from django.shortcuts import get_object_or_404, render
+from shop.models import Order
+def show(request):
+    order = get_object_or_404(Order, pk=1)
+    return render(request, "order.html", {"order": order, "others": Order.objects.all()})
+=== templates/order.html
+{{ order.customer.name }} {{ order.pk }} # => name=shop/models.py:Customer.name
+{% for other in others %}{{ other.weight }}{% endfor %} # => weight=shop/models.py:Order.weight
+{% for own in order.customer.orders.all %}{{ own.weight }}{% endfor %} # => weight=shop/models.py:Order.weight
+{{ order.wieght }} # => wieght?MissingMember(weight)
 "#,
     );
 }
@@ -188,6 +218,8 @@ defineProps<{ maxSize: number }>();
 === List.vue
 <template>
   <Row :key="it.label" v-for="it in items" :max-size="1" title="a" /> // => label=item.ts:Item.label maxSize=Row.vue:maxSize
+  <Row /> // => maxSize!MissingField
+  <Row v-bind="items[0]" />
   <p @click="clear()">clear</p> // => clear=List.vue:clear
   <p @click="claer()">{{ $t("a") }}</p> // => claer!Unbound(clear)
 </template>

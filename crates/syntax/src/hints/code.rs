@@ -32,6 +32,9 @@ pub fn in_code(text: &str, marks: &Marks, read: &[u32], has_errors: bool, names_
             add_string(text, bytes, &lines, names_in_strings, &mut hints);
         }
     }
+    for bytes in &marks.strings {
+        add_template(text, bytes, read, &lines, &mut hints);
+    }
     let torn = torn_lines(text, &lines);
     if !has_errors && torn.is_empty() {
         return hints;
@@ -49,6 +52,23 @@ pub fn in_code(text: &str, marks: &Marks, read: &[u32], has_errors: bool, names_
         }
     }
     hints
+}
+
+/// A string may be a template, whose members are then those of whatever it is given.
+fn add_template(text: &str, bytes: &Range<usize>, read: &[u32], lines: &Lines, hints: &mut Vec<Hint>) {
+    let mut rest = text.get(bytes.clone()).unwrap_or_default();
+    while let Some(start) = memchr::memmem::find(rest.as_bytes(), b"{{")
+        && let Some((code, after)) = rest[start + 2..].split_once("}}")
+    {
+        let offset = bytes.end - after.len() - 2 - code.len();
+        for (at, word) in words(code).filter(|&(at, _)| code[..at].ends_with('.')) {
+            let at = (offset + at) as u32;
+            if read.binary_search(&at).is_err() {
+                hints.push(Hint::new(word, lines.line_of(at), HintKind::TemplateMember));
+            }
+        }
+        rest = after;
+    }
 }
 
 fn is_within(ranges: &[Range<usize>], at: usize) -> bool {

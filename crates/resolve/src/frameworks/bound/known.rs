@@ -116,7 +116,7 @@ pub(crate) fn publish_signs(frameworks: &[Framework], publication: &mut Publicat
 
 impl Resolver<'_> {
     pub(super) fn known_among(&mut self, among: Among, text: &str) -> Vec<DefRef> {
-        let mut found = self.published(entry(self.dialect(self.home), among, text));
+        let mut found = self.published(entry(self.dialect(self.host()), among, text));
         found.dedup();
         found
     }

@@ -16,6 +16,7 @@ mod relations;
 mod selection;
 mod subjects;
 mod tasks;
+mod templates;
 
 use std::rc::Rc;
 
@@ -109,6 +110,7 @@ pub(crate) struct Found {
 
 #[derive(Default)]
 pub(crate) struct Memo {
+    host: Option<FileId>,
     active: Option<Rc<[&'static Bindings]>>,
     found: Found,
     subjects: FxHashMap<(FileId, ExprId), Option<subjects::Subject>>,
@@ -127,7 +129,7 @@ impl Resolver<'_> {
             return active.clone();
         }
         let mut active = Vec::new();
-        for framework in self.frameworks(self.home) {
+        for framework in self.frameworks(self.host()) {
             let Some(bindings) = &framework.bound else { continue };
             let is_everywhere = bindings.signs.is_none() && bindings.sign_files.is_empty();
             if is_everywhere || !self.publishers(known::sign_of(framework)).is_empty() {
@@ -148,8 +150,10 @@ impl Resolver<'_> {
             return Found::default();
         }
         self.bind_members(uses);
-        self.bind_names(labels);
-        self.bind_fixtures();
+        if self.host() == self.home {
+            self.bind_names(labels);
+            self.bind_fixtures();
+        }
         let mut found = std::mem::take(&mut self.memo.bound.found);
         if self.is_exhausted() {
             return Found::default();

@@ -160,6 +160,9 @@ impl<'w> Resolver<'w> {
                 let strings = args.iter().map(|&arg| facts.string(arg)).collect::<Option<Vec<_>>>()?;
                 return Some(Subject::new(self.class_named(file, &strings.join("."))?, Mode::Class));
             }
+            if rule.finders.has(name) {
+                return self.subject(file, *args.first()?).map(|found| found.with(Mode::One));
+            }
             let maker = if let Expr::Call { callee, .. } = facts[head] { callee } else { callee };
             if !rule.stores.is_empty() && self.is_outside(file, maker, &rule.stores) {
                 return self.store(file, maker, *args.first()?, place);

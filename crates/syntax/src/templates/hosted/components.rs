@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use naksh_model::template::{PROPS, SUBJECT};
+use naksh_model::template::{DEFAULTS, PROPS, SUBJECT, Tag};
 use naksh_model::{DefId, DefKind, Expr, ExprId, Facts, Flags, LinkKind, Name, Narrowing, ScopeId, Space, Span};
 use regex::Regex;
 
@@ -71,6 +71,14 @@ pub fn prop(woven: &mut Woven, component: &str, written: &str) {
     }
 }
 
+/// Notes which props the tag of this name gives.
+pub fn note_tag(woven: &mut Woven, tag: &str, given: impl Iterator<Item = String>) {
+    if !tag.contains('.') {
+        let at = woven.span(tag).start;
+        woven.markup.tags.push(Tag { at, given: given.map(|name| Name::of(&name)).collect() });
+    }
+}
+
 /// Opens two blocks, in which `pattern` is an item of `list` and `others` are unknown. They start at `place`.
 pub fn open_loop(woven: &mut Woven, place: &str, list: &str, pattern: &str, others: &[&str]) {
     woven.move_to(place).write("{ const __list = ").copy(list).write("\n;");
@@ -92,6 +100,9 @@ pub fn settle(syntax: Hosted, draft: &mut Draft) {
         return add_stores(draft);
     }
     if let Some(props) = props.filter(|_| options.is_none()) {
+        if let Some(defaults) = defaults_of(&draft.facts) {
+            declare(draft, DEFAULTS, defaults, Flags::EXPORTED);
+        }
         give_to_macros(&mut draft.facts, props);
     }
     let mut subjects = Vec::from_iter(props.filter(|_| options.is_none()));
@@ -114,6 +125,19 @@ pub fn settle(syntax: Hosted, draft: &mut Draft) {
     if has_unseen_props || has_options {
         markup(draft).is_closed = false;
     }
+}
+
+/// A pattern that takes the props apart may give any of them a default.
+fn defaults_of(facts: &Facts) -> Option<ExprId> {
+    let props = call_named(facts, "defineProps")?;
+    if facts.exprs.iter().any(|expr| matches!(*expr, Expr::Member { object, .. } if object == props)) {
+        return Some(ExprId::UNKNOWN);
+    }
+    let Expr::Call { args, .. } = facts[call_named(facts, "withDefaults")?] else { return None };
+    let literal = facts[args].get(1).copied().filter(|&defaults| {
+        object(facts, defaults).is_some_and(|literal| !facts[literal].flags.contains(Flags::INCOMPLETE))
+    });
+    Some(literal.unwrap_or(ExprId::UNKNOWN))
 }
 
 /// Makes `props` the value of the calls that declare them. Their uses keep the calls.

@@ -1,6 +1,6 @@
 //! A Svelte component, as its scripts and a block for its markup.
 
-use super::components::{expression, mark_around, open_loop, optional, prop};
+use super::components::{expression, mark_around, note_tag, open_loop, optional, prop};
 use crate::templates::Woven;
 use crate::templates::html::{Attribute, Delimiters, Tag, Token, tokens};
 use crate::templates::scan::{bracketed, find_outside, is_name, pieces, span_in, split_at_keyword, split_word};
@@ -129,6 +129,12 @@ fn element(woven: &mut Woven, tag: &Tag) -> Option<&'static str> {
     let component = is_component(tag.name).then_some(tag.name);
     if let Some(component) = component {
         optional(woven, component, component);
+    }
+    let is_spread = |it: &Attribute| it.name.is_empty() && it.value.is_some_and(|code| code.contains("..."));
+    if component.is_some() && !tag.attributes.iter().any(is_spread) {
+        let written = tag.attributes.iter().map(|it| if it.name.is_empty() { it.value.unwrap_or_default() } else { it.name });
+        let names = written.map(|name| name.trim_start_matches("bind:").trim_matches(['{', ' ', '}']));
+        note_tag(woven, tag.name, names.chain(["children"]).map(str::to_owned));
     }
     let mut given = Vec::new();
     for &Attribute { name, value } in &tag.attributes {

@@ -2,7 +2,7 @@
 
 use naksh_model::template::capitalised;
 
-use super::components::{expression, mark_around, open_loop, optional, prop};
+use super::components::{expression, mark_around, note_tag, open_loop, optional, prop};
 use crate::templates::Woven;
 use crate::templates::html::{Attribute, Delimiters, Tag, Token, tokens};
 use crate::templates::scan::{bracketed, camel_case, is_name, pieces, split_at_keyword, unquoted};
@@ -86,6 +86,10 @@ fn element(woven: &mut Woven, tag: &Tag) -> Option<String> {
     if let Some(component) = &component {
         optional(woven, tag.name, component);
     }
+    let is_open = |it: &Attribute| it.name == "v-bind" || it.name == "v-on" || it.name.contains('[');
+    if component.is_some() && !tag.attributes.iter().any(is_open) {
+        note_tag(woven, tag.name, tag.attributes.iter().map(|attribute| prop_of(attribute.name)));
+    }
     for attribute in &tag.attributes {
         add_attribute(woven, attribute, component.as_deref());
     }
@@ -97,7 +101,8 @@ fn element(woven: &mut Woven, tag: &Tag) -> Option<String> {
     Some(closer)
 }
 
-fn add_attribute(woven: &mut Woven, &Attribute { name, value }: &Attribute, component: Option<&str>) {
+/// The directive of an attribute, which is empty for a plain one, and its argument with any modifiers.
+fn split_directive(name: &str) -> (&str, &str) {
     let (directive, argument) = match name.split_at_checked(1) {
         Some((":" | ".", argument)) => ("bind", argument),
         Some(("@", argument)) => ("on", argument),
@@ -107,7 +112,22 @@ fn add_attribute(woven: &mut Woven, &Attribute { name, value }: &Attribute, comp
             None => ("", name),
         },
     };
-    let directive = directive.split('.').next().unwrap_or_default();
+    (directive.split('.').next().unwrap_or(directive), argument)
+}
+
+/// The prop that an attribute gives.
+fn prop_of(name: &str) -> String {
+    let (directive, argument) = split_directive(name);
+    let argument = camel_case(argument.split('.').next().unwrap_or(argument));
+    match directive {
+        "model" if argument.is_empty() => "modelValue".to_owned(),
+        "on" => format!("on{}", capitalised(&argument)),
+        _ => argument,
+    }
+}
+
+fn add_attribute(woven: &mut Woven, &Attribute { name, value }: &Attribute, component: Option<&str>) {
+    let (directive, argument) = split_directive(name);
     if let Some((computed, _)) = bracketed(argument) {
         expression(woven, computed);
     }

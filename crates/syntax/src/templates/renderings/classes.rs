@@ -16,6 +16,9 @@ impl Finder<'_> {
                 // Its bases add variables of their own.
                 rendering.is_open = true;
                 self.add_models(&mut rendering, rule, class);
+                if let Some(name) = &rule.own_variable {
+                    rendering.values.push((self.draft.intern(name), self.instance_of(class)));
+                }
                 let results = self.member(class, &rule.context_method).and_then(|id| self.facts()[id].shape.as_ref());
                 for context in results.map(|shape| shape.results.clone()).unwrap_or_default() {
                     self.add_context(&mut rendering, context, None);

@@ -11,7 +11,7 @@ mod offers;
 
 use naksh_model::template::{Claim, Condition, Conditioned};
 use naksh_model::{
-    DefId, DefKind, Dialect, Expr, ExprId, Facts, LinkKind, Name, NameId, Rendering, Span, Templates, Use,
+    DefId, DefKind, Dialect, Expr, ExprId, Facts, LinkKind, Name, NameId, Rendering, Span, Templates, last_name,
 };
 use rustc_hash::FxHashSet;
 
@@ -20,6 +20,8 @@ use crate::draft::Draft;
 
 /// How many variables are followed to a value.
 const MAX_STEPS: usize = 8;
+/// After one of these on its line, the name of a template is only compared, as a test does.
+const COMPARING: [&str; 4] = ["assert", "expect", "==", "!="];
 
 struct Finder<'a> {
     draft: &'a mut Draft,
@@ -59,7 +61,10 @@ fn find_mentions(draft: &mut Draft, text: &str) {
             || path.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) && !path.starts_with(['/', '.']);
         let span = super::scan::span_in(text, path);
         if path.contains('.') && has_template_ending(path) && is_path() && !explained.contains(&span) {
-            let rendering = Rendering { is_open: true, ..Rendering::new(draft.intern(path), span, Claim::Mentioned) };
+            let near = &text[text.floor_char_boundary(span.bytes().start.saturating_sub(80))..span.bytes().start];
+            let line = near.rsplit('\n').next().unwrap_or(near);
+            let is_open = !COMPARING.iter().any(|word| line.contains(word));
+            let rendering = Rendering { is_open, ..Rendering::new(draft.intern(path), span, Claim::Mentioned) };
             templating(draft).renderings.push(rendering);
         }
     }
@@ -134,13 +139,24 @@ impl Finder<'_> {
     /// Most files have no name that a rule is about.
     fn may_find(&self) -> bool {
         let (facts, rules) = (self.facts(), self.rules);
-        let is_called = |call: &Use| rules.calls.iter().any(|rule| rule.names.may_end_in(facts.names.name(call.name)));
-        let is_about_classes = !(rules.views.is_empty() && rules.controllers.is_empty() && rules.offers.is_empty());
-        let is_about_attributes =
-            !(rules.handlers.is_empty() && rules.components.is_empty() && rules.offers.is_empty());
-        is_about_attributes && !facts.attributes.is_empty()
-            || is_about_classes && facts.defs.iter().any(|def| def.kind.has_members())
-            || !rules.calls.is_empty() && facts.uses.iter().filter(|it| it.kind == LinkKind::Call).any(is_called)
+        let has = |name: &String| self.draft.has_name(Name::of(name));
+        let has_type = |ending: &String| {
+            let mut types = facts.def_ids().filter(|&id| facts[id].kind.has_members());
+            types.any(|id| self.spelling(id).ends_with(ending))
+        };
+        let mut calls = rules.calls.iter().flat_map(|rule| rule.names.last_names());
+        let mut attributes = facts.attributes.iter().map(|attribute| last_name(facts.names.text(attribute.name)));
+        let is_of_rule = |name: &str| {
+            rules.handlers.iter().any(|rule| rule.attributes.may_end_in(Name::of(name)))
+                || rules.components.iter().any(|rule| rule.attributes.may_end_in(Name::of(name)))
+                || rules.offers.iter().any(|rule| rule.decorators.iter().any(|decorator| decorator == name))
+        };
+        let has_attributes = !(rules.handlers.is_empty() && rules.components.is_empty() && rules.offers.is_empty());
+        calls.any(|&name| self.draft.has_name(name))
+            || rules.views.iter().any(|rule| has(&rule.template_field) || has(&rule.model_field))
+            || rules.controllers.iter().any(|rule| has_type(&rule.ending))
+            || rules.offers.iter().any(|rule| rule.lister.iter().any(has) || rule.module_ending.iter().any(has_type))
+            || has_attributes && attributes.any(is_of_rule)
     }
 
     fn span_of(&self, def: DefId) -> Span {

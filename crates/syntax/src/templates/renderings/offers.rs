@@ -1,6 +1,7 @@
 //! The helpers, filters and tags that every template can name.
 
-use naksh_model::{DefId, DefKind, Expr, LinkKind, ViewOffer, last_name};
+use naksh_model::template::Claim;
+use naksh_model::{DefId, DefKind, Expr, LinkKind, Rendering, ViewOffer, last_name};
 
 use super::{Finder, argument, arguments, text_of};
 use crate::templates::templating;
@@ -8,6 +9,7 @@ use crate::templates::templating;
 impl Finder<'_> {
     pub(super) fn find_offers(&mut self) {
         for rule in &self.rules.offers {
+            self.add_inclusions(rule);
             let mut offered = self.decorated(rule);
             let facts = self.facts();
             let has_ending = |id: DefId| rule.module_ending.as_ref().is_some_and(|it| self.spelling(id).ends_with(it));
@@ -21,6 +23,22 @@ impl Finder<'_> {
                 let function = self.draft.facts.push_expr(Expr::Def(function));
                 templating(self.draft).offers.push((name, function));
             }
+        }
+    }
+
+    /// The templates that tags render with what their functions return.
+    fn add_inclusions(&mut self, rule: &ViewOffer) {
+        for attribute in self.facts().attributes.iter().filter(|_| !rule.template.is_empty()).cloned().collect::<Vec<_>>() {
+            let facts = self.facts();
+            let is_it = rule.decorators.iter().any(|it| it == last_name(facts.names.text(attribute.name)));
+            let name = argument(facts, &facts[attribute.args], &rule.template).filter(|_| is_it);
+            let Some((name, span)) = name.and_then(|name| self.name_in(name, self.span_of(attribute.def))) else { continue };
+            let results = facts[attribute.def].shape.as_ref().map(|shape| shape.results.clone()).unwrap_or_default();
+            let mut rendering = Rendering::new(self.path_of(&name), span, Claim::Required);
+            for context in results {
+                self.add_context(&mut rendering, context, None);
+            }
+            self.add(rendering);
         }
     }
 
