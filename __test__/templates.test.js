@@ -18,7 +18,8 @@ def show(request, pot: Pot):
 `,
   "shop/templates/shop/pot.html": '{% include "shop/row.html" %}\n',
   "shop/templates/shop/row.html": "<p>weight</p>\n{{ pot.weight }}\n",
-  "tests/test_show.py": "from shop.views import show\ndef test_show():\n    assert show(None, None).name == 'shop/pot.html'\n",
+  "tests/test_show.py":
+    "from shop.views import show\ndef test_show():\n    assert show(None, None).name == 'shop/pot.html'\n",
 };
 
 const SPRING = {

@@ -52,7 +52,7 @@ pub struct Conventions {
     name_characters: String,
 }
 
-fn is_among(word: &str, words: &str) -> bool {
+pub(crate) fn is_among(word: &str, words: &str) -> bool {
     words.split_ascii_whitespace().any(|listed| listed == word)
 }
 

@@ -79,10 +79,21 @@ impl Resolver<'_> {
         Some((FaultKind::MissingMember { owner: self.spelling(first.owner).into(), nearest }, certainty))
     }
 
+    /// A base that only marks a type, or names what the type itself must declare, adds no member.
+    fn may_inherit_unseen(&self, lack: &Lack) -> bool {
+        let inert = &self.dialect(lack.owner.file).inert_bases;
+        let is_inert = |name: Option<Name>| inert.iter().any(|marker| name == Some(Name::of(marker)));
+        let mut ancestors = lack.lineage.ancestors.iter().map(|ancestor| ancestor.def);
+        lack.lineage.has_unknown
+            || !lack.lineage.outside.iter().all(|&name| is_inert(name))
+            || ancestors.any(|def| !self.is_own(def) && !is_inert(self.name_of(def)))
+    }
+
     /// A model has members that we do not see, but hardly one that is nearly the name of another.
     fn certainty_of_typo(&mut self, lack: &Lack) -> Option<Certainty> {
         let is_near = |name: &&str| strsim::normalized_damerau_levenshtein(name, lack.text) >= LEAST_LIKENESS_OF_TYPO;
-        let is_typo = self.member_names(&lack.lineage).iter().any(is_near) && self.is_lacking_in_model(lack.owner, lack.text);
+        let is_typo =
+            self.member_names(&lack.lineage).iter().any(is_near) && self.is_lacking_in_model(lack.owner, lack.text);
         is_typo.then_some(Certainty::IfOnceSound)
     }
 
@@ -101,17 +112,14 @@ impl Resolver<'_> {
             // Only for these families does a digest cover the errors.
             let is_damaged = family.class_rules().is_some() && self.facts(ancestor.def.file).has_syntax_errors
                 || !family.is_as_written(self, ancestor.def);
-            if is_open
-                || is_damaged
-                || family.may_make(self, ancestor.def, &getter)
-            {
+            if is_open || is_damaged || family.may_make(self, ancestor.def, &getter) {
                 return None;
             }
         }
         // A value of an abstract type has the members of whatever it is.
         let is_abstract = owner.flags.contains(Flags::ABSTRACT) || owner.kind == DefKind::Interface;
         let is_exact = family.rules().is_structural || !is_abstract && owner.kind != DefKind::Enum;
-        if !is_exact || OF_ALL.contains(&lack.text) || !self.is_known_whole(&lack.lineage) {
+        if !is_exact || OF_ALL.contains(&lack.text) || self.may_inherit_unseen(lack) {
             return None;
         }
         // The type of a literal is only what we infer.

@@ -154,7 +154,7 @@ fn thymeleaf_means_the_getter() {
         r#"
 === src/Owner.java
 import java.util.List;
-class Owner {
+class Owner implements java.io.Serializable {
     private String telephone;
     public String getTelephone() { return telephone; }
     public List<Owner> getFriends() { return null; }
@@ -190,10 +190,10 @@ export class Item { label = ""; }
 @Component({ selector: "app-row", template: `<b>{{ item.label }}</b>` }) // => item=row.ts:Row.item label=row.ts:Item.label
 export class Row { item: Item; }
 === till.ts
-import { Component } from "@angular/core";
+import { Component, OnInit } from "@angular/core";
 import { Item } from "./row";
 @Component({ templateUrl: "./till.html" })
-export class Till { items: Item[] = []; pay(sum: number) {} }
+export class Till implements OnInit { ngOnInit() {} items: Item[] = []; pay(sum: number) {} }
 === till.html
 <app-row *ngFor="let it of items" [item]="it" (click)="pay($event)"></app-row> // => item=row.ts:Row.item pay=till.ts:Till.pay
 @for (one of items; track one.label) { {{ one.label }} } // => label=row.ts:Item.label

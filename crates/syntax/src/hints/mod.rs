@@ -42,7 +42,7 @@ macro_rules! patterns {
 }
 use patterns;
 
-fn is_word(c: char) -> bool {
+pub(crate) fn is_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 

@@ -2,9 +2,7 @@
 
 use naksh_model::Span;
 
-pub fn is_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
+pub(crate) use crate::hints::is_word;
 
 /// The name at the start of `text`, which may be empty, and the rest.
 pub fn split_word(text: &str) -> (&str, &str) {

@@ -1,5 +1,6 @@
 //! Laravel's Blade, as PHP. A variable of PHP holds in its whole function, so directives need not nest.
 
+use crate::conventions::is_among;
 use crate::templates::Woven;
 use crate::templates::scan::{bracketed, is_word, split_word, unquoted};
 
@@ -65,7 +66,7 @@ fn directive<'t>(woven: &mut Woven, text: &'t str) -> Option<&'t str> {
     let is_rendering = RENDERING.contains(&name);
     let is_known = is_rendering
         || ["php", "for", "foreach", "forelse", "isset", "empty", "use"].contains(&name)
-        || WITH_ARGUMENTS.split_ascii_whitespace().any(|known| known == name);
+        || is_among(name, WITH_ARGUMENTS);
     if !next.starts_with('(') || !is_known {
         return match name {
             "php" => echo(woven, after, "@endphp"),

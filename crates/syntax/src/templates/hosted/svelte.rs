@@ -132,7 +132,8 @@ fn element(woven: &mut Woven, tag: &Tag) -> Option<&'static str> {
     }
     let is_spread = |it: &Attribute| it.name.is_empty() && it.value.is_some_and(|code| code.contains("..."));
     if component.is_some() && !tag.attributes.iter().any(is_spread) {
-        let written = tag.attributes.iter().map(|it| if it.name.is_empty() { it.value.unwrap_or_default() } else { it.name });
+        let written =
+            tag.attributes.iter().map(|it| if it.name.is_empty() { it.value.unwrap_or_default() } else { it.name });
         let names = written.map(|name| name.trim_start_matches("bind:").trim_matches(['{', ' ', '}']));
         note_tag(woven, tag.name, names.chain(["children"]).map(str::to_owned));
     }

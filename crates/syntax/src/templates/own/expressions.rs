@@ -5,6 +5,7 @@
 use naksh_model::{Expr, ExprId, LangItem, Space};
 
 use super::page::Page;
+use crate::conventions::is_among;
 use crate::templates::scan::{is_word, string_length};
 
 const MAX_DEPTH: u32 = 60;
@@ -28,10 +29,6 @@ pub struct Reader<'p, 'd, 't> {
     /// The value whose members bare names are, if they are not variables.
     pub selected: Option<ExprId>,
     depth: u32,
-}
-
-fn is_among(word: &str, words: &str) -> bool {
-    words.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 impl<'p, 'd, 't> Reader<'p, 'd, 't> {

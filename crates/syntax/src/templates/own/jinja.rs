@@ -5,6 +5,7 @@ use naksh_model::{DefKind, Expr, ExprId, Flags, NameId, Passing, ScopeId, Span};
 
 use super::expressions::{Grammar, Reader};
 use super::page::Page;
+use crate::conventions::is_among;
 use crate::draft::Site;
 use crate::templates::scan::{
     bracketed, is_name, pieces, split_at_keyword, split_outside, split_word, string_length, unquoted,
@@ -56,10 +57,6 @@ pub fn read<'t>(page: &mut Page<'_, 't>, text: &'t str) {
             _ => {}
         }
     }
-}
-
-fn is_among(word: &str, words: &str) -> bool {
-    words.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 impl<'t> Template<'_, '_, 't> {

@@ -28,11 +28,15 @@ impl Finder<'_> {
 
     /// The templates that tags render with what their functions return.
     fn add_inclusions(&mut self, rule: &ViewOffer) {
-        for attribute in self.facts().attributes.iter().filter(|_| !rule.template.is_empty()).cloned().collect::<Vec<_>>() {
+        for attribute in
+            self.facts().attributes.iter().filter(|_| !rule.template.is_empty()).cloned().collect::<Vec<_>>()
+        {
             let facts = self.facts();
             let is_it = rule.decorators.iter().any(|it| it == last_name(facts.names.text(attribute.name)));
             let name = argument(facts, &facts[attribute.args], &rule.template).filter(|_| is_it);
-            let Some((name, span)) = name.and_then(|name| self.name_in(name, self.span_of(attribute.def))) else { continue };
+            let Some((name, span)) = name.and_then(|name| self.name_in(name, self.span_of(attribute.def))) else {
+                continue;
+            };
             let results = facts[attribute.def].shape.as_ref().map(|shape| shape.results.clone()).unwrap_or_default();
             let mut rendering = Rendering::new(self.path_of(&name), span, Claim::Required);
             for context in results {
