@@ -476,7 +476,7 @@ symbols: Array<ReachedSymbol>, symbols_total?: number, flows: Array<AffectedFlow
  */
 is_lower_bound: boolean, };
 
-export type ReachedBy = "call" | "override";
+export type ReachedBy = "call" | "override" | "request" | "callback";
 
 export type ReachedSymbol = { depth: number,
 /**
@@ -568,7 +568,15 @@ export type RiskScore = {
  */
 symbol: Definition, score: number, level: Risk, factors: Whole<RiskFactor>, };
 
-export type Route = { method: string, path: string, framework: string, file: string | null, line: number, handler: Definition | null, };
+export type Route = { method: string, path: string, framework: string, file: string | null, line: number, handler: Definition | null,
+/**
+ * Why its path may be another.
+ */
+unsure?: string,
+/**
+ * The code that asks for it, where few routes are shown.
+ */
+requests?: Array<Site>, requests_total?: number, };
 
 export type Routes = { routes: Array<Route>, routes_total?: number, };
 

@@ -83,7 +83,7 @@ const INSPECT: Tool = {
   scope: "one",
   parameters: {
     what: { type: "string", required: true, enum: INSPECTABLE },
-    target: { type: "string", description: "A module, path or symbol" },
+    target: { type: "string", description: "A module, path, symbol or URL" },
     to: { type: "string" },
     ...WORKSPACE_PATH,
     ...PAGING,

@@ -394,7 +394,7 @@ fn secrets_replace_env_example_file() -> String {
 #[derive(Clone, Deserialize)]
 pub struct Inspect {
     pub what: InspectWhat,
-    /// A module, path or symbol
+    /// A module, path, symbol or URL
     pub target: Option<String>,
     pub to: Option<String>,
 }

@@ -14,6 +14,7 @@ mod prototypes;
 mod reach;
 mod references;
 pub mod rename;
+mod requests;
 pub mod secret_moves;
 mod tests_reached;
 mod text;
@@ -25,6 +26,7 @@ use naksh_sync::Cancel;
 pub use paths::CallChain;
 pub use reach::{Step, UNDECIDED};
 pub use references::{References, Site, sorted};
+pub use requests::REQUESTED;
 pub use tests_reached::{Selection, Test, TestsReached};
 
 #[derive(Clone, Copy)]

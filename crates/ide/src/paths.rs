@@ -16,7 +16,7 @@ pub struct CallChain {
 }
 
 impl<'a> Analysis<'a> {
-    /// The shortest chain of proven calls, through overrides too.
+    /// The shortest chain of proven calls, through overrides and requests too.
     pub fn call_chain(self, from: Node, to: Node) -> CallChain {
         let graph = self.index.graph();
         let goals = self.with_members(to);
@@ -31,6 +31,8 @@ impl<'a> Analysis<'a> {
                 return CallChain { steps, is_in_doubt: false };
             }
             let calls = graph.outgoing(node).into_iter().filter(|arrow| arrow.kind == LinkKind::Call);
+            let requests = self.requested(node).into_iter().filter(|step| step.confidence == crate::REQUESTED);
+            let calls = calls.chain(requests.map(|step| step.arrow)).chain(self.callbacks_of(node));
             for arrow in calls.chain(graph.incoming(node).into_iter().filter(|arrow| is_override(arrow.kind))) {
                 sources.entry(arrow.other).or_insert_with(|| {
                     pending.push_back(arrow.other);
@@ -41,11 +43,28 @@ impl<'a> Analysis<'a> {
         let has_undecided_call = |node: Node| {
             let mut uses = node.file.undecided_from(node.reference().key);
             uses.any(|mention| mention.kind == LinkKind::Call && self.index.is_defined(mention.name))
+                || self.index.traffic().sent_by(node.reference()).iter().any(|exchange| !exchange.is_sure)
         };
         CallChain {
             steps: Vec::new(),
             is_in_doubt: sources.keys().any(|&node| has_undecided_call(self.index.node(node))),
         }
+    }
+
+    /// To the methods of a function's literals that nothing names, and that it must so hand to a library.
+    fn callbacks_of(self, id: NodeId) -> Vec<Arrow> {
+        let node = self.index.node(id);
+        let Some(symbol) = node.symbol.filter(|symbol| symbol.kind.is_callable()) else { return Vec::new() };
+        let mut arrows = Vec::new();
+        for &place in node.file.record.outline.children(symbol.key) {
+            let inner = &node.file.symbols()[place as usize];
+            if inner.kind == naksh_model::SymbolKind::Method
+                && self.index.links_to(node.file.reference(inner.key)).next().is_none()
+            {
+                arrows.push(Arrow { other: id.beside(place), kind: LinkKind::Read, line: inner.name_line });
+            }
+        }
+        arrows
     }
 
     /// The shortest chain of dependencies from a file back to itself, through files that `accepts` takes.

@@ -66,6 +66,7 @@ impl Analysis<'_> {
                 .filter(|arrow| !is_override(arrow.kind) && arrow.kind != LinkKind::Import);
             users.extend(uses.map(|arrow| Step::new(node, arrow, DISPATCHED, Some(base))));
         }
+        users.append(&mut self.requesters(node, users.iter().map(|step| step.arrow)));
         // A call says more than the import that allows it.
         users.sort_by_key(|step| (step.via.is_some(), step.arrow.kind));
         users
@@ -99,6 +100,7 @@ impl Analysis<'_> {
                     .map(|arrow| Step::new(node, Arrow { other: arrow.other, ..*call }, DISPATCHED, Some(call.other))),
             );
         }
+        used.extend(self.requested(node));
         used.sort_by_key(|step| (step.via.is_some(), step.arrow.kind));
         used
     }

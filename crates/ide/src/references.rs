@@ -33,6 +33,10 @@ impl<'a> Analysis<'a> {
             proven = sorted(proven.into_iter().chain(sure).collect());
         }
         possible.extend(unsure);
+        for site in self.request_sites(naksh_index::Node { file, symbol: Some(symbol) }) {
+            if site.doubt.is_some() { possible.push(site) } else { proven.push(site) }
+        }
+        let proven = sorted(proven);
         possible.extend(self.dispatched_uses(target));
         possible.extend(self.guessed_otherwise(Name::of(symbol.name()), target));
         let proven_lines: FxHashSet<_> = proven.iter().map(|site| (site.file.id, site.line)).collect();

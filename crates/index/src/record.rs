@@ -10,7 +10,6 @@ use naksh_vfs::source::{self, PARSE_LIMIT, Secret, Skip};
 use serde::{Deserialize, Serialize};
 
 use crate::roles::Role;
-use crate::routing::Routing;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Content {
@@ -42,7 +41,6 @@ pub struct Record {
     pub role: Role,
     pub lines: u32,
     pub outline: Outline,
-    pub routing: Option<Box<Routing>>,
     pub hints: Hints,
     pub secrets: Vec<Secret>,
     /// The text, if it says where modules are.
@@ -66,7 +64,6 @@ impl Record {
             role: Role::of(path, false),
             lines: 0,
             outline: Outline::default(),
-            routing: None,
             hints: Hints::default(),
             secrets: Vec::new(),
             manifest: None,
@@ -110,7 +107,6 @@ impl Record {
             Some(language) => {
                 match catalog.languages()[language].parse_hiding(&written, text, Surroundings { path, macros }) {
                     Ok(parsed) => {
-                        record.routing = Routing::read(path, text, &parsed.facts, &parsed.outline);
                         (record.outline, facts) = (parsed.outline, Some(parsed.facts));
                         hints.extend(parsed.hints);
                         record.asked_macros = parsed.asked;

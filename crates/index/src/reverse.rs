@@ -41,6 +41,8 @@ pub(crate) enum Mark {
     /// Those of them that may hold code.
     Unread,
     Garbled,
+    /// Those with routes, mounts or requests.
+    Http,
 }
 
 impl Mark {
@@ -79,6 +81,9 @@ impl By {
                 }
                 if file.record.is_opaque {
                     keys.push(Mark::Unread.key());
+                }
+                if file.links.http.is_some() {
+                    keys.push(Mark::Http.key());
                 }
                 if file.record.is_garbled {
                     keys.push(Mark::Garbled.key());

@@ -15,6 +15,7 @@ use rayon::prelude::*;
 
 use crate::file::stem_of;
 use crate::reverse::{By, Mark, Reverse, file_key, symbol_key};
+use crate::routes::Served;
 use crate::totals::Totals;
 use crate::touched::Touched;
 use crate::{File, Record};
@@ -64,6 +65,7 @@ pub struct Snapshot {
     ranks: Arc<[u32]>,
     grams: GramIndex,
     pub(crate) reverse: Reverse,
+    pub(crate) served: Served,
     /// The manifests that do not parse.
     problems: BTreeMap<Arc<str>, Problem>,
 }
@@ -111,6 +113,7 @@ impl Snapshot {
         next.reorder(self, &touched);
         next.check_manifests(self, &touched);
         next.reverse = Reverse::patched(self, &next, &touched);
+        next.served = Served::kept(self, &next, &touched);
         next.totals = Totals::patched(self, &next, &touched);
         next
     }

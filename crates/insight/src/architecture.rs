@@ -1,4 +1,4 @@
-//! The shape of a codebase: modules, routes, flows, and what matters most.
+//! The shape of a codebase: modules, flows, and what matters most.
 //!
 //! Each of these products takes the whole workspace to make, so no edit pays for one. A server makes them when it is
 //! quiet, and a question about one symbol or one change uses the last that were made, and says so if they lag. They
@@ -6,18 +6,17 @@
 
 use std::collections::BTreeMap;
 
-use naksh_index::{NodeId, Role};
+use naksh_index::{NodeId, Role, Route};
 use naksh_model::LinkKind;
 
 use crate::products::{Follows, Made, Product};
 use crate::ranks::{FileRanks, SymbolRanks};
-use crate::{Clusters, Flows, Insight, Lag, Pinned, Route, routes};
+use crate::{Clusters, Flows, Insight, Lag, Pinned};
 
 /// The latest of each product.
 #[derive(Default)]
 pub struct Architecture {
     clusters: Product<Clusters>,
-    routes: Product<Vec<Route>>,
     flows: Product<Flows>,
     file_ranks: Product<FileRanks>,
     symbol_ranks: Product<SymbolRanks>,
@@ -34,8 +33,7 @@ impl<'a> Insight<'a> {
 
     /// They never lag.
     pub fn routes(self) -> &'a [Route] {
-        let product = &self.architecture.routes;
-        &self.pinned.routes.get_or_init(|| product.current(self.index, Follows::Text, |_| routes::find(self))).value
+        &self.index.routes().all
     }
 
     pub fn flows(self) -> &'a Flows {

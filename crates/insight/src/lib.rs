@@ -1,4 +1,4 @@
-//! What takes the whole workspace to work out: ranking, modules, routes, flows and the project's own rules.
+//! What takes the whole workspace to work out: ranking, modules, flows and the project's own rules.
 //!
 //! It may lag behind the index, so nothing that judges a change depends on this crate.
 
@@ -11,7 +11,6 @@ mod modules;
 mod products;
 mod ranking;
 mod ranks;
-mod routes;
 mod stack;
 
 use std::ops::Deref;
@@ -25,7 +24,6 @@ use naksh_ide::Analysis;
 pub use products::{Lag, Pinned};
 pub use ranking::{Ranked, Ranking, Remarks};
 use ranks::{FileRanks, SymbolRanks};
-pub use routes::Route;
 pub use stack::{Command, Stack};
 
 #[derive(Clone, Copy)]

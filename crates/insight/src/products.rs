@@ -9,7 +9,7 @@ use naksh_index::Snapshot;
 use naksh_store::Version;
 use parking_lot::Mutex;
 
-use crate::{Clusters, FileRanks, Flows, Insight, Route, SymbolRanks};
+use crate::{Clusters, FileRanks, Flows, Insight, SymbolRanks};
 
 /// With no more symbols and links than this, a product takes a few milliseconds, and never lags.
 const SMALL: usize = 20_000;
@@ -111,7 +111,6 @@ pub struct Pinned {
     may_lag: bool,
     lag: Mutex<Lag>,
     pub(crate) clusters: OnceLock<Arc<Made<Clusters>>>,
-    pub(crate) routes: OnceLock<Arc<Made<Vec<Route>>>>,
     pub(crate) flows: OnceLock<Arc<Made<Flows>>>,
     pub(crate) file_ranks: OnceLock<Arc<Made<FileRanks>>>,
     pub(crate) symbol_ranks: OnceLock<Arc<Made<SymbolRanks>>>,

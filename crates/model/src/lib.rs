@@ -10,6 +10,7 @@ mod facts;
 mod fault;
 mod framework;
 mod hint;
+mod http;
 mod keyed_files;
 mod lang_item;
 mod library;
@@ -37,6 +38,7 @@ pub use framework::templates::{
 };
 pub use framework::*;
 pub use hint::{Hint, HintKind, Hints};
+pub use http::{ANY_METHOD, DeclaredRoute, HTTP_METHODS, Http, Mount, MountKind, Request, RouterId};
 pub use keyed_files::KeyedFiles;
 pub use lang_item::LangItem;
 pub use library::{StandardLibrary, Words};

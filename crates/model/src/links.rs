@@ -20,6 +20,8 @@ pub enum LinkKind {
     MethodOverrides,
     /// From a method to its declaration in an interface or trait.
     MethodImplements,
+    /// From a request over HTTP to the handler of its route. No link of this kind is stored.
+    Request,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -136,6 +138,7 @@ pub struct Links {
     pub external: Vec<External>,
     pub packages: Vec<Box<str>>,
     pub faults: Vec<Fault>,
+    pub http: Option<Box<crate::Http>>,
     /// Sorted by name.
     pub mentions: Vec<Mentions>,
 }

@@ -246,3 +246,15 @@ impl<'a> Digester<'a> {
         self.pending.extend(narrowings.map(|narrowing| Part::Expr(narrowing.value)));
     }
 }
+
+/// Of all expressions with their places, and of what definitions they belong to.
+pub(crate) fn of_all_code(facts: &Facts) -> u32 {
+    let mut hasher = FxHasher::default();
+    (&facts.exprs, &facts.lists).hash(&mut hasher);
+    facts.names.texts().for_each(|text| text.hash(&mut hasher));
+    for def in &facts.defs {
+        (def.name, def.kind, def.flags, def.span, def.scope, def.value).hash(&mut hasher);
+        def.shape.as_ref().map(|shape| &shape.results).hash(&mut hasher);
+    }
+    hasher.finish() as u32 | 1
+}

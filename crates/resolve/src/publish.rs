@@ -80,6 +80,8 @@ pub(crate) enum Table {
     TemplateFolder,
     /// What every template can name.
     ForTemplates,
+    /// By file: all of its code, for the few that read the body of a function.
+    Bodies,
 }
 
 impl Table {
@@ -153,6 +155,9 @@ impl Publication<'_> {
         }
         let digest = self.digester.globs();
         self.add(Table::Globs.entry(id), digest);
+        if !family.rules().globs_include_text {
+            self.add(Table::Bodies.entry(id), crate::digest::of_all_code(facts));
+        }
         // Without the key a file may offer anything, and most files of some families would have no use for it.
         if family.declares_all_exports(path, facts) {
             let mut digest = Name::tag(0);

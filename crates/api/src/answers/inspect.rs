@@ -137,6 +137,11 @@ pub struct Route {
     #[serialize_always]
     #[ts(optional = false)]
     pub handler: Option<Definition>,
+    /// Why its path may be another.
+    pub unsure: Option<String>,
+    /// The code that asks for it, where few routes are shown.
+    pub requests: Option<Vec<crate::Site>>,
+    pub requests_total: Option<usize>,
 }
 
 #[derive(Serialize, TS)]
@@ -161,6 +166,9 @@ pub struct PathStep {
 pub enum ReachedBy {
     Call,
     Override,
+    Request,
+    /// The step before hands it to a library.
+    Callback,
 }
 
 #[derive(Serialize, TS)]

@@ -29,6 +29,7 @@ pub fn edge_type(kind: LinkKind) -> &'static str {
         LinkKind::Implements => "IMPLEMENTS",
         LinkKind::MethodOverrides => "METHOD_OVERRIDES",
         LinkKind::MethodImplements => "METHOD_IMPLEMENTS",
+        LinkKind::Request => "FETCHES",
     }
 }
 

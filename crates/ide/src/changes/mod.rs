@@ -4,6 +4,7 @@ mod breaks;
 mod broken_types;
 mod changed_files;
 mod comparison;
+mod lost_routes;
 mod new_faults;
 mod syntax_errors;
 mod unbound;

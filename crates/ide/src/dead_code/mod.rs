@@ -86,6 +86,7 @@ fn is_run_unnamed(view: Analysis, node: Node) -> bool {
             .is_none_or(|holder| holder.kind() != SymbolKind::Class || holder.label() != symbol.container());
     holds_entry
         || is_key
+        || view.index.routes().is_served_by(node.reference())
         || symbol.flags.intersects(Flags::SIGNATURE | Flags::IN_PLACE | Flags::OVERRIDE)
         || conventions.is_called_by_name(symbol.name())
         || !conventions.is_identifier(symbol.name())

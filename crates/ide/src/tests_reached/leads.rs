@@ -117,9 +117,18 @@ impl<'a> Leads<'a> {
             if kind == LinkKind::Read && view.is_import_line(other, line) {
                 continue;
             }
+            // Loading the file does not run a handler that is written in place.
+            if view.exchanges_around(Arrow { other, kind, line }).next().is_some() {
+                self.add_use(other, line, LOADING, true);
+                continue;
+            }
             // Naming a type seldom runs its code.
             let cost = if kind == LinkKind::Type { GUESS } else { 0 };
             self.add_use(other, line, cost, false);
+        }
+        for step in view.requesters(id, uses.iter().copied()).into_iter().chain(view.requesters_within(id)) {
+            let is_possible = step.confidence < crate::REQUESTED;
+            self.add_use(step.arrow.other, step.arrow.line, if is_possible { GUESS } else { 0 }, is_possible);
         }
         let bases = graph.overridden(id);
         for &base in &bases {

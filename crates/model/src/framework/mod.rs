@@ -5,6 +5,7 @@
 pub mod bindings;
 mod names;
 mod patterns;
+mod routes;
 pub mod templates;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use serde::Deserialize;
 
 use crate::ModuleSystem;
 pub use names::OutsideNames;
+pub use routes::{Argument, ArgumentPlace, Does, FileRule, Resource, ResourcePart, RouteRule, RouteRules};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -28,6 +30,7 @@ pub struct Framework {
     pub gives: BTreeMap<String, OutsideNames>,
     pub bound: Option<bindings::Bindings>,
     pub templates: templates::Templates,
+    pub routes: RouteRules,
 }
 
 impl Framework {

@@ -4,6 +4,7 @@
 //! it is spelled. Both read of another file only what the digests of recorded keys cover.
 
 pub(crate) mod bound;
+mod http;
 mod names;
 mod texts;
 

@@ -12,7 +12,7 @@ use smallvec::{SmallVec, smallvec};
 use crate::modules::Target;
 use crate::publish::Table;
 use crate::resolver::types::{DefRef, Module, Ty, Type};
-use crate::resolver::{Resolver, Sense};
+use crate::resolver::{Meaning, Resolver, Sense};
 
 /// What an expression may be. Empty if it is the workspace's own through and through, or unknown.
 pub(crate) type Names = SmallVec<[Rc<str>; 2]>;
@@ -85,7 +85,11 @@ impl Resolver<'_> {
 
     /// The definitions of the workspace that a name or a member stands for.
     pub fn own_defs(&mut self, file: FileId, expr: ExprId) -> SmallVec<[DefRef; 2]> {
-        let mut meaning = self.meaning(file, expr, Space::Any);
+        let meaning = self.meaning(file, expr, Space::Any);
+        self.own_among(meaning)
+    }
+
+    pub fn own_among(&mut self, mut meaning: Meaning) -> SmallVec<[DefRef; 2]> {
         if let [Sense::Value(module)] = meaning[..] {
             meaning = self.assigned_export(module).unwrap_or(meaning);
         }

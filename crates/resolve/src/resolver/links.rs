@@ -71,6 +71,7 @@ pub(super) struct Judgement {
     pub bound: crate::frameworks::bound::Found,
     /// Those that belong to no one use.
     pub faults: Vec<Fault>,
+    pub http: Option<Box<naksh_model::Http>>,
 }
 
 impl Resolver<'_> {
@@ -83,14 +84,16 @@ impl Resolver<'_> {
         let hierarchy = self.hierarchy();
         let faults = self.check_definitions(&hierarchy);
         let bound = self.find_bound(&mut uses, &labels);
+        let http = self.read_http();
         self.review_with_libraries(&mut uses);
-        Judgement { uses, labels, hierarchy, bound, faults }
+        Judgement { uses, labels, hierarchy, bound, faults, http }
     }
 
-    pub(super) fn link_file(&mut self, Judgement { uses, labels, hierarchy, bound, faults }: Judgement) -> Links {
+    pub(super) fn link_file(&mut self, Judgement { uses, labels, hierarchy, bound, faults, http }: Judgement) -> Links {
         let mut links = gather(self.facts(self.home), uses, labels);
         links.faults.extend(faults);
         bound.add_to(&mut links);
+        links.http = http;
         links.proven.extend(hierarchy);
         links.packages = std::mem::take(&mut self.packages);
         links.proven.shrink_to_fit();

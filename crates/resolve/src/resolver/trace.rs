@@ -47,6 +47,7 @@ pub struct Trace {
     /// Overrides, and the interfaces that types fit by their methods alone.
     pub hierarchy: Vec<Link>,
     pub faults: Vec<Fault>,
+    pub http: Option<Box<naksh_model::Http>>,
     /// The names of each type that is used as an interface, and of that interface.
     pub conversions: Vec<(Box<str>, Box<str>)>,
     /// The methods of types that have a base which the workspace does not declare.
@@ -105,6 +106,7 @@ pub(super) fn finish(mut resolver: Resolver, judgement: Judgement) -> Trace {
     trace.hierarchy = judgement.hierarchy;
     trace.bound = judgement.bound.bounds;
     trace.standing = resolver.standing();
+    trace.http = judgement.http;
     trace.faults.extend(judgement.faults);
     trace.conversions = resolver.conversions();
     for id in facts.def_ids().filter(|&id| facts[id].name.is_some()) {

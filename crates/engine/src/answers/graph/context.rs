@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use naksh_api::{self as api, Lists, Notes, requests};
-use naksh_ide::sorted;
+use naksh_ide::{REQUESTED, Step, sorted};
 use naksh_index::{Arrow, File, Node, NodeId, Role};
 use naksh_insight::Flows;
 use naksh_model::{LinkKind, Symbol};
@@ -45,12 +45,13 @@ pub fn answer(view: View, arguments: requests::Context) -> Result<Reply<api::Con
     };
     let is_other = |arrow: &Arrow| node.symbol.is_some() || members.binary_search(&arrow.other).is_err();
     let uses = members.iter().filter(stands_for).flat_map(|&member| graph.incoming(member));
-    let incoming = by_kind(view, uses.filter(is_other));
+    let sure = |steps: Vec<Step>| steps.into_iter().filter(|it| it.confidence == REQUESTED).map(|it| it.arrow);
+    let incoming = by_kind(view, uses.filter(is_other).chain(sure(view.requesters(id, std::iter::empty()))));
     let declared = members.iter().map(|&member| view.index.node(member)).filter(|member| {
         member.reference() != node.reference()
             && (node.symbol.is_some() || member.symbol.is_some_and(|symbol| symbol.container().is_empty()))
     });
-    let mut outgoing = by_kind(view, graph.outgoing(id).into_iter().filter(is_other));
+    let mut outgoing = by_kind(view, graph.outgoing(id).into_iter().filter(is_other).chain(sure(view.requested(id))));
     add_members(view, &mut outgoing, declared.collect());
 
     let mut notes = Notes::default();
@@ -59,6 +60,7 @@ pub fn answer(view: View, arguments: requests::Context) -> Result<Reply<api::Con
     if let Some(symbol) = node.symbol {
         let mut sites = view.undecided_uses(node.file, symbol);
         sites.extend(view.dispatched_uses(node.reference()));
+        sites.extend(view.request_sites(node).into_iter().filter(|site| site.doubt.is_some()));
         let (shown, total) = view.page.of(&sorted(sites), 10, |site| show_site(view, site, symbol.name(), &mut lines));
         possible = Some(shown);
         possible_total = total;

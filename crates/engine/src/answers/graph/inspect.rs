@@ -1,10 +1,10 @@
 use naksh_api::requests::{self, InspectWhat as What};
 use naksh_api::{self as api, Inspection, Miss, Notes};
 use naksh_index::{File, Node, Role};
-use naksh_insight::{Module, Route};
+use naksh_insight::Module;
 use naksh_model::FileId;
 
-use super::{charts, modules, paths};
+use super::{charts, modules, paths, routes};
 use crate::answers::locate::Wanted;
 use crate::answers::show::{kind_name, owned, show_signature, show_symbol, show_violation};
 use crate::answers::{Reply, View};
@@ -44,7 +44,7 @@ pub fn answer(view: View, arguments: requests::Inspect) -> Result<Reply<Inspecti
         What::CallGraph => call_graph(view, target)?,
         What::Outline => outline(view, needed(target, "target", "a file's path")?)?.map(Inspection::Outline),
         What::Files => Reply::Fields(Inspection::Files(files(view, target)?)),
-        What::Routes => Reply::Fields(Inspection::Routes(routes(view, target)?)),
+        What::Routes => routes::answer(view, target)?.map(Inspection::Routes),
         What::Cycles => Reply::Fields(Inspection::Cycles(cycles(view, target)?)),
         What::Complexity => Reply::Fields(Inspection::Complexity(complexity(view, target)?)),
         What::Constraints => Reply::Fields(Inspection::Constraints(constraints(view)?)),
@@ -89,26 +89,6 @@ fn outline(view: View, written: String) -> Result<Reply<api::Outline>> {
         signature: show_signature(view, file, symbol),
     });
     Ok(Reply::Fields(api::Outline { file: file.path().to_owned(), symbols, symbols_total }))
-}
-
-fn routes(view: View, target: Option<&str>) -> Result<api::Routes> {
-    let files = view.files_in(target)?;
-    let is_wanted = |route: &&Route| target.is_none() || files.iter().any(|file| file.id == route.within.file);
-    let wanted: Vec<&Route> = view.routes().iter().filter(is_wanted).collect();
-    let (routes, routes_total) = view.page.of(&wanted, 100, |route| show_route(view, route));
-    Ok(api::Routes { routes, routes_total })
-}
-
-fn show_route(view: View, route: &Route) -> api::Route {
-    let handler = route.handler.and_then(|handler| view.index.symbol(handler));
-    api::Route {
-        method: route.method.clone(),
-        path: route.path.clone(),
-        framework: route.framework.to_string(),
-        file: view.index.file(route.within.file).map(|file| file.path().to_owned()),
-        line: route.line,
-        handler: handler.map(|(file, symbol)| show_symbol(file, symbol)),
-    }
 }
 
 fn cycles(view: View, target: Option<&str>) -> Result<api::Cycles> {

@@ -10,4 +10,5 @@ pub mod modules;
 mod paths;
 pub mod query;
 pub mod resources;
+mod routes;
 pub mod tables;

@@ -15,6 +15,8 @@ pub fn call_path(view: View, from: Node, to: Node) -> api::CallPath {
     let show = |&(node, arrow): &(NodeId, Option<Arrow>)| {
         let (by, called_at_line) = match arrow {
             Some(arrow) if is_override(arrow.kind) => (Some(ReachedBy::Override), None),
+            Some(arrow) if arrow.kind == naksh_model::LinkKind::Request => (Some(ReachedBy::Request), Some(arrow.line)),
+            Some(arrow) if arrow.kind == naksh_model::LinkKind::Read => (Some(ReachedBy::Callback), Some(arrow.line)),
             Some(arrow) => (Some(ReachedBy::Call), Some(arrow.line)),
             None => (None, None),
         };

@@ -12,8 +12,17 @@ use crate::answers::show::{show_node, show_node_with_id, show_site};
 use crate::answers::{LineReader, Reply, View};
 use crate::{Error, Result};
 
-const RELATIONS: [&str; 8] =
-    ["CALLS", "IMPORTS", "EXTENDS", "IMPLEMENTS", "USES", "ACCESSES", "METHOD_OVERRIDES", "METHOD_IMPLEMENTS"];
+const RELATIONS: [&str; 9] = [
+    "CALLS",
+    "IMPORTS",
+    "EXTENDS",
+    "IMPLEMENTS",
+    "USES",
+    "ACCESSES",
+    "METHOD_OVERRIDES",
+    "METHOD_IMPLEMENTS",
+    "FETCHES",
+];
 
 pub fn answer(view: View, arguments: requests::Impact) -> Result<Reply<api::Impact>> {
     let relations: Vec<String> = arguments.relation_types.iter().map(|name| name.to_uppercase()).collect();
