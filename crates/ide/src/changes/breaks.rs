@@ -133,6 +133,8 @@ impl Comparison<'_> {
         }
         let Loss { target, is_gone, is_hidden, reason, .. } = self.loss(was)?;
         let was_method = self.symbol(&self.before, target).is_some_and(|old| old.kind == SymbolKind::Method);
+        let was_assigned =
+            self.symbol(&self.before, target).is_some_and(|old| old.flags.contains(naksh_model::Flags::ASSIGNED));
         let is_certain = match now.outcome {
             // What was hidden still stands in the way of the library's method of that name.
             Outcome::Local | Outcome::Standard => (is_hidden && now.is_member).then_some(true),
@@ -147,6 +149,8 @@ impl Comparison<'_> {
             Outcome::Undecided(Doubt::UnresolvedImport) if is_gone && self.is_imported_instead(target) => Some(false),
             // A base of a library declares it.
             Outcome::External if now.has_package && now.is_member && was_method && !is_hidden => None,
+            // Nothing declared the field, and a base from outside the workspace may still have it.
+            Outcome::External if now.is_member && is_gone && was_assigned => Some(false),
             // A base from outside the workspace may have a method of that name.
             Outcome::External if now.is_member && was_method && now.kind != LinkKind::Import => {
                 (is_gone || is_hidden).then(|| is_hidden || self.said_override(target) == Some(false))

@@ -32,7 +32,9 @@ impl Comparison<'_> {
             if earlier.clone().any(|was| was.tie == now.tie) {
                 continue;
             }
-            if let Some(target) = earlier.find_map(Bound::target) {
+            let is_meant =
+                |was: &&Bound| was.within == now.within || was.target().is_some_and(|it| self.successor(it).is_none());
+            if let Some(target) = earlier.filter(is_meant).find_map(Bound::target) {
                 let is_gone = self.successor(target).is_none();
                 let reason = if is_gone { self.gone(target) } else { format!("{owner} no longer has {}", now.name) };
                 add(now.line, now.within, reason, is_gone || !is_edited);
@@ -61,7 +63,9 @@ impl Comparison<'_> {
                 format!("{} no longer names {}", was.name, self.label(target))
             };
             let within = self.record(&self.after, file).and_then(|record| record.outline.around(line));
-            add(line, within.map_or(SymbolKey::FILE, |symbol| symbol.key), reason, is_gone && here.is_none());
+            // A plugin may have a fixture of that name.
+            let is_certain = is_gone && here.is_none() && !matches!(was.form, Form::Parameter(_));
+            add(line, within.map_or(SymbolKey::FILE, |symbol| symbol.key), reason, is_certain);
         }
     }
 

@@ -246,6 +246,8 @@ pub struct Naming {
     pub separator: Option<String>,
     /// A name that is not found is an error, unless something that we cannot see adds it.
     pub is_closed: bool,
+    /// A name that is not found may be a column that no code declares.
+    pub is_open: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]

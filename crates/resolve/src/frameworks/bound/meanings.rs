@@ -98,7 +98,11 @@ impl Resolver<'_> {
             }
             let found = holders.iter().find_map(|&holder| self.find_bound_member(holder, part));
             let Some((def, spelling, next)) = found else {
-                self.miss(holders[holders.len() - 1], place, part, form, rule.is_closed);
+                if rule.is_open {
+                    self.add_bound(Bound::new(place, part, Tie::Undecided, form));
+                } else {
+                    self.miss(holders[holders.len() - 1], place, part, form, rule.is_closed);
+                }
                 return None;
             };
             if let Some(target) = self.symbol(def) {

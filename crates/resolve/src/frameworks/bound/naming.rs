@@ -61,13 +61,14 @@ impl Resolver<'_> {
             let head = self.head_of(mention);
             while queries.pop_if(|(end, _)| *end <= mention.at).is_some() {}
             let query = queries.last().and_then(|(_, holder)| *holder);
+            let last_names = self.last_names(self.home, head);
             for &rule in rules {
                 let mut receiver = None;
                 if rule.methods.has_name(facts.names.name(mention.name)) {
                     let Some(holder) = self.queried(mention, head) else { continue };
                     receiver = holder;
                     queries.push((end, holder));
-                } else if !self.is_call_of(rule, mention, head) {
+                } else if !self.is_call_of(rule, mention, head, &last_names) {
                     continue;
                 }
                 let def = facts.scope_chain(self.scope_of(head)).find_map(|scope| facts[scope].owner);
@@ -123,12 +124,12 @@ impl Resolver<'_> {
         }
     }
 
-    fn is_call_of(&mut self, rule: &Naming, mention: &Use, head: ExprId) -> bool {
-        if !rule.calls.is_empty() && self.is_outside(self.home, head, &rule.calls) {
+    fn is_call_of(&mut self, rule: &Naming, mention: &Use, head: ExprId, last_names: &[naksh_model::Name]) -> bool {
+        if last_names.iter().any(|&last| rule.calls.may_end_in(last)) && self.is_outside(self.home, head, &rule.calls) {
             return true;
         }
         let last = self.facts(self.home).names.text(mention.name);
-        rule.written.iter().any(|written| naksh_model::last_name(written) == last && self.is_written(head, written))
+        rule.written.iter().any(|written| written.ends_with(last) && self.is_written(head, written))
     }
 
     /// Whether `expr` is this dotted name, and starts at a parameter or at something that the workspace lacks.
