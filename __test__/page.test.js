@@ -107,6 +107,21 @@ test("search opens a hit at its own line, says what is cut, and finds no name th
   expect(await page.locator("#main a.row:visible").count()).toBe(0);
 });
 
+test("a library's definition opens too", async () => {
+  const own = await openPage(
+    repository({
+      ".gitignore": "node_modules\n",
+      "package.json": '{"dependencies": {"coins": "1"}}',
+      "node_modules/coins/package.json": '{"name": "coins", "version": "1.0.0", "types": "index.d.ts"}',
+      "node_modules/coins/index.d.ts": "\nexport declare function mint(): number;\n",
+      "main.ts": 'import { mint } from "coins";\nmint();\n',
+    }),
+  );
+  await own.visit({ view: "search", query: "coins.mint" });
+  await own.section("Symbols").getByRole("link").click();
+  await own.marked().toBe("2 export declare function mint(): number;");
+});
+
 test("the tree has every file, and statistics name what was not read", async () => {
   await ui.visit({ view: "files" });
   const { entries } = await ui.answer("folder");

@@ -50,6 +50,7 @@ export function Blast({ id }: { id: string }): VNode {
   const asked = useAnswer("impact", { target_uid: id, includeTests: true, limit });
   const uses = useAnswer("uses", { to: id, ...ALL });
   const impact = asked.value;
+  if (asked.miss) return <Aside>It is not in the index, so what it reaches is not known.</Aside>;
   if (!impact) return <Remarks of={[asked]} />;
   const [direct, directTotal] = listIn(impact.by_depth, "1");
   const further = (depth: string, title: string): VNode => {

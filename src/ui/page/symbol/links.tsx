@@ -15,12 +15,13 @@ const INCOMING: Record<string, string> = {
   method_implements: "Implemented by",
 };
 /** The list of uses has these, with their lines. */
-const LISTED_AS_USES = ["calls", "uses", "accesses", "imports"];
+const LISTED_AS_USES = ["calls", "uses", "accesses", "imports", "fetches"];
 const OUTGOING: Record<string, string> = {
   uses: "Types that it uses",
   accesses: "Reads or writes",
   method_overrides: "Overrides",
   method_implements: "Implements",
+  fetches: "Requests over HTTP",
   has_method: "Methods",
   has_property: "Fields",
 };
@@ -48,7 +49,10 @@ export function Links({
 }): VNode {
   const { symbol, incoming, outgoing, processes, processes_total } = context;
   const isFile = symbol.kind === "file";
-  const references = useAnswer("find_references", isFile ? undefined : { symbol_name: symbol.id, limit });
+  const references = useAnswer(
+    "find_references",
+    isFile || symbol.package ? undefined : { symbol_name: symbol.id, limit },
+  );
   const ofFile = useAnswer("uses", isFile ? { to: symbol.id, limit } : undefined);
   const found = references.value;
   const linked = (lists: Lists<Linked>, name: string, title: string): VNode => {
@@ -62,7 +66,8 @@ export function Links({
           {symbol.doc}
         </p>
       )}
-      <Remarks of={[{ value: context }, isFile ? ofFile : references]} />
+      {symbol.package && <Aside>The library {symbol.package} declares it.</Aside>}
+      <Remarks of={symbol.package ? [{ value: context }] : [{ value: context }, isFile ? ofFile : references]} />
       {listNames(incoming)
         .filter((name) => !LISTED_AS_USES.includes(name))
         .map((name) => linked(incoming, name, INCOMING[name] ?? `${titleOf(name)} from`))}

@@ -6,14 +6,15 @@ use std::cmp::Reverse;
 
 use naksh_api::{self as api, requests};
 use naksh_index::{Content, File, Record};
-use naksh_model::{LinkKind, Span, SymbolRef};
+use naksh_libraries::Document;
+use naksh_model::{LinkKind, Span, Symbol, SymbolRef};
 use naksh_vfs::source;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::diff::{earlier_text, hunks};
 use crate::Result;
 use crate::answers::read_file::refusal;
-use crate::answers::show::{show_node_with_id, show_symbol_in_full};
+use crate::answers::show::{show_node_with_id, show_symbol_at, show_symbol_in_full};
 use crate::answers::{Reply, View};
 
 /// A text as it is written, and with its secrets masked. Every byte has the same place in both.
@@ -25,6 +26,12 @@ struct Masked {
 }
 
 pub fn answer(view: View, arguments: requests::Source) -> Result<Reply<api::Source>> {
+    if view.index.file_at(&arguments.path).is_none()
+        && let Some((path, document)) = view.open_library(&arguments.path)
+    {
+        view.warn("It is an installed library's, so its names are not linked.");
+        return Ok(Reply::Fields(of_library(view, path, document)));
+    }
     let present = view.confine(&arguments.path)?;
     let path = present.clone().unwrap_or(arguments.path);
     view.check_showable(&path)?;
@@ -35,9 +42,8 @@ pub fn answer(view: View, arguments: requests::Source) -> Result<Reply<api::Sour
         None => return Ok(Reply::Miss(view.no_such_file(&path))),
     };
     let now = Masked::new(view, &path, written);
-    let language = view.workspace.catalog.detect(&path, &now.written);
     let mut fields = api::Source {
-        language: language.map(|place| view.workspace.catalog.languages()[place].name.clone()),
+        language: language_of(view, &path, &now.written),
         earlier: earlier.map(|earlier| compare(view, &Masked::new(view, &path, earlier), &now)),
         ..api::Source::default()
     };
@@ -50,6 +56,27 @@ pub fn answer(view: View, arguments: requests::Source) -> Result<Reply<api::Sour
         }
     }
     Ok(Reply::Fields(api::Source { file: path, text: now.shown, masked_lines: now.lines, ..fields }))
+}
+
+fn of_library(view: View, path: String, document: Document) -> api::Source {
+    let show = |symbol: &Symbol| {
+        let id = format!("{path}:{}", symbol.path());
+        let identified = api::Identified { definition: show_symbol_at(&path, symbol), signature: None, id };
+        api::SourceSymbol { symbol: identified, name_line: symbol.name_line }
+    };
+    api::Source {
+        language: language_of(view, &path, &document.text),
+        symbols: document.outline.symbols.iter().map(show).collect(),
+        masked_lines: document.secrets.iter().map(|secret| secret.line).collect(),
+        text: document.text,
+        file: path,
+        ..api::Source::default()
+    }
+}
+
+fn language_of(view: View, path: &str, text: &str) -> Option<String> {
+    let catalog = &view.workspace.catalog;
+    Some(catalog.languages()[catalog.detect(path, text)?].name.clone())
 }
 
 fn warn_of_gaps(view: View, file: &File) {
@@ -71,6 +98,9 @@ fn add_names(view: View, file: &File, text: &Masked, fields: &mut api::Source) {
     for symbol in file.symbols() {
         let name_line = symbol.name_line;
         fields.symbols.push(api::SourceSymbol { symbol: show_symbol_in_full(view, file, symbol), name_line });
+    }
+    if file.links.proven.is_empty() && file.links.undecided.is_empty() {
+        return;
     }
     let units = utf16_places(&text.shown);
     let mut taken = FxHashSet::default();
