@@ -14,7 +14,7 @@ const FORMATS = ["text", "github", "sarif"];
 /** The most that a list can hold. */
 const ALL = "10000";
 
-function section<T>(
+export function section<T>(
   title: string,
   items: T[] | undefined,
   total: number | undefined,

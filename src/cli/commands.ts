@@ -7,6 +7,7 @@ import { HookCommand } from "./hook.ts";
 import { AnalyzeCommand, DeregisterCommand, GcCommand, ListCommand, ReportCommand } from "./indexing.ts";
 import { PullCommand } from "./models.ts";
 import { ProvisionCommand, TryGrammarCommand } from "./provision.ts";
+import { MoveCommand, RenameCommand } from "./renaming.ts";
 import { McpCommand, RestartCommand, StartCommand, StopCommand, WatchCommand } from "./serving.ts";
 import { SetupCommand } from "./setup.ts";
 import { UiCommand } from "./ui.ts";
@@ -15,6 +16,7 @@ export const COMMANDS = [
   ...[StartCommand, McpCommand, WatchCommand, StopCommand, RestartCommand, UiCommand],
   ...[AnalyzeCommand, ReportCommand, ListCommand, DeregisterCommand, GcCommand],
   ...[SearchCommand, SymbolCommand, RefsCommand, ImpactCommand, ChangesCommand, CallCommand],
+  ...[RenameCommand, MoveCommand],
   ...[StatusCommand, LogsCommand, DoctorCommand, TestToolsCommand, VersionCommand],
   ...[SetupCommand, HookCommand, PullCommand, ProvisionCommand, TryGrammarCommand],
 ];

@@ -428,7 +428,11 @@ by?: ReachedBy, called_at_line?: number, name: string, kind: string, file: strin
 /**
  * A plan, which is refused as long as nothing is said of its possible uses.
  */
-export type PlannedRename = { plan_id?: string, possible?: Array<Obstacle>, possible_total?: number, files_affected: number, total_edits: number, graph_edits: number, text_search_edits: number, text_mentions_left?: number, changes: Array<FileEdits>, changes_total?: number, status: RenameStatus, applied: boolean,
+export type PlannedRename = { plan_id?: string, possible?: Array<Obstacle>, possible_total?: number, files_affected: number, total_edits: number, graph_edits: number, text_search_edits: number, text_mentions_left?: number,
+/**
+ * The comments and docs that still name a file as it was.
+ */
+mentions?: Array<Obstacle>, mentions_total?: number, changes: Array<FileEdits>, changes_total?: number, status: RenameStatus, applied: boolean,
 /**
  * Null for a file.
  */

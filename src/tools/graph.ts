@@ -79,14 +79,15 @@ export const GRAPH_TOOLS: Tool[] = [
   {
     name: "rename",
     description:
-      "Rename a symbol everywhere, with its overrides and imports. It checks its own edits and refuses rather than guess. Set dry_run to false to apply.",
+      "Rename a symbol everywhere, or move file_path to new_path and mend its imports. It checks its own edits and refuses rather than guess. Set dry_run to false to apply.",
     scope: "one",
     effect: "changes",
     parameters: {
       symbol_name: text,
       symbol_uid: text,
-      new_name: { type: "string", required: true },
+      new_name: text,
       file_path: text,
+      new_path: text,
       dry_run: { type: "boolean", default: true },
       possible: { type: "string", enum: ["include", "skip"], description: "What to do with undecided uses" },
       include_text: { type: "boolean", description: "Comments and strings too" },

@@ -252,8 +252,9 @@ fn detect_changes_scope() -> DetectChangesScope {
 pub struct Rename {
     pub symbol_name: Option<String>,
     pub symbol_uid: Option<String>,
-    pub new_name: String,
+    pub new_name: Option<String>,
     pub file_path: Option<String>,
+    pub new_path: Option<String>,
     #[serde(default = "rename_dry_run")]
     pub dry_run: bool,
     /// What to do with undecided uses

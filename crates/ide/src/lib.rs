@@ -10,6 +10,7 @@ mod impact;
 mod locate;
 mod named_paths;
 mod paths;
+mod project;
 mod prototypes;
 mod reach;
 mod references;

@@ -175,7 +175,11 @@ impl Indexer {
 
     /// Likewise, with its secrets masked.
     pub fn text(&self, file: &File) -> String {
-        let mut text = self.unmasked_text(file);
+        self.masked(file, self.unmasked_text(file))
+    }
+
+    /// `text` was read from `file`.
+    pub fn masked(&self, file: &File, mut text: String) -> String {
         if !file.record.secrets.is_empty() || Record::hash_of(&text) != file.record.hash {
             source::mask(&mut text, file.record.language().is_some());
         }

@@ -132,7 +132,11 @@ impl Indexer {
     }
 }
 
-impl Sandbox<'_> {
+impl<'a> Sandbox<'a> {
+    pub fn manifests(&self) -> &'a naksh_resolve::Manifests {
+        self.linker.world.manifests()
+    }
+
     pub fn id_of(&mut self, path: &str) -> FileId {
         let next = FileId((self.index.capacity() + self.added.len()) as u32);
         self.index.file_at(path).map_or_else(|| *self.added.entry(path.to_owned()).or_insert(next), |file| file.id)

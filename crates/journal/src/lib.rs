@@ -110,11 +110,13 @@ impl Locked<'_> {
             return Err(Error::Taken(path.display().to_string()));
         }
         let rewrites = tree.check(rewrites)?;
+        let new_folders = tree.folders_to_make(&rewrites);
         go_on()?;
-        write_whole(path, |file| file.write_all(&format::encode(&rewrites))).map_err(failed(path))?;
+        write_whole(path, |file| file.write_all(&format::encode(&rewrites, &new_folders))).map_err(failed(path))?;
 
         let mut begun = 0;
         let mut write_all = || -> Result<()> {
+            tree.make_folders(&new_folders)?;
             // Nothing waits for the disk here, so that the tree is half renamed for as short a time as can be.
             for rewrite in &rewrites {
                 go_on()?;
@@ -134,6 +136,7 @@ impl Locked<'_> {
         };
         let Err(error) = write_all() else { return Ok(()) };
         tree.undo(&rewrites[..begun]).map_err(|cause| Error::Stuck(Box::new(cause)))?;
+        tree.remove_if_empty(&new_folders);
         if self.journal.exists() {
             self.journal.remove()?;
         }

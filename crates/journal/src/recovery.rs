@@ -4,10 +4,10 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use crate::tree::State;
+use crate::tree::{State, is_plain};
 use crate::{Error, Locked, Result, Rewrite, failed, format, write_whole};
 
 #[derive(Debug)]
@@ -51,8 +51,12 @@ impl Locked<'_> {
         };
         let recover = || {
             let began = fs::metadata(path).and_then(|journal| journal.modified()).map_err(failed(path))?;
-            let recovery = match format::decode(&bytes).filter(|rewrites| rewrites.iter().all(stays_inside)) {
-                Some(rewrites) => self.settle(&rewrites, has_later_work(began))?,
+            let recovery = match format::decode(&bytes).filter(|(rewrites, folders)| stay_inside(rewrites, folders)) {
+                Some((rewrites, new_folders)) => {
+                    let recovery = self.settle(&rewrites, has_later_work(began))?;
+                    self.journal.tree.remove_if_empty(&new_folders);
+                    recovery
+                }
                 None => {
                     let kept = self.place_to_keep("unreadable");
                     write_whole(&kept, |file| file.write_all(&bytes)).map_err(failed(&kept))?;
@@ -110,10 +114,9 @@ impl Locked<'_> {
     }
 }
 
-fn stays_inside(rewrite: &Rewrite) -> bool {
-    let mut parts =
-        std::iter::once(&rewrite.path).chain(&rewrite.moved_to).flat_map(|path| Path::new(path).components());
-    parts.all(|part| matches!(part, Component::Normal(_)))
+fn stay_inside(rewrites: &[Rewrite], folders: &[String]) -> bool {
+    let paths = rewrites.iter().flat_map(|rewrite| std::iter::once(&rewrite.path).chain(&rewrite.moved_to));
+    paths.chain(folders).all(|path| is_plain(path))
 }
 
 /// New files, then at most one torn one, then old ones.

@@ -50,7 +50,7 @@ impl Project {
 }
 
 fn journal_of_all() -> Vec<u8> {
-    format::encode(&NAMES.map(rewrite))
+    format::encode(&NAMES.map(rewrite), &[])
 }
 
 #[test]
@@ -58,11 +58,12 @@ fn cancelling_at_any_step_changes_nothing() {
     for steps in 0.. {
         let project = Project::with([OLD; 3]);
         let mut rewrites = NAMES.map(rewrite);
-        rewrites[1].moved_to = Some("moved.py".into());
+        rewrites[1].moved_to = Some("new/deep/moved.py".into());
         let mut left = 0..steps;
         let outcome = project.lock().apply_while(rewrites.into(), || left.next().map(drop).ok_or(Cancelled));
         assert!(!project.journal.exists());
-        assert_eq!(project.root.join("moved.py").exists(), outcome.is_ok());
+        assert_eq!(project.root.join("new/deep/moved.py").exists(), outcome.is_ok());
+        assert_eq!(project.root.join("new").exists(), outcome.is_ok());
         if outcome.is_ok() {
             assert_eq!(project.texts(), [NEW, "", NEW]);
             assert!(steps > NAMES.len());
@@ -155,7 +156,7 @@ fn a_damaged_journal_is_kept() {
     let whole = journal_of_all();
     let mut flipped = whole.clone();
     flipped[10] ^= 1;
-    let climbing = format::encode(&[rewrite("../a.py")]);
+    let climbing = format::encode(&[rewrite("../a.py")], &[]);
     for journal in [flipped, whole[..20].to_vec(), vec![0; 64], Vec::new(), climbing] {
         let project = Project::with([NEW, OLD, OLD]);
         let Outcome::Unreadable { kept } = project.recover(&journal, false).outcome else { panic!("it was read") };
@@ -195,4 +196,41 @@ fn nothing_outside_is_written() {
     assert!(matches!(project.apply(&["a.py", "hard.py"].map(rewrite)), Err(Error::Shared(_))));
     assert_eq!(project.texts(), [OLD; 3]);
     assert_eq!(fs::read_to_string(outside).unwrap(), OLD);
+}
+
+#[test]
+fn a_move_that_was_cut_short_is_undone_with_the_folders_that_it_made() {
+    let project = Project::with([OLD; 3]);
+    let mut rewrites = NAMES.map(rewrite);
+    rewrites[0].moved_to = Some("kept/new/a.py".into());
+    fs::create_dir_all(project.root.join("kept/new")).unwrap();
+    fs::remove_file(project.root.join("a.py")).unwrap();
+    fs::write(project.root.join("kept/new/a.py"), NEW).unwrap();
+    let recovery = project.recover(&format::encode(&rewrites, &["kept/new".into()]), false);
+    assert_eq!(recovery.outcome, Outcome::Undone);
+    assert_eq!(project.texts(), [OLD; 3]);
+    assert_eq!(fs::read_dir(project.root.join("kept")).unwrap().count(), 0);
+}
+
+/// The bytes are spelled out, so that a change to the types cannot change them.
+#[test]
+fn a_journal_of_an_earlier_release_is_recovered() {
+    let list = b"\x02\x04a.py\x01\x04z.py\x08price()\n\x07cost()\n\x04b.py\x00\x08price()\n\x07cost()\n";
+    let checksum = xxhash_rust::xxh3::xxh3_64(list).to_le_bytes();
+    for journal in [list.to_vec(), [&list[..], &checksum].concat()] {
+        let project = Project::with([NEW, OLD, OLD]);
+        fs::rename(project.root.join("a.py"), project.root.join("z.py")).unwrap();
+        assert_eq!(project.recover(&journal, false).outcome, Outcome::Undone);
+        assert_eq!(project.texts(), [OLD; 3]);
+    }
+}
+
+#[test]
+fn no_folder_is_made_outside() {
+    let project = Project::with([OLD; 3]);
+    for path in ["new/../../a.py", "new/.git/a.py"] {
+        let moved = Rewrite { moved_to: Some(path.into()), ..rewrite("a.py") };
+        assert!(matches!(project.apply(&[moved]), Err(Error::Outside(_))));
+        assert!(!project.root.join("new").exists());
+    }
 }

@@ -1,9 +1,9 @@
 //! Reads and writes the root's files, and none outside it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::files::{TEMPORARY_PREFIX, overwrite, sync_folder_of};
 use crate::{Error, Result, Rewrite, failed};
@@ -64,9 +64,41 @@ impl Tree {
         entries.any(|entry| Some(entry.file_name().as_os_str()) == path.file_name())
     }
 
+    /// The folders around `path` that are not there, the outermost first.
+    fn missing_folders<'p>(&self, path: &'p str) -> impl Iterator<Item = &'p str> {
+        let folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
+        folders.filter(|folder| self.root.join(folder).symlink_metadata().is_err())
+    }
+
+    /// Each after those around it.
+    pub fn folders_to_make(&self, rewrites: &[Rewrite]) -> Vec<String> {
+        let destinations = rewrites.iter().filter_map(|rewrite| rewrite.moved_to.as_deref());
+        let folders: BTreeSet<&str> = destinations.flat_map(|path| self.missing_folders(path)).collect();
+        folders.into_iter().map(str::to_owned).collect()
+    }
+
+    pub fn make_folders(&self, folders: &[String]) -> Result<()> {
+        for folder in folders {
+            self.locate_folder_of(folder)?;
+            let path = self.root.join(folder);
+            fs::create_dir(&path).and_then(|()| sync_folder_of(&path)).map_err(failed(folder))?;
+        }
+        Ok(())
+    }
+
+    pub fn remove_if_empty(&self, folders: &[String]) {
+        for folder in folders.iter().rev().filter(|folder| self.locate_folder_of(folder).is_ok()) {
+            // One that holds something stays, and so may one that cannot be removed.
+            fs::remove_dir(self.root.join(folder)).ok();
+        }
+    }
+
     fn check_move(&self, from: &str, to: &str) -> Result<()> {
         self.locate_folder_of(from)?;
-        self.locate_folder_of(to)?;
+        if !is_plain(to) {
+            return Err(Error::Outside(to.to_owned()));
+        }
+        self.locate_folder_of(self.missing_folders(to).next().unwrap_or(to))?;
         let changes_only_case = from.to_lowercase() == to.to_lowercase();
         let is_taken =
             if changes_only_case { self.has_name(to) } else { self.root.join(to).symlink_metadata().is_ok() };
@@ -199,6 +231,11 @@ impl Tree {
         }
         Ok(())
     }
+}
+
+/// Whether a path only leads down from the root, and not into git's folder.
+pub fn is_plain(path: &str) -> bool {
+    Path::new(path).components().all(|part| matches!(part, Component::Normal(name) if name != ".git"))
 }
 
 /// Whether `found` is what writing `new` over `old` leaves when it stops between two blocks, or before the end is cut.

@@ -45,7 +45,7 @@ pub use library::{StandardLibrary, Words};
 pub use links::{Doubt, External, Link, LinkKind, Links, Mentions, Outcome, Undecided};
 pub use lookup::Lookup;
 pub use modifiers::{Flags, Passing, Visibility};
-pub use name::{Key, Name, NameId, Names};
+pub use name::{Key, Name, NameId, Names, is_word};
 pub use postings::Postings;
 pub use shared_vec::SharedVec;
 pub use span::Span;

@@ -20,6 +20,7 @@ mod resolver;
 mod templates;
 mod world;
 
+pub use families::moves;
 pub use frameworks::bound::{Bound, Form, Pin, Spelling, Standing, Tie};
 pub use installed::{
     Declared, Found, Holder, Installed, LibraryFile, Meant, Project, Shelf, keep_declarations, meant_at,

@@ -31,6 +31,15 @@ pub fn join(base: &str, relative: &str) -> String {
     parts.join("/")
 }
 
+/// The way from `folder` to `path`, which is `.` if they are the same.
+pub fn relative(folder: &str, path: &str) -> String {
+    let from: Vec<&str> = folder.split('/').filter(|part| !part.is_empty()).collect();
+    let to: Vec<&str> = path.split('/').filter(|part| !part.is_empty()).collect();
+    let shared = from.iter().zip(&to).take_while(|(one, other)| one == other).count();
+    let parts = [&vec![".."; from.len() - shared], &to[shared..]].concat();
+    if parts.is_empty() { ".".into() } else { parts.join("/") }
+}
+
 /// How many leading parts two paths share.
 pub fn closeness(one: &str, other: &str) -> usize {
     let shared = one.bytes().chain([b'/']).zip(other.bytes().chain([b'/'])).take_while(|(a, b)| a == b);

@@ -42,8 +42,6 @@ pub struct Conventions {
     pub grammar_is_complete: bool,
     /// Templates call `getPrice` as `price`.
     pub has_accessors: bool,
-    /// A file has the name of the class at its top.
-    pub class_names_file: bool,
     /// A name is public if it begins with a capital.
     pub public_by_capital: bool,
     /// A top-level definition is public if it is exported.

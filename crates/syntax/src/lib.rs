@@ -19,6 +19,7 @@ mod lower;
 mod macros;
 mod masks;
 mod outline;
+pub mod places;
 mod preprocessor;
 mod rules;
 mod tags;

@@ -356,6 +356,9 @@ pub struct PlannedRename {
     pub graph_edits: usize,
     pub text_search_edits: usize,
     pub text_mentions_left: Option<usize>,
+    /// The comments and docs that still name a file as it was.
+    pub mentions: Option<Vec<Obstacle>>,
+    pub mentions_total: Option<usize>,
     pub changes: Vec<FileEdits>,
     pub changes_total: Option<usize>,
 }

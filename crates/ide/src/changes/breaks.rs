@@ -69,6 +69,7 @@ impl Comparison<'_> {
         breaks.extend(self.new_syntax_errors());
         breaks.extend(self.unbound_names(symbols));
         breaks.extend(self.lost_routes());
+        breaks.extend(self.newly_misplaced());
         breaks.extend(self.unjudged_uses(symbols));
         breaks.sort_by_key(|broken| (self.path(broken.file), broken.line, !broken.is_certain));
         // One break for each line, with all that is certainly wrong there.

@@ -5,6 +5,7 @@ mod broken_types;
 mod changed_files;
 mod comparison;
 mod lost_routes;
+mod misplaced;
 mod new_faults;
 mod syntax_errors;
 mod unbound;

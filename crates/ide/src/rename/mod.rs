@@ -5,12 +5,18 @@
 
 mod bound;
 mod check;
+mod class_file;
 mod family;
+mod members;
+mod moving;
+mod occurrences;
 mod plan;
 mod rewrite;
 mod shapes;
 mod templates;
+mod verdict;
 
+pub use moving::checked_move;
 use naksh_index::{File, Node, Sandbox};
 use naksh_model::SymbolKind;
 pub use plan::{Confidence, Edit, FilePlan, Plan};
@@ -55,7 +61,7 @@ pub fn checked_plan<'a>(
     request: &Request<'a>,
 ) -> Result<Plan<'a>, Refusal<'a>> {
     let (Some(symbol), Some(language)) = (target.symbol, view.language(target.file)) else {
-        return refuse("That is a file. Only symbols can be renamed.".into());
+        return refuse("That is a file. To move it, give file_path and new_path.".into());
     };
     let (new, conventions) = (request.new_name, language.conventions());
     if !conventions.is_identifier(new) {
@@ -78,6 +84,9 @@ pub fn checked_plan<'a>(
     // What holds a plan back is the likely cause of any mismatch, and says more.
     if plan.held_back.is_none() {
         check::verify(view, sandbox, &family, &mut plan)?;
+    }
+    if naksh_resolve::moves::top_symbols(&target.file.record.outline).any(|top| top.key == symbol.key) {
+        class_file::take_along(view, sandbox, target, request, &mut plan)?;
     }
     Ok(plan)
 }

@@ -8,7 +8,6 @@ use naksh_vfs::source;
 use super::plan::FilePlan;
 use crate::Analysis;
 
-/// Decoding neither makes nor hides an occurrence of the name, so the n-th in the text is the n-th in the bytes.
 pub fn rewrite(view: Analysis, plan: &FilePlan) -> Result<Rewrite> {
     let path = plan.file.path();
     let changed = || {
@@ -22,26 +21,19 @@ pub fn rewrite(view: Analysis, plan: &FilePlan) -> Result<Rewrite> {
         .ok()
         .filter(|text| Record::hash_of(text) == plan.file.record.hash)
         .ok_or_else(changed)?;
-    let encoding = Encoding::for_bom(&before).map(|(encoding, _)| encoding);
+    let (encoding, mark) = Encoding::for_bom(&before).unzip();
+    let characters = characters(&before[mark.unwrap_or_default()..], encoding);
+    let line_end = if characters.windows(2).any(|pair| pair[0].0 == '\r' && pair[1].0 == '\n') { "\r\n" } else { "\n" };
     let encode = |text: &str| match encoding {
         Some(encoding) if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         Some(encoding) if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         _ => text.as_bytes().to_vec(),
     };
-    let starts = |bytes: &[u8], name: &[u8], unit: usize| {
-        (0..bytes.len()).step_by(unit).filter(|&at| bytes[at..].starts_with(name)).collect::<Vec<_>>()
-    };
+    let offsets = offsets(&characters, mark.unwrap_or_default());
     let mut after = before.clone();
-    let mut places = rustc_hash::FxHashMap::default();
     for edit in plan.edits.iter().rev() {
-        let old = text.get(edit.at..edit.at + edit.length).ok_or_else(changed)?;
-        let name = encode(old);
-        let (in_text, in_bytes) = places
-            .entry(old)
-            .or_insert_with(|| (starts(text.as_bytes(), old.as_bytes(), 1), starts(&before, &name, encode("a").len())));
-        let start =
-            *in_text.binary_search(&edit.at).ok().and_then(|number| in_bytes.get(number)).ok_or_else(changed)?;
-        after.splice(start..start + name.len(), encode(&edit.text));
+        let bytes = offsets.get(edit.at).zip(offsets.get(edit.at + edit.length)).ok_or_else(changed)?;
+        after.splice(*bytes.0..*bytes.1, encode(&edit.text.replace('\n', line_end)));
     }
     // Such a file has an encoding of its own, in which the name's UTF-8 would be other letters.
     let is_legacy = encoding.is_none() && std::str::from_utf8(&before).is_err();
@@ -50,4 +42,35 @@ pub fn rewrite(view: Analysis, plan: &FilePlan) -> Result<Rewrite> {
         return Err(Error::new(format!("{path} cannot hold the new name in its encoding."), "Save it as UTF-8."));
     }
     Ok(Rewrite { path: path.to_owned(), moved_to: plan.moved_to.clone(), before, after })
+}
+
+/// Each with the number of bytes that it is decoded from.
+fn characters(bytes: &[u8], encoding: Option<&'static Encoding>) -> Vec<(char, usize)> {
+    if let Some(encoding) = encoding.filter(|&encoding| encoding == UTF_16LE || encoding == UTF_16BE) {
+        return encoding.decode_without_bom_handling(bytes).0.chars().map(|c| (c, c.len_utf16() * 2)).collect();
+    }
+    let mut characters = Vec::new();
+    for chunk in bytes.utf8_chunks() {
+        characters.extend(chunk.valid().chars().map(|c| (c, c.len_utf8())));
+        if !chunk.invalid().is_empty() {
+            characters.push((char::REPLACEMENT_CHARACTER, chunk.invalid().len()));
+        }
+    }
+    characters
+}
+
+/// For each byte of the decoded text and for its end, where that is in the file.
+fn offsets(characters: &[(char, usize)], start: usize) -> Vec<usize> {
+    let mut offsets = Vec::new();
+    let mut at = start;
+    let mut previous = ' ';
+    for &(character, length) in characters {
+        if (previous, character) != ('\r', '\n') {
+            offsets.extend(std::iter::repeat_n(at, character.len_utf8()));
+        }
+        at += length;
+        previous = character;
+    }
+    offsets.push(at);
+    offsets
 }

@@ -131,24 +131,6 @@ impl<'a> Analysis<'a> {
         self.index.files_under(folder).filter(|file| self.holds_tests(file)).map(Case::whole).collect()
     }
 
-    /// The functions that ask for a fixture by having a parameter of its name.
-    pub(super) fn takers_of(self, fixture: Node<'a>) -> Vec<NodeId> {
-        let mut files = vec![fixture.file];
-        if self.is_shared_set_up(fixture.file) {
-            files = self.index.files_under(fixture.file.folder()).collect();
-        }
-        let mut takers = Vec::new();
-        for file in files {
-            for symbol in file.symbols().iter().filter(|symbol| symbol.kind.is_callable()) {
-                let parameters = file.record.outline.details(symbol).parameters;
-                if parameters.iter().any(|parameter| parameter.name() == fixture.name()) {
-                    takers.extend(self.node_id(file, symbol.key));
-                }
-            }
-        }
-        takers
-    }
-
     fn is_collected(self, class: Node<'a>) -> bool {
         let (Some(symbol), Some(testing)) = (class.symbol, self.testing(class.file)) else { return false };
         if symbol.flags.contains(Flags::ABSTRACT)

@@ -179,21 +179,19 @@ impl<'a> Leads<'a> {
                 self.add_node(parent, STEP, true);
             }
         } else if !is_used && symbol.test_role.is_none() && node.file.record.role != Role::Test {
-            let is_registered = view.has_active_attribute(node) && symbol.kind.is_callable();
+            let is_registered =
+                symbol.kind.is_callable() && view.has_active_attribute(node) && !view.has_linked_sibling(node);
             if is_implicit || is_registered || symbol.kind.is_data() {
                 self.add_node(Node { file: node.file, symbol: None }, LOADING, true);
             }
         }
     }
 
-    /// For what the runner calls around tests: a fixture, a set-up method, the top of a file.
+    /// For what the runner calls around tests: a set-up method, or the top of a file. A fixture has links.
     fn follow_set_up(&mut self, node: Node<'a>, is_used: bool) {
         let view = self.view;
         let role = node.symbol.and_then(|symbol| symbol.test_role);
         if role == Some(TestRole::Fixture) {
-            for taker in view.takers_of(node) {
-                self.add(Vertex::Node(taker), STEP, false);
-            }
             return;
         }
         let is_set_up = matches!(role, Some(TestRole::SetUp | TestRole::FolderSetUp));
@@ -301,6 +299,16 @@ impl<'a> Analysis<'a> {
         let says_override = method.symbol.is_some_and(|symbol| symbol.flags.contains(Flags::OVERRIDE));
         let marks_overrides = self.language(method.file).is_some_and(|language| language.conventions().marks_overrides);
         says_override || has_bases && !marks_overrides || self.has_active_attribute(method)
+    }
+
+    /// Whether a test has a link to another function that is marked alike, and so would have one to this.
+    fn has_linked_sibling(self, node: Node) -> bool {
+        let outline = &node.file.record.outline;
+        let registry = |symbol| outline.details(symbol).attributes.first().and_then(|name| name.split('.').next());
+        let mut siblings = outline.symbols.iter().filter(|&symbol| registry(symbol) == node.symbol.and_then(registry));
+        siblings.any(|symbol| {
+            self.index.links_to(node.file.reference(symbol.key)).any(|(user, _)| user.record.role == Role::Test)
+        })
     }
 
     fn has_active_attribute(self, node: Node) -> bool {

@@ -8,6 +8,7 @@ mod cargo;
 mod dotnet;
 mod go;
 mod jvm;
+pub mod moves;
 mod node;
 mod packaging;
 mod php;

@@ -8,12 +8,13 @@ mod texts;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+pub(crate) use naksh_model::is_word;
 use naksh_model::{Hint, HintKind, Name};
 use regex::{Regex, RegexBuilder};
 use serde::Deserialize;
 
 pub(crate) use code::{Marks, in_code};
-pub use texts::{in_template, in_text, is_template, language_used_by, unread, unread_lines};
+pub use texts::{in_template, in_text, is_prose, is_template, language_used_by, unread, unread_lines};
 
 use crate::data;
 
@@ -41,10 +42,6 @@ macro_rules! patterns {
     };
 }
 use patterns;
-
-pub(crate) fn is_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
 
 /// Each name in `text`, with the byte at which it starts.
 fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {

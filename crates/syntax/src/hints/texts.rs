@@ -13,6 +13,7 @@ patterns!(
     TEMPLATE = "template",
     RAZOR = "razor",
     INDENTED_TEMPLATE = "indented_template",
+    PROSE = "prose",
     SETTINGS = "settings",
     LOCK_FILE = "lock_file",
     SCRIPT_FOLDER = "script_folder",
@@ -25,6 +26,11 @@ patterns!(
 
 /// A larger file of settings is data.
 const LARGEST_SETTINGS: usize = 256 << 10;
+
+/// Whether it is written for people, and no program acts on it.
+pub fn is_prose(path: &str) -> bool {
+    PROSE.is_match(path)
+}
 
 pub fn is_template(path: &str) -> bool {
     TEMPLATE.is_match(path)
