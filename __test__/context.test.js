@@ -71,7 +71,9 @@ describe("query_context", () => {
       ).join(""),
     ]);
     const own = ["src/tools", "crates/search/src"].flatMap((folder) =>
-      readdirSync(join(ROOT, folder)).map((name) => [name, read(ROOT, folder, name)]),
+      readdirSync(join(ROOT, folder))
+        .filter((name) => name.includes("."))
+        .map((name) => [name, read(ROOT, folder, name)]),
     );
     const { call } = await project(Object.fromEntries([...odd, ...own]));
     for (const question of [
@@ -175,6 +177,8 @@ describe("models", () => {
       NAKSH_RERANK_TIMEOUT_MS: "60000",
     };
     const forbidden = await project(FILES, env);
+    const byDefault = await project(FILES, { ...env, NAKSH_DOWNLOAD_MODELS: "" });
+    expect(Object.values((await byDefault.call("server_status")).models)).toEqual(["not installed"]);
     const broken = await project(FILES, { ...env, NAKSH_DOWNLOAD_MODELS: "true" });
     await expect.poll(() => broken.user.run("logs").stdout, { timeout: 30_000 }).toContain("could not be downloaded");
     expect((await broken.call("deep_context", { query: "price" })).note).toContain("without the reranker");

@@ -19,7 +19,11 @@ test("the tool list is small and flat, and has three sizes", async () => {
   expect(tools).toHaveLength(20);
   expect(JSON.stringify(tools).length).toBeLessThan(15_000);
   expect(JSON.stringify(tools)).not.toMatch(/anyOf|oneOf|"null"/);
-  expect(names(tools.filter(({ annotations }) => !annotations.readOnlyHint))).toEqual(["generate_report", "rename"]);
+  expect(names(tools.filter(({ annotations }) => !annotations.readOnlyHint))).toEqual([
+    "generate_report",
+    "rename",
+    "secrets_replace",
+  ]);
   for (const [set, size] of [
     ["core", 7],
     ["mikk", 60],
@@ -35,7 +39,7 @@ test("deep_context puts the source first, with its symbols", async () => {
   expect(answer.results[0]).toMatchObject({ file: "src/money/price.ts", start_line: 1, score: 1 });
   expect(answer.results[0].snippet).toContain("roundPrice");
   expect(answer.symbols[0].name).toBe("roundPrice");
-  expect(answer).toMatchObject({ reranked: false, note: expect.stringContaining("models pull") });
+  expect([answer.reranked, answer.note, answer.warning]).toEqual([false, undefined, undefined]);
   expect((await shop.call("deep_context", { query: "round price", compact_symbols: true })).symbols[0]).toBe(
     "function roundPrice src/money/price.ts:1-3",
   );

@@ -1,18 +1,15 @@
 // How often query_context holds a file that the real fix of an issue changed.
 // Usage: node bench/context.js FOLDER QUERIES, where each line of QUERIES is {"query": "…", "files": ["…"]}.
-import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { connect } from "./client.js";
 import { percentile } from "./lists.js";
+import { queriesIn } from "./ranking/queries.js";
 
 const [folder, queries] = process.argv.slice(2);
 const server = await connect(resolve(folder));
 const rows = [];
-for (const { query, files } of readFileSync(queries, "utf8")
-  .trim()
-  .split("\n")
-  .map((line) => JSON.parse(line))) {
+for (const { query, files } of queriesIn(queries)) {
   const { text = "", ...fields } = await server.call("query_context", { question: query, tokenBudget: 6000 });
   const holds = (/** @type {string} */ mark) => files.some((file) => text.includes(`${mark}${file}:`));
   rows.push({

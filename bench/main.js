@@ -8,6 +8,7 @@ const USAGE = `Usage: npm run bench -- MEASURE
   calls | refs | edits | false-breaks | tests [CORPUS...] [--misses COUNT]
   cases [NAME...] [--from FOLDER]
   reading [--misses 1]
+  ranking REPOSITORY... FOLDER=QUERIES... [--large] [--evidence FILE]
   loop [django] [kernel]
   speed [django] [effect] [--chart FILE]
   hook
@@ -21,6 +22,8 @@ const { values, positionals } = parseArgs({
     misses: { type: "string", default: "0" },
     from: { type: "string", default: join(root, "__test__", "cases") },
     chart: { type: "string" },
+    evidence: { type: "string" },
+    large: { type: "boolean" },
   },
 });
 if (!/^\d+$/.test(values.misses)) {

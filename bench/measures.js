@@ -7,6 +7,7 @@ import { scoreReferences } from "./accuracy/refs.js";
 import { report } from "./accuracy/report.js";
 import { judgedCorpora } from "./accuracy/truth.js";
 import { runCases } from "./cases/index.js";
+import { ranking } from "./ranking/index.js";
 import { reading } from "./reading/index.js";
 import { chart } from "./speed/chart.js";
 import { hook } from "./speed/hook.js";
@@ -15,7 +16,7 @@ import { loop } from "./speed/loop.js";
 import { race } from "./speed/race.js";
 import { selectTests } from "./tests/index.js";
 
-/** @typedef {{misses: number, from: string, chart?: string}} Options */
+/** @typedef {{misses: number, from: string, chart?: string, evidence?: string, large?: boolean}} Options */
 
 /** @type {Record<string, (names: string[], options: Options) => Promise<void>>} */
 export const MEASURES = {
@@ -34,6 +35,7 @@ export const MEASURES = {
     for (const name of names.length > 0 ? names : ["django", "effect"]) races[name] = await race(name);
     if (options.chart) writeFileSync(options.chart, chart(races));
   },
+  ranking,
   hook,
   kernel,
   search,

@@ -148,7 +148,7 @@ function checks(): Record<string, () => Finding | Promise<Finding>> {
     async models() {
       const states = await new Pool(await settings(), false).models.states();
       const detail = states.map(({ name, state }) => `${name}: ${state}`).join("; ") || "turned off";
-      return states.every(({ state }) => state === "ready")
+      return states.every(({ state }) => ["ready", "not installed"].includes(state))
         ? ok(detail)
         : warn(`${detail}.`, "Search works without them. Run `nakshastramcp models pull`.");
     },

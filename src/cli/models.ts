@@ -24,8 +24,8 @@ export class PullCommand extends DataCommand {
   static paths = [["models", "pull"]];
   static usage = Command.Usage({
     category: "Set-up",
-    description: "Download the search models that are missing or damaged",
-    examples: [["Before going offline", "$0 models pull"]],
+    description: "Turn on hybrid search and reranking, by downloading their models",
+    examples: [["About 110 MB", "$0 models pull"]],
   });
   background = Option.Boolean("--background", false, { hidden: true });
 

@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { Failure, messageOf } from "../failure.ts";
 import { writeAtomically } from "./home.ts";
-import type { Settings } from "./settings.ts";
+import { SETTINGS, type Settings } from "./settings.ts";
 
 export interface Model {
   role: "embedder" | "reranker";
@@ -13,6 +13,8 @@ export interface Model {
   repository?: string;
   /** `undefined` while any of its files is missing. */
   folder?: string;
+  /** The settings ask for it. Otherwise it is used if it is there, and not missed. */
+  isWanted: boolean;
 }
 
 const FILES = ["config.json", "tokenizer.json", "model.safetensors"];
@@ -24,7 +26,7 @@ function cacheOf(repository: string): string {
   return join(hub, `models--${repository.replace("/", "--")}`);
 }
 
-function locate(role: Model["role"], name: string): Model {
+function locate(role: Model["role"], name: string): Omit<Model, "isWanted"> {
   const ifWhole = (folder: string): string | undefined =>
     FILES.every((file) => existsSync(join(folder, file))) ? folder : undefined;
   const path = name.replace(/^~(?=[\\/])/, () => homedir());
@@ -42,15 +44,18 @@ function locate(role: Model["role"], name: string): Model {
   return { role, name, repository, folder };
 }
 
-/** The models that the settings ask for. An empty name, or `none`, turns one off. */
-export function wantedModels({ embedding_model, model_name }: Settings): Model[] {
-  const named = [
-    ["embedder", embedding_model],
-    ["reranker", model_name],
+/** The models that are not turned off, by an empty name or `none`. */
+export function allowedModels(settings: Settings): Model[] {
+  const roles = [
+    ["embedder", "embedding_model"],
+    ["reranker", "model_name"],
   ] as const;
-  return named
-    .filter(([, name]) => !["", "none"].includes(name.toLowerCase()))
-    .map(([role, name]) => locate(role, name));
+  return roles
+    .filter(([, key]) => !["", "none"].includes(settings[key].toLowerCase()))
+    .map(([role, key]) => ({
+      ...locate(role, settings[key]),
+      isWanted: settings.download_models === true || settings[key] !== SETTINGS[key].fallback,
+    }));
 }
 
 /** Each file appears whole or not at all, and the model only once it has them all. */

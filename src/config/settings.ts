@@ -40,6 +40,13 @@ function toggle(fallback: boolean): Setting<boolean> {
   return { fallback, read, allowed: "true or false" };
 }
 
+/** The standard models add too little to be fetched unasked. */
+const downloads: Setting<boolean | "named"> = {
+  fallback: "named",
+  allowed: "true, false or named",
+  read: (value) => (value === "named" ? value : toggle(false).read(value)),
+};
+
 const languages: Setting<Record<string, string>> = {
   fallback: {},
   allowed: 'extensions with their languages, as in ".go=go,.rs=rust" or {"go":"go"}',
@@ -78,7 +85,7 @@ export const SETTINGS = {
   search_cache_ttl_s: numeric(300, 0, DAY_S, false),
   model_name: text("ms-marco-TinyBERT-L-2-v2"),
   embedding_model: text("sentence-transformers/all-MiniLM-L6-v2"),
-  download_models: toggle(true),
+  download_models: downloads,
   debounce_ms: numeric(500, 0, 600_000),
   mem_threshold_mb: numeric(1024, 1, 1_000_000),
   mem_poll_interval_s: numeric(30, 0.01, DAY_S, false),

@@ -465,7 +465,19 @@ folder?: string,
  */
 runs?: string, };
 
-export type RankedFile = { file: string, start_line: number, end_line: number, snippet: string, score: number, };
+export type RankedFile = { file: string, start_line: number, end_line: number,
+/**
+ * The function or type that those lines are.
+ */
+symbol?: string,
+/**
+ * Empty for an unlikely hit.
+ */
+snippet: string,
+/**
+ * Where the snippet begins, if it is only a part of those lines.
+ */
+snippet_line?: number, score: number, evidence?: { [key in string]: number }, };
 
 /**
  * What depends on a change.

@@ -3,7 +3,7 @@
 import type { Fields } from "../workspaces/live.ts";
 
 /** The fields whose values need no name before them. */
-const SELF_EVIDENT = ["name", "reason", "why", "change"];
+const SELF_EVIDENT = ["name", "reason", "why", "change", "symbol"];
 
 const isRecord = (value: unknown): value is Fields => typeof value === "object" && !Array.isArray(value) && !!value;
 const isPlain = (value: unknown): boolean => [value].flat().every((item) => typeof item !== "object" || !item);
@@ -42,7 +42,7 @@ interface Row {
 
 function rowOf(item: Fields): Row {
   const { file, line, start_line, end_line, text, snippet, ...rest } = item;
-  const row: Row = { source: text ?? snippet, label: "", nested: [] };
+  const row: Row = { source: text ?? (snippet || undefined), label: "", nested: [] };
   if (file !== undefined) row.file = word(file);
   if (line !== undefined) row.lines = start_line === undefined ? `${line}` : `${line} (from ${start_line})`;
   else if (start_line !== undefined)

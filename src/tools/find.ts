@@ -11,7 +11,7 @@ export const FIND_TOOLS: Tool[] = [
   {
     name: "deep_context",
     description:
-      "Start here with a question, task or bug report. Gives the files most likely to matter, with snippets, and the symbols in and around them.",
+      "Start here with a question, task or bug report. Gives the functions most likely to matter, with the code of the best, and the symbols around them.",
     scope: "any",
     enlargedBy: ["snippet_chars"],
     async ask(workspace, args, { pool, signal }) {
@@ -24,7 +24,9 @@ export const FIND_TOOLS: Tool[] = [
     parameters: {
       query,
       rerank: { type: "boolean", default: true },
-      snippet_chars,
+      snippet_chars: { ...snippet_chars, default: undefined },
+      // For fitting the weights.
+      explain: { type: "boolean", unlisted: true },
       expand_neighbors: { type: "boolean", default: true },
       compact_symbols: { type: "boolean", default: false },
       ...WORKSPACE_PATH,

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { ownFolder } from "../config/home.ts";
 import type { Log } from "../config/log.ts";
-import { download, type Model, wantedModels } from "../config/models.ts";
+import { allowedModels, download, type Model } from "../config/models.ts";
 import type { Settings } from "../config/settings.ts";
 import { Failure } from "../failure.ts";
 import type { ModelFolders } from "../generated/core.ts";
@@ -25,7 +25,7 @@ export class SearchModels {
     const isWaiting = this.known.some(({ folder }) => !folder) || !Number.isFinite(this.lookedAt);
     if (force || (isWaiting && Date.now() - this.lookedAt > LOOK_AGAIN_MS)) {
       const before = this.folders();
-      [this.known, this.lookedAt] = [wantedModels(this.settings), Date.now()];
+      [this.known, this.lookedAt] = [allowedModels(this.settings), Date.now()];
       if (force || this.folders() !== before) this.engine.useModels(this.folders());
     }
     return this.folders();
@@ -39,18 +39,19 @@ export class SearchModels {
 
   missing(): Model[] {
     this.refresh();
-    return this.known.filter(({ folder }) => !folder);
+    return this.known.filter(({ folder, isWanted }) => isWanted && !folder);
   }
 
-  /** Each model with `ready`, `missing`, or what is wrong with it. This loads them. */
-  async states(): Promise<(Model & { state: string })[]> {
+  /** Each model with `ready`, `missing`, `not installed`, or what is wrong with it. This loads them. */
+  async states(): Promise<(Omit<Model, "isWanted"> & { state: string })[]> {
     this.refresh();
     const faults: Record<string, string> = JSON.parse(await this.engine.checkModels());
-    const absent = this.isFetching ? "downloading" : "missing";
-    return this.known.map((model) => ({
-      ...model,
-      state: faults[model.role] ? `damaged: ${faults[model.role]}` : model.folder ? "ready" : absent,
-    }));
+    const awaited = this.isFetching ? "downloading" : "missing";
+    return this.known.map(({ isWanted, ...model }) => {
+      if (faults[model.role]) return { ...model, state: `damaged: ${faults[model.role]}` };
+      if (model.folder) return { ...model, state: "ready" };
+      return { ...model, state: isWanted ? awaited : "not installed" };
+    });
   }
 
   downloadable(): string[] {

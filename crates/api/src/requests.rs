@@ -60,8 +60,9 @@ pub struct DeepContext {
     pub query: String,
     #[serde(default = "deep_context_rerank")]
     pub rerank: bool,
-    #[serde(default = "deep_context_snippet_chars")]
-    pub snippet_chars: usize,
+    pub snippet_chars: Option<usize>,
+    #[serde(default)]
+    pub explain: bool,
     #[serde(default = "deep_context_expand_neighbors")]
     pub expand_neighbors: bool,
     #[serde(default)]
@@ -70,10 +71,6 @@ pub struct DeepContext {
 
 fn deep_context_rerank() -> bool {
     true
-}
-
-fn deep_context_snippet_chars() -> usize {
-    200
 }
 
 fn deep_context_expand_neighbors() -> bool {

@@ -14,8 +14,8 @@ use crate::{Error, Result, State};
 const MOST_COMMITS_SEARCHED: usize = 2000;
 
 pub struct History {
-    repository: gix::Repository,
-    prefix: String,
+    pub(crate) repository: gix::Repository,
+    pub(crate) prefix: String,
 }
 
 #[derive(Debug, PartialEq)]

@@ -4,6 +4,7 @@
 //! open, so it is never in git's way. Paths are relative to the folder that it was given, which may be any folder of
 //! a work tree, and lead into submodules. Names that are not UTF-8 are left out.
 
+mod changes;
 mod checkout;
 mod error;
 mod history;

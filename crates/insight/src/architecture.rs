@@ -10,6 +10,7 @@ use naksh_index::{NodeId, Role, Route};
 use naksh_model::LinkKind;
 
 use crate::products::{Follows, Made, Product};
+use crate::ranking::LatestCommits;
 use crate::ranks::{FileRanks, SymbolRanks};
 use crate::{Clusters, Flows, Insight, Lag, Pinned};
 
@@ -20,6 +21,7 @@ pub struct Architecture {
     flows: Product<Flows>,
     file_ranks: Product<FileRanks>,
     symbol_ranks: Product<SymbolRanks>,
+    pub(crate) commits: LatestCommits,
 }
 
 impl<'a> Insight<'a> {
@@ -101,6 +103,9 @@ impl<'a> Insight<'a> {
         }
         if goes_on() && architecture.symbol_ranks.is_wanted() {
             self.symbol_ranks();
+        }
+        if goes_on() && architecture.commits.is_wanted() {
+            architecture.commits.refresh(self);
         }
     }
 

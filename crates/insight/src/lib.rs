@@ -22,7 +22,7 @@ pub use models::{ModelFolders, Models};
 pub use modules::Module;
 use naksh_ide::Analysis;
 pub use products::{Lag, Pinned};
-pub use ranking::{Ranked, Ranking, Remarks};
+pub use ranking::{Ranked, Ranking, Remarks, Shape};
 use ranks::{FileRanks, SymbolRanks};
 pub use stack::{Command, Stack};
 

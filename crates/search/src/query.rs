@@ -12,10 +12,16 @@ const CODE_COUNT: f32 = 0.5;
 /// A report's long names are rare, and their parts count too, so at full weight they would drown its other words.
 const WHOLE_NAME_SHARE: f32 = 0.5;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Query {
     /// Sorted by term.
     pub terms: Vec<(String, f32)>,
+    /// The terms of its first line.
+    pub title: Vec<String>,
+    /// The terms that no file has, once it has been run.
+    pub absent: Vec<String>,
+    /// The terms that follow one another, by their places in `terms`. Sorted.
+    pub(crate) pairs: Vec<(usize, usize)>,
 }
 
 impl Query {
@@ -49,7 +55,12 @@ impl Query {
         };
         let mut terms: Vec<_> = counts.into_iter().map(weigh).collect();
         terms.sort_by(|a, b| a.0.cmp(&b.0));
-        Query { terms }
+        let title = terms_of(title).split_terminator(' ').map(String::from).collect();
+        let mut query = Query { terms, title, ..Query::default() };
+        query.pairs = query.pairs_in(text);
+        query.pairs.sort_unstable();
+        query.pairs.dedup();
+        query
     }
 
     /// The words of `text`, each with a weight of 1.
@@ -59,10 +70,36 @@ impl Query {
         query
     }
 
+    /// 0 for a term that it lacks.
+    pub fn weight(&self, term: &str) -> f32 {
+        self.place_of(term).map_or(0.0, |place| self.terms[place].1)
+    }
+
+    /// The pairs of terms that follow one another in both the query and `text`, each with its lesser weight.
+    pub fn shared_pairs(&self, text: &str) -> impl Iterator<Item = ((usize, usize), f32)> {
+        let shared = self.pairs_in(text).into_iter().filter(|pair| self.pairs.binary_search(pair).is_ok());
+        shared.map(|(first, second)| ((first, second), self.terms[first].1.min(self.terms[second].1)))
+    }
+
+    fn pairs_in(&self, text: &str) -> Vec<(usize, usize)> {
+        let mut pairs = Vec::new();
+        let mut last = None;
+        for_each_term(text, |term| {
+            let place = self.place_of(term);
+            pairs.extend(last.zip(place));
+            last = place;
+        });
+        pairs
+    }
+
+    fn place_of(&self, term: &str) -> Option<usize> {
+        self.terms.binary_search_by(|(known, _)| known.as_str().cmp(term)).ok()
+    }
+
     /// The summed weight of the terms that occur in `text`, each counted once.
     pub fn overlap(&self, text: &str) -> f32 {
         let mut found = Vec::new();
-        for_each_term(text, |term| found.extend(self.terms.binary_search_by(|(known, _)| known.as_str().cmp(term))));
+        for_each_term(text, |term| found.extend(self.place_of(term)));
         found.sort_unstable();
         found.dedup();
         found.into_iter().map(|index| self.terms[index].1).sum()

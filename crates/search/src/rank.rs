@@ -33,8 +33,20 @@ pub struct Passage {
 pub struct FileHit {
     pub file: u32,
     pub score: f32,
+    pub views: Views,
     /// The best first.
     pub passages: Vec<Passage>,
+}
+
+/// Other ways to sum a file's terms, each on a scale of its own.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Views {
+    /// Each term's weight is shared out among the files that hold it.
+    pub rare: f32,
+    /// A term counts for more if files that have it repeat it, as they do their subject and not a passing word.
+    pub topical: f32,
+    /// The title's terms, once each, by their rarity.
+    pub title: f32,
 }
 
 fn saturate((saturation, length_effect): (f32, f32), count: f32, relative_length: f32) -> f32 {
@@ -66,6 +78,7 @@ struct FileScore {
     whole: f32,
     best_chunk: f32,
     path: f32,
+    views: Views,
 }
 
 impl Tally<'_> {
@@ -137,10 +150,10 @@ fn best_files(scores: &[FileScore], prior: &dyn Fn(u32) -> f32, limit: usize) ->
         hits.truncate(limit);
     };
     let (mut hits, mut floor) = (Vec::new(), 0.0);
-    for (FileScore { whole, best_chunk, path }, file) in scores.iter().zip(0..) {
+    for (FileScore { whole, best_chunk, path, views }, file) in scores.iter().zip(0..) {
         let score = CHUNK_SHARE * best_chunk + (1.0 - CHUNK_SHARE) * whole + path;
         let Some(score) = (score > floor).then(|| score * prior(file)).filter(|&score| score > floor) else { continue };
-        hits.push(FileHit { file, score, passages: Vec::new() });
+        hits.push(FileHit { file, score, views: *views, passages: Vec::new() });
         if hits.len() / 2 > limit {
             keep_best(&mut hits);
             floor = hits.last().map_or(floor, |worst| worst.score);
@@ -171,7 +184,8 @@ impl SearchIndex {
             })
             .collect();
         let (mut scores, mut is_cut) = (vec![FileScore::default(); self.extents.len()], false);
-        let mut terms: Vec<&mut (String, f32)> = query.terms.iter_mut().collect();
+        let Query { terms, title, absent, .. } = query;
+        let mut terms: Vec<&mut (String, f32)> = terms.iter_mut().collect();
         terms.sort_by(|a, b| b.1.total_cmp(&a.1));
         for (index, (term, weight)) in terms.into_iter().enumerate() {
             is_cut = index > 0 && Instant::now() > deadline;
@@ -184,10 +198,18 @@ impl SearchIndex {
                 move |count, length| in_chunks * saturate(FOR_CHUNKS, count, length * per_chunk)
             })?;
             let in_files = *weight * rarity(holders, files);
+            let occurrences: u32 = tallies.iter().flat_map(|tally| &tally.holders).map(|holder| holder.count).sum();
+            let repetition = (occurrences as f32 / holders as f32).ln_1p();
+            let in_title = if title.contains(term) { rarity(holders, files) } else { 0.0 };
             score_files(&tallies, &mut scores, |score, &Holder { file, count, .. }| {
                 let length = self.extents[file as usize].length as f32;
-                score.whole += in_files * saturate(FOR_FILES, count as f32, length * per_file);
+                let gain = in_files * saturate(FOR_FILES, count as f32, length * per_file);
+                score.whole += gain;
+                score.views.rare += *weight / holders as f32;
+                score.views.topical += gain * repetition;
+                score.views.title += in_title;
             });
+            let is_in_text = holders > 0;
             score_chunks(&mut tallies, term_in(self.fields.names), |_| |_, _| in_chunks * NAME_WEIGHT)?;
             score_files(&tallies, &mut scores, |score, holder| {
                 score.whole += in_files * NAME_WEIGHT * saturate(FOR_CHUNKS, holder.count as f32, 1.0);
@@ -196,6 +218,9 @@ impl SearchIndex {
             let in_paths = *weight * rarity(holders, files) * PATH_WEIGHT;
             score_files(&tallies, &mut scores, |score, _| score.path += in_paths);
             *weight = in_files;
+            if !is_in_text && holders == 0 {
+                absent.push(term.clone());
+            }
         }
         let mut hits = best_files(&scores, prior, limit);
         for hit in &mut hits {
@@ -227,6 +252,10 @@ impl SearchIndex {
         }
         terms.sort();
         terms.dedup();
-        Ok(Query { terms: terms.into_iter().map(|term| (term, 1.0)).collect() })
+        Ok(Query {
+            terms: terms.into_iter().map(|term| (term, 1.0)).collect(),
+            absent: query.absent.clone(),
+            ..Query::default()
+        })
     }
 }

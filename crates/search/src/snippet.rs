@@ -41,7 +41,7 @@ pub fn excerpt(lines: &[&str], best: usize, limit: usize) -> (usize, String) {
 }
 
 /// The lines without the indentation that all of them have.
-fn outdented(lines: &[&str]) -> String {
+pub fn outdented(lines: &[&str]) -> String {
     let written = lines.iter().filter(|line| !line.trim().is_empty());
     let shared = written.map(|line| indentation(line).len()).min().unwrap_or(0);
     let lines: Vec<&str> = lines.iter().map(|line| line.get(shared..).unwrap_or_default().trim_end()).collect();

@@ -19,13 +19,21 @@ pub struct DeepContext {
     pub reranked: bool,
 }
 
+#[skip_serializing_none]
 #[derive(Serialize, TS)]
+#[ts(optional_fields)]
 pub struct RankedFile {
     pub file: String,
     pub start_line: u32,
     pub end_line: u32,
+    /// The function or type that those lines are.
+    pub symbol: Option<String>,
+    /// Empty for an unlikely hit.
     pub snippet: String,
+    /// Where the snippet begins, if it is only a part of those lines.
+    pub snippet_line: Option<u32>,
     pub score: f64,
+    pub evidence: Option<std::collections::BTreeMap<String, f64>>,
 }
 
 #[derive(Serialize, TS)]

@@ -1,18 +1,24 @@
 use naksh_api::{self as api, Notes, requests};
 use naksh_index::File;
-use naksh_insight::{Ranked, Ranking};
+use naksh_insight::{Ranked, Ranking, Shape};
 use naksh_model::{FileId, Symbol};
-use naksh_search::{Passage, Pattern};
+use naksh_search::{Passage, Pattern, Query};
 use rustc_hash::FxHashSet;
 
 use super::show::{kind_name, round, show_symbol};
-use super::{Reply, View, check_query};
+use super::{LineReader, Reply, View, check_query};
 use crate::Result;
 
 const DEFAULT_SYMBOLS: usize = 5;
 const MAX_SYMBOLS: usize = 25;
-/// A hit below this share of the best one's score is left out.
-const WEAK: f32 = 0.3;
+/// The odds beside the best hit at which one is listed, has a snippet, and has its whole function shown.
+const LISTED: f32 = 0.004;
+const SHOWN: f32 = 0.2;
+const SHOWN_WHOLE: f32 = 0.7;
+const WHOLE_BODIES: usize = 2;
+const BODY_CHARS: usize = 2000;
+const SNIPPET_CHARS: usize = 200;
+const LISTED_IN_DOUBT: usize = 3;
 const NEIGHBOUR_WEIGHT: f64 = 0.4;
 
 pub fn answer(view: View, arguments: requests::DeepContext) -> Result<Reply<api::DeepContext>> {
@@ -27,25 +33,38 @@ pub fn answer(view: View, arguments: requests::DeepContext) -> Result<Reply<api:
         let mut lines = view.matching_lines(&pattern, &|_| true);
         lines.dedup_by_key(|(file, ..)| file.id);
         let passage = |line| vec![Passage { start_line: line, end_line: line, score: 1.0 }];
-        ranking.hits.extend(lines.into_iter().map(|(file, line, _)| Ranked {
-            file,
-            score: 1.0,
-            passages: passage(line),
+        ranking.hits.extend(lines.into_iter().map(|(file, line, _)| {
+            let mut hit = Ranked::new(file, 1.0);
+            hit.passages = passage(line);
+            hit
         }));
     }
-    ranking.hits.retain(|hit| hit.score >= WEAK || view.page.limit.is_some());
-    let (results, results_total) = view.page.of(&ranking.hits, most, |hit| {
-        let (start_line, end_line) = hit.lines();
-        let (_, snippet) = view.snippet(hit, &ranking.query, arguments.snippet_chars);
-        view.note_shown(hit.file, start_line..=end_line, &snippet);
-        api::RankedFile {
-            file: hit.file.path().to_owned(),
-            start_line,
-            end_line,
-            snippet,
-            score: round(hit.score.into()),
+    let doubt = doubt_about(view, &arguments.query, &ranking);
+    if view.page.limit.is_none() {
+        ranking.hits.retain(|hit| hit.odds() >= LISTED);
+        if doubt.is_some() {
+            ranking.hits.truncate(LISTED_IN_DOUBT);
         }
+    }
+    let mut whole_bodies = if doubt.is_some() { 0 } else { WHOLE_BODIES };
+    let (results, results_total) = view.page.of(&ranking.hits, most, |hit| {
+        let room = match (arguments.snippet_chars, hit.odds()) {
+            (Some(chars), _) => Room { whole: chars, part: chars },
+            (None, SHOWN_WHOLE..) if whole_bodies > 0 => {
+                whole_bodies -= 1;
+                Room { whole: BODY_CHARS, part: 3 * SNIPPET_CHARS }
+            }
+            (None, SHOWN..) => Room { whole: SNIPPET_CHARS, part: SNIPPET_CHARS },
+            (None, _) => Room { whole: 0, part: 0 },
+        };
+        let evidence = arguments
+            .explain
+            .then(|| hit.evidence.named().map(|(name, value)| (name.to_owned(), round(value.into()))).collect());
+        api::RankedFile { evidence, ..show_hit(view, hit, &ranking.query, room) }
     });
+    if let Some(doubt) = &doubt {
+        notes.warn(doubt);
+    }
     ranking.hits.drain(..view.page.offset.min(ranking.hits.len()));
 
     let found = symbols(view, &ranking, arguments.expand_neighbors);
@@ -58,6 +77,62 @@ pub fn answer(view: View, arguments: requests::DeepContext) -> Result<Reply<api:
         });
     }
     Ok(Reply::Fields(api::DeepContext { notes, results, results_total, symbols, reranked: ranking.is_reranked }))
+}
+
+/// The characters for a definition that is shown whole, and for a part of one that is longer.
+struct Room {
+    whole: usize,
+    part: usize,
+}
+
+fn show_hit(view: View, hit: &Ranked, query: &Query, room: Room) -> api::RankedFile {
+    let symbol = hit.subject(query);
+    let (start_line, end_line) = symbol.map_or(hit.lines(), |symbol| (symbol.start_line, symbol.end_line));
+    let mut snippet = String::new();
+    let mut snippet_line = None;
+    if room.whole > 0 {
+        let whole = LineReader::new(view).lines(hit.file, start_line..=end_line);
+        snippet = naksh_search::outdented(&Vec::from_iter(whole.trim_end().lines()));
+        if snippet.chars().count() > if symbol.is_some() { room.whole } else { room.part } {
+            let (line, excerpt) = view.snippet(hit, query, room.part);
+            snippet = excerpt;
+            snippet_line = Some(line);
+        }
+        view.note_shown(hit.file, snippet_line.unwrap_or(start_line)..=end_line, &snippet);
+    }
+    api::RankedFile {
+        file: hit.file.path().to_owned(),
+        start_line,
+        end_line,
+        symbol: symbol.map(Symbol::path),
+        snippet,
+        snippet_line,
+        score: (f64::from(hit.score) * 100.0).round() / 100.0,
+        evidence: None,
+    }
+}
+
+/// Why the hits, if there are any, are probably not what is asked for.
+fn doubt_about(view: View, text: &str, ranking: &Ranking) -> Option<String> {
+    let Ranking { hits, query, .. } = ranking;
+    let Some(best) = hits.first() else { return Some("Nothing matches.".into()) };
+    let is_absent = |term: &str| query.absent.iter().any(|absent| absent == term);
+    let lacks = |word: &&str| naksh_search::terms_of(word).split_terminator(' ').next_back().is_some_and(is_absent);
+    let words: Vec<&str> = text
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !naksh_search::terms_of(word).is_empty())
+        .collect();
+    let lacking: Vec<&str> = words.iter().copied().filter(lacks).collect();
+    let is_pointed_at = best.evidence.path + best.evidence.name_in_title + best.evidence.message > 0.0;
+    if is_pointed_at || Shape::of(text) == Shape::Report && 2 * lacking.len() < words.len() {
+        return None;
+    } else if 2 * lacking.len() >= words.len() && !lacking.is_empty() {
+        let shown = lacking[..lacking.len().min(5)].join(", ");
+        return Some(format!("Nothing really matches: no file has {shown}. These are only the nearest."));
+    }
+    let all: f32 = query.terms.iter().map(|(_, weight)| weight).sum();
+    let held = query.overlap(&format!("{} {}", best.file.path(), view.indexer.text(best.file)));
+    (3.0 * held < all).then(|| "Nothing really matches: the best file has few of the words that matter.".into())
 }
 
 fn compact(file: &File, symbol: &Symbol) -> String {

@@ -76,7 +76,8 @@ pub fn answer(view: View, sandbox: &mut Sandbox, arguments: &requests::DetectCha
     let possible_breaks = (!possible.is_empty()).then_some(possible_breaks);
     let (changed_symbols, changed_symbols_total) =
         view.page.of(&symbols, 50, |changed| show_change(&comparison, changed));
-    let (affected_processes, affected_processes_total) = show_flows(view, Page::default(), &flows, FLOWS);
+    let (affected_processes, affected_processes_total) =
+        show_flows(view, Page::default(), &flows, if breaks.is_empty() { FLOWS } else { 1 });
     // `test_command` names them all.
     let (tests, tests_total) =
         view.page.of(&tests, if breaks.is_empty() { 10 } else { 3 }, |test| show_test(view, test));
