@@ -45,7 +45,7 @@ test.each([
   ["a template", PYTHON, "page.html", "<p>The price {# price #}\n{{ 3|price }}</p>", 2],
   ["a page's script", SCRIPT, "page.html", '<p>price</p>\n<button onclick="price(1)">', 2],
   ["a shell script", PYTHON, "bin/run", "#!/bin/sh\n# price\npython -c 'import lib; lib.price(1)'", 3],
-  ["a patch target", PYTHON, "test_a.py", 'from unittest.mock import patch\npatch("lib.price")\n', 2],
+  ["the target of an unknown patcher", PYTHON, "test_a.py", 'from patching import patch\npatch("lib.price")\n', 2],
   ["an entry point", PYTHON, "pyproject.toml", '[project.scripts]\nrun = "lib:price"\n', 2],
   ["reflection", JAVA, "Use.java", 'class Use {\nObject a = Lib.class.getMethod("price");\n}', 2],
 ])("a mention in %s is possible, and stops a rename", async (_, library, path, content, line) => {
