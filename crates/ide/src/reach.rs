@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use naksh_index::{Arrow, Node, NodeId, is_override};
-use naksh_model::{LinkKind, SymbolKind};
+use naksh_model::{LinkKind, Name, SymbolKind};
 use rustc_hash::FxHashSet;
 
 use crate::Analysis;
+use crate::candidates::Candidate;
 
 /// For a use of a base method, which may run the override.
 pub const DISPATCHED: f64 = 0.8;
@@ -74,19 +75,25 @@ impl Analysis<'_> {
 
     pub fn possible_users(self, id: NodeId) -> Vec<Step> {
         let node = self.index.node(id);
-        let Some(name) = name_in_doubt(node) else { return Vec::new() };
-        let system = self.system(node.file);
-        let arrows = self.index.graph().undecided(name).into_iter();
-        arrows
-            .filter(|arrow| self.system(self.index.node(arrow.other).file) == system)
-            .map(|arrow| Step::new(id, arrow, UNDECIDED, None))
-            .collect()
+        let Some((name, symbol)) = name_in_doubt(node).map(Name::of).zip(node.symbol) else { return Vec::new() };
+        let candidate = Candidate::new(self, node.file, symbol);
+        let mut steps = Vec::new();
+        for user in self.index.files_in_doubt_of(name) {
+            for mention in user.undecided_named(name).filter(|mention| candidate.is_in_reach(user, mention)) {
+                let source = self.node_id(user, mention.source);
+                let arrow = source.map(|other| Arrow { other, kind: mention.kind, line: mention.line });
+                steps.extend(arrow.map(|arrow| Step::new(id, arrow, UNDECIDED, None)));
+            }
+        }
+        steps
     }
 
     pub fn has_possible_users(self, id: NodeId) -> bool {
         let node = self.index.node(id);
-        let Some(name) = name_in_doubt(node) else { return false };
-        self.index.graph().holders_of_undecided(name).any(|file| self.system(file) == self.system(node.file))
+        let Some((name, symbol)) = name_in_doubt(node).map(Name::of).zip(node.symbol) else { return false };
+        let candidate = Candidate::new(self, node.file, symbol);
+        let mut users = self.index.files_in_doubt_of(name);
+        users.any(|user| user.undecided_named(name).any(|mention| candidate.is_in_reach(user, mention)))
     }
 
     pub fn dependencies(self, node: NodeId) -> Vec<Step> {

@@ -1,10 +1,14 @@
 //! Every use of a symbol's name is one of three things: a proven reference, a possible one, or ruled out.
 
 use naksh_index::{File, Role, is_override};
-use naksh_model::{FileId, LinkKind, Name, Symbol, SymbolKey, SymbolKind, SymbolRef};
+use naksh_model::{
+    FileId, Flags, LinkKind, Name, Symbol, SymbolKey, SymbolKind, SymbolRef, Undecided, Visibility, accessors_of,
+    properties_of,
+};
 use rustc_hash::FxHashSet;
 
 use crate::Analysis;
+use crate::candidates::Candidate;
 
 pub struct Site<'a> {
     pub file: &'a File,
@@ -74,21 +78,59 @@ impl<'a> Analysis<'a> {
         sorted(own.chain(constructions).map(site).collect())
     }
 
-    /// The uses of the name that could not be decided.
+    /// The uses of the name that could not be decided, and that may mean the symbol.
     pub fn undecided_uses(self, file: &File, symbol: &Symbol) -> Vec<Site<'a>> {
-        let class = (symbol.kind == SymbolKind::Constructor).then(|| symbol.container().rsplit('.').next()).flatten();
+        let candidate = Candidate::new(self, file, symbol);
+        self.undecided_uses_where(file, symbol, |user, mention| candidate.may_be_meant(user, mention))
+    }
+
+    /// The same whatever their arguments, for a symbol whose parameters may have changed.
+    pub fn undecided_uses_in_reach(self, file: &File, symbol: &Symbol) -> Vec<Site<'a>> {
+        let candidate = Candidate::new(self, file, symbol);
+        self.undecided_uses_where(file, symbol, |user, mention| candidate.is_in_reach(user, mention))
+    }
+
+    fn undecided_uses_where(
+        self,
+        file: &File,
+        symbol: &Symbol,
+        counts: impl Fn(&File, &Undecided) -> bool,
+    ) -> Vec<Site<'a>> {
+        let mut sites = self.sites_in_doubt(symbol.name(), &counts);
+        if let Some(class) = symbol.container().rsplit('.').next().filter(|_| symbol.kind == SymbolKind::Constructor) {
+            sites.extend(self.sites_in_doubt(class, |user, it| it.kind == LinkKind::Call && counts(user, it)));
+        }
+        sites.extend(self.undecided_in_other_languages(file, symbol));
+        sites.extend(self.hinted_uses(file, symbol));
+        sites
+    }
+
+    /// Those that spell a property as its accessor, or an accessor as its property.
+    pub(crate) fn undecided_in_other_languages(self, file: &File, symbol: &Symbol) -> Vec<Site<'a>> {
+        if !self.language(file).is_some_and(|language| language.conventions().has_accessors) {
+            return Vec::new();
+        }
+        let is_property = symbol.kind.is_data() || symbol.flags.contains(Flags::GETTER);
+        let mut names = if is_property { accessors_of(symbol.name()).into() } else { properties_of(symbol.name()) };
+        names.retain(|name| name != symbol.name() && symbol.visibility != Visibility::Private);
+        let counts = |user: &File, mention: &Undecided| {
+            self.system(user) == self.system(file)
+                && user.record.language() != file.record.language()
+                && (mention.kind == LinkKind::Call) == is_property
+                && self.language(user).is_some_and(|language| !language.dialect().counterparts.is_empty())
+        };
+        names.iter().flat_map(|name| self.sites_in_doubt(name, counts)).collect()
+    }
+
+    fn sites_in_doubt(self, name: &str, counts: impl Fn(&File, &Undecided) -> bool) -> Vec<Site<'a>> {
+        let name = Name::of(name);
         let mut sites = Vec::new();
-        for (name, calls_only) in std::iter::once((symbol.name(), false)).chain(class.map(|class| (class, true))) {
-            let name = Name::of(name);
-            for user in self.index.files_in_doubt_of(name).filter(|user| self.system(user) == self.system(file)) {
-                let uses = user.undecided_named(name).filter(|mention| !calls_only || mention.kind == LinkKind::Call);
-                sites.extend(uses.map(|mention| {
-                    let doubt = Some(mention.doubt.explanation().to_owned());
-                    Site { file: user, line: mention.line, kind: mention.kind, within: mention.source, doubt }
-                }));
+        for user in self.index.files_in_doubt_of(name) {
+            for mention in user.undecided_named(name).filter(|mention| counts(user, mention)) {
+                let doubt = Some(mention.doubt.explanation().to_owned());
+                sites.push(Site { file: user, line: mention.line, kind: mention.kind, within: mention.source, doubt });
             }
         }
-        sites.extend(self.hinted_uses(file, symbol));
         sites
     }
 
@@ -98,7 +140,8 @@ impl<'a> Analysis<'a> {
         let mut sites = Vec::new();
         for file in self.index.files_mentioning(name).filter(|file| Some(self.system(file)) == system) {
             for link in &file.links.proven {
-                if link.is_guess && link.spelled == name.key() && link.target != target {
+                let is_undecided = || file.undecided_named(name).any(|mention| mention.at == link.at);
+                if link.is_guess && link.spelled == name.key() && link.target != target && !is_undecided() {
                     let doubt = Some("a nearer definition fits too, and only the build can tell".to_owned());
                     sites.push(Site { file, line: link.line, kind: link.kind, within: link.source, doubt });
                 }
@@ -119,21 +162,38 @@ impl<'a> Analysis<'a> {
                 || overridden.contains(&other)
                 || other.file == file.id && file.record.outline.get(other.key).is_some_and(constructs_it)
         };
-        self.index.files_mentioning(name).map(|user| user.links.ruled_out(name, is_meant)).sum()
+        let candidate = Candidate::new(self, file, symbol);
+        let count = |user: &File| {
+            let cannot_be = user.undecided_named(name).filter(|mention| !candidate.may_be_meant(user, mention));
+            user.links.ruled_out(name, is_meant) + cannot_be.count()
+        };
+        self.index.files_mentioning(name).map(count).sum()
     }
 
     /// The uses of the methods that `method` overrides, which may run it.
     pub fn dispatched_uses(self, method: SymbolRef) -> Vec<Site<'a>> {
         let mut sites = Vec::new();
+        let Some((file, symbol)) = self.index.symbol(method) else { return sites };
+        let candidate = Candidate::new(self, file, symbol);
         for (file, base) in self.overridden(method).into_iter().filter_map(|base| self.index.symbol(base)) {
             let doubt = Some(format!("it uses {}, which this overrides", base.path()));
-            sites.extend(self.proven_uses(file, base).into_iter().map(|site| Site { doubt: doubt.clone(), ..site }));
+            for (user, link) in self.index.links_to(file.reference(base.key)) {
+                if link.line > 0 && candidate.may_be_run_by(user, link) {
+                    sites.push(Site {
+                        file: user,
+                        line: link.line,
+                        kind: link.kind,
+                        within: link.source,
+                        doubt: doubt.clone(),
+                    });
+                }
+            }
         }
-        sites
+        sorted(sites)
     }
 
     /// The methods that `method` overrides or implements, at any remove.
-    fn overridden(self, method: SymbolRef) -> Vec<SymbolRef> {
+    pub(crate) fn overridden(self, method: SymbolRef) -> Vec<SymbolRef> {
         let mut found = vec![method];
         for next in 0.. {
             let Some((current, file)) =

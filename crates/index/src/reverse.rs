@@ -24,14 +24,26 @@ pub(crate) enum By {
     Doubt,
     /// The names in its strings, templates or unparsed text.
     Hint,
+    /// The modules that it uses as values, or offers as its own.
+    Loose,
     Stem,
     /// The macros that it offers, and those that it asked for.
     Macro,
     Mark,
 }
 
-const ALL: [By; 9] =
-    [By::Definition, By::Target, By::Dependency, By::Mention, By::Doubt, By::Hint, By::Stem, By::Macro, By::Mark];
+const ALL: [By; 10] = [
+    By::Definition,
+    By::Target,
+    By::Dependency,
+    By::Mention,
+    By::Doubt,
+    By::Hint,
+    By::Loose,
+    By::Stem,
+    By::Macro,
+    By::Mark,
+];
 
 /// The kinds of file that are few, and are asked for together.
 #[derive(Clone, Copy)]
@@ -69,6 +81,9 @@ impl By {
             By::Mention => file.links.mentions.iter().map(|mentions| mentions.name).collect(),
             By::Doubt => file.links.undecided.iter().map(|mention| mention.name.key()).collect(),
             By::Hint => file.record.hints.names().collect(),
+            By::Loose => {
+                file.links.loose.handed.iter().chain(&file.links.loose.offered).map(|&id| file_key(id)).collect()
+            }
             By::Stem => vec![Name::of(file.stem()).key()],
             By::Macro => crate::macros::keys(&file.record),
             By::Mark => {

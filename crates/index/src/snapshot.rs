@@ -313,6 +313,11 @@ impl Snapshot {
         self.files_by(By::Doubt, name.key())
     }
 
+    /// The files that use the module of `id` as a value, or offer its names as their own.
+    pub fn files_holding_module(&self, id: FileId) -> impl Iterator<Item = &File> {
+        self.holders(By::Loose, file_key(id)).iter().filter_map(|&id| self.file(id))
+    }
+
     /// The other files that have a link into `id`.
     pub fn dependents(&self, id: FileId) -> impl Iterator<Item = &File> {
         self.files_by(By::Dependency, file_key(id))

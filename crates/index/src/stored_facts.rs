@@ -65,8 +65,8 @@ impl Library for StoredFacts<'_> {
     }
 
     fn prelude(&self, language: usize) -> Facts {
-        let language = &self.catalog.languages()[language];
-        language.prelude().unwrap_or_else(|error| {
+        self.catalog.prelude(language).unwrap_or_else(|error| {
+            let language = &self.catalog.languages()[language];
             tracing::error!(language = language.name, %error, "a standard library could not be read");
             Facts::default()
         })

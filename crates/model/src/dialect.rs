@@ -72,6 +72,8 @@ pub struct Dialect {
     pub dynamic_names: bool,
     /// A function with no declared result has the type of what it returns.
     pub infers_results: bool,
+    /// Code need not declare its types, so doc comments and callers are asked for them.
+    pub untyped: bool,
     /// `obj.name` runs a method, with or without parentheses.
     pub reads_call: bool,
     /// The keywords of a call are one positional hash, if the function has no keyword parameters.
@@ -92,5 +94,7 @@ pub struct Dialect {
     pub inert_bases: Vec<String>,
     /// Each primitive type of the prelude, with the class that boxes it.
     pub boxes: Vec<[String; 2]>,
+    /// For a type in the prelude of another language of the family, its name in this one's.
+    pub counterparts: std::collections::BTreeMap<String, String>,
     pub library: crate::StandardLibrary,
 }

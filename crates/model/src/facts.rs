@@ -267,6 +267,8 @@ pub struct Facts {
     pub attributes: Vec<Attribute>,
     /// The module that each definition with [`Visibility::NamedModule`] names.
     pub visible_in: Vec<(DefId, ExprId)>,
+    /// The types that doc comments give variables, parameters and results. In the order of their definitions.
+    pub documented: Vec<(DefId, ExprId)>,
     /// The name that the file gives its own package, in languages where the folder does not decide it.
     pub package: Option<NameId>,
     pub templating: Option<Box<crate::Templating>>,
@@ -337,6 +339,11 @@ impl Facts {
         &rest[..rest.partition_point(|attribute| attribute.def == def)]
     }
 
+    pub fn documented_type(&self, def: DefId) -> Option<ExprId> {
+        let place = self.documented.binary_search_by_key(&def, |(own, _)| *own).ok()?;
+        Some(self.documented[place].1)
+    }
+
     /// The text of a string literal, if it is known.
     pub fn string(&self, expr: ExprId) -> Option<&str> {
         match self[expr] {
@@ -356,7 +363,7 @@ impl Facts {
                 Expr::Name { name, .. } | Expr::Member { name, .. } | Expr::Builtin(name) => {
                     return Some(self.names.text(name));
                 }
-                Expr::Apply { base, .. } | Expr::Index { base, .. } => expr = base,
+                Expr::Apply { base, .. } | Expr::Index { base, .. } | Expr::Optional(base) => expr = base,
                 _ => return None,
             }
         }

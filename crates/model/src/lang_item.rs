@@ -38,10 +38,16 @@ pub enum LangItem {
     Globals,
     /// A member that nothing has. Asking for it puts a value to a use, which one that is still pending does not bear.
     Used,
+    /// The member that has the type of the lambda which a value of this type is written as.
+    Quoted,
+    /// A hidden variable of a function, which holds what the function passes to its block.
+    Yielded,
+    /// The file loads modules by names that it computes, or that we do not follow.
+    Loads,
 }
 
 impl LangItem {
-    pub const ALL: [LangItem; 17] = {
+    pub const ALL: [LangItem; 20] = {
         use LangItem::*;
         [
             Item,
@@ -61,6 +67,9 @@ impl LangItem {
             Probed,
             Globals,
             Used,
+            Quoted,
+            Yielded,
+            Loads,
         ]
     };
 
@@ -83,6 +92,9 @@ impl LangItem {
             LangItem::Probed => "__probed",
             LangItem::Globals => "__globals",
             LangItem::Used => "__used",
+            LangItem::Quoted => "__quoted",
+            LangItem::Yielded => "__yielded",
+            LangItem::Loads => "__loads",
         }
     }
 

@@ -21,6 +21,7 @@ mod name;
 mod postings;
 mod shared_vec;
 mod span;
+mod spelling;
 mod symbol;
 pub mod template;
 
@@ -42,13 +43,14 @@ pub use http::{ANY_METHOD, DeclaredRoute, HTTP_METHODS, Http, Mount, MountKind, 
 pub use keyed_files::KeyedFiles;
 pub use lang_item::LangItem;
 pub use library::{StandardLibrary, Words};
-pub use links::{Doubt, External, Link, LinkKind, Links, Mentions, Outcome, Undecided};
+pub use links::{Clues, Doubt, External, Link, LinkKind, Links, LooseModules, Mentions, Outcome, Undecided};
 pub use lookup::Lookup;
 pub use modifiers::{Flags, Passing, Visibility};
 pub use name::{Key, Name, NameId, Names, is_word};
 pub use postings::Postings;
 pub use shared_vec::SharedVec;
 pub use span::Span;
+pub use spelling::{accessors_of, properties_of};
 pub use symbol::{
     FileId, Outline, Symbol, SymbolKey, SymbolKind, SymbolRef, SyntaxError, TestBlock, TestRole, Wording,
 };

@@ -47,6 +47,8 @@ pub struct StandardLibrary {
     pub unrelated: Words,
     /// The names that are in scope with no import.
     pub implicit: Words,
+    /// Members that many of its types have, and that an extension is therefore never guessed to be.
+    pub common_members: Words,
     /// The first parts of its namespaces. Those add no extensions to a program's own types.
     pub roots: Words,
     /// The types that a value may be wrapped in, where the rules read it as what it holds.

@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Fault, Key, Name, Span, SymbolKey, SymbolRef};
+use crate::{Fault, FileId, Key, Name, Span, SymbolKey, SymbolRef};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -35,7 +35,7 @@ pub struct Link {
     pub length: u16,
     /// The name as written, which an import may have changed.
     pub spelled: Key,
-    /// Its use is [`Outcome::Guessed`].
+    /// Its use is [`Outcome::Guessed`], or inferred and still in doubt.
     pub is_guess: bool,
 }
 
@@ -45,6 +45,9 @@ pub enum Outcome {
     Resolved,
     /// Only the build can say for sure, and this is the nearest or the only fitting symbol.
     Guessed,
+    /// It means a symbol by evidence on which no fault may rest: a doc comment, a derived type, or callers. If the use
+    /// is undecided as well, its links are guesses.
+    Inferred,
     /// A variable, a parameter, a namespace: something of the workspace that is no symbol.
     Local,
     /// A part of the standard library that the prelude declares.
@@ -106,6 +109,27 @@ pub struct Undecided {
     pub at: u32,
     pub length: u16,
     pub doubt: Doubt,
+    pub clues: Clues,
+}
+
+/// What is known of an undecided use besides its name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Clues {
+    /// It is written after a value other than `this`, and not after a name that we could not follow.
+    pub is_on_object: bool,
+    /// For a call, how many arguments it gives, if each stands by itself in its place.
+    pub arguments: Option<u8>,
+}
+
+/// How a file lets modules go where no lookup can follow them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct LooseModules {
+    /// Those that it uses as values.
+    pub handed: Vec<FileId>,
+    /// Those whose names can be reached through its own module.
+    pub offered: Vec<FileId>,
+    /// It loads modules by names that we cannot follow.
+    pub loads_any: bool,
 }
 
 /// A use of a name from a standard module or a declared dependency.
@@ -135,6 +159,12 @@ pub struct Links {
     pub proven: Vec<Link>,
     /// A use that is missing is here too, since it may have meant a symbol of that name.
     pub undecided: Vec<Undecided>,
+    /// For each call that is undecided among overloads, by its first byte, those that are left.
+    pub rivals: Vec<(u32, SymbolRef)>,
+    /// For each call of an inherited method, by its first byte, the name of the class of its receiver. `None` for a
+    /// call through `super`, which runs no override.
+    pub receivers: Vec<(u32, Option<Key>)>,
+    pub loose: LooseModules,
     pub external: Vec<External>,
     pub packages: Vec<Box<str>>,
     pub faults: Vec<Fault>,

@@ -26,18 +26,47 @@ pub(crate) struct Digester<'a> {
     met: Vec<u32>,
     count: u32,
     walk_start: u32,
+    /// What the key of a top-level definition covers is hashed by its name alone.
+    is_shallow: bool,
 }
 
 impl<'a> Digester<'a> {
     pub fn new(facts: &'a Facts, dialect: &'a Dialect) -> Self {
         let met = vec![0; facts.defs.len() + facts.exprs.len()];
-        Digester { facts, dialect, hasher: FxHasher::default(), pending: Vec::new(), met, count: 1, walk_start: 1 }
+        Digester {
+            facts,
+            dialect,
+            hasher: FxHasher::default(),
+            pending: Vec::new(),
+            met,
+            count: 1,
+            walk_start: 1,
+            is_shallow: false,
+        }
     }
 
     pub fn def(&mut self, def: DefId) -> u32 {
         self.pending.push(Part::Def(def));
         self.place(self.facts[def].scope);
         self.finish()
+    }
+
+    /// Whoever reads the calls must also look up the top-level definitions around them.
+    pub fn calls(&mut self, calls: impl Iterator<Item = ExprId>) -> u32 {
+        self.pending.extend(calls.map(Part::Expr));
+        self.is_shallow = true;
+        let digest = self.finish();
+        self.is_shallow = false;
+        digest
+    }
+
+    /// Whether it is a top-level definition, or a member of types that lead up to one.
+    fn is_keyed(&self, id: DefId) -> bool {
+        let facts = self.facts;
+        let mut around = std::iter::successors(Some(id), |&inner| {
+            facts.container(inner).filter(|&holder| facts[holder].kind.has_members())
+        });
+        around.any(|def| facts.is_top(facts[def].scope) && facts[def].name.is_some())
     }
 
     pub fn globs(&mut self) -> u32 {
@@ -118,6 +147,9 @@ impl<'a> Digester<'a> {
         for owner in facts.scope_chain(scope).filter_map(|scope| facts[scope].owner).take(MAX_NAMESPACES + 1) {
             match facts[owner].kind {
                 DefKind::Module => self.name(facts[owner].name),
+                _ if self.is_shallow && facts[owner].symbol.is_some() && self.is_keyed(owner) => {
+                    return self.add(facts[owner].symbol);
+                }
                 _ => return self.pending.push(Part::Def(owner)),
             }
         }
@@ -132,10 +164,16 @@ impl<'a> Digester<'a> {
         self.name(def.name);
         self.name(def.label);
         self.exprs(def.value.as_slice());
+        self.exprs(facts.documented_type(id).as_slice());
         for attribute in facts.attributes_of(id) {
             self.name(Some(attribute.name));
             self.exprs(attribute.callee.as_slice());
             self.exprs(&facts[attribute.args]);
+            // A string may give the definition another name.
+            for &arg in &facts[attribute.args] {
+                let value = if let Expr::Labelled { value, .. } = facts[arg] { value } else { arg };
+                self.add(facts.string(value));
+            }
         }
         if !facts.is_top(def.scope) {
             self.place(def.scope);

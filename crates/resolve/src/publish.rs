@@ -1,6 +1,6 @@
 //! The keys through which other files find a file's definitions.
 
-use naksh_model::{DefId, DefKind, Dialect, Expr, Facts, Flags, Framework, Key, LinkKind, Name, ScopeId};
+use naksh_model::{DefId, DefKind, Dialect, Expr, Facts, Flags, Framework, Key, LinkKind, Name, ScopeId, Use};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -11,6 +11,14 @@ use crate::{families, paths};
 
 /// The digest of a key that says only that something is there.
 pub(crate) const EXISTS: u32 = 0;
+
+/// A key whose digest is even, and not [`EXISTS`], is read only while at most this many files publish it.
+pub(crate) const FEW_FILES: usize = 12;
+
+/// Whether no lookup reads what a file publishes with `digest`, under a key that `publishers` files have.
+pub(crate) fn is_crowded_out(digest: u32, publishers: usize) -> bool {
+    digest != EXISTS && digest.is_multiple_of(2) && publishers > FEW_FILES + 1
+}
 
 /// What lies in more namespaces than this is seen from its own file only.
 pub(crate) const MAX_NAMESPACES: usize = 64;
@@ -82,6 +90,10 @@ pub(crate) enum Table {
     ForTemplates,
     /// By file: all of its code, for the few that read the body of a function.
     Bodies,
+    /// The names that types and shared namespaces declare, in families that have an untyped language.
+    Member,
+    /// The calls that a file makes, by the name that they spell.
+    Called,
 }
 
 impl Table {
@@ -171,8 +183,37 @@ impl Publication<'_> {
             self.add_assigned_members();
         }
         self.add_templating();
+        if dialect.untyped || family.rules().modules_are_values {
+            self.add_member_names();
+        }
+        if dialect.untyped {
+            self.add_calls();
+        }
         family.publish(self);
         bound::publish_signs(frameworks, self);
+    }
+
+    fn add_member_names(&mut self) {
+        let facts = self.facts;
+        let shares_top = families::of(self.dialect).rules().shares_root_namespace;
+        for id in facts.def_ids() {
+            let is_member = facts.container(id).map_or(shares_top, |holder| facts[holder].kind.has_members());
+            let is_named = facts[id].symbol.is_some() || facts[id].flags.contains(Flags::OPEN);
+            if let Some(name) = facts.name_of(id).filter(|_| is_member && is_named) {
+                self.add(Table::Member.entry_in(self.dialect, name), EXISTS);
+            }
+        }
+    }
+
+    fn add_calls(&mut self) {
+        let facts = self.facts;
+        let has_arguments = |mention: &&Use| matches!(facts[mention.expr], Expr::Call { args, .. } if args.len > 0);
+        let mut calls: Vec<&Use> = facts.uses.iter().filter(has_arguments).collect();
+        calls.sort_by_key(|mention| mention.name);
+        for named in calls.chunk_by(|one, other| one.name == other.name) {
+            let digest = self.digester.calls(named.iter().map(|mention| mention.expr));
+            self.add(Table::Called.entry_in(self.dialect, facts.names.name(named[0].name)), (digest << 2) | 2);
+        }
     }
 
     fn add_assigned_members(&mut self) {
@@ -234,7 +275,7 @@ pub(crate) fn entries(path: &str, facts: &Facts, dialect: &Dialect, frameworks: 
     let family = families::of(dialect);
     let declares_globals = family.declares_globals(facts);
     let mut entries = Vec::new();
-    family.add_entries(path, facts, &mut entries);
+    family.add_entries(path, facts, dialect, &mut entries);
     bound::add_entries(frameworks, path, facts, dialect, &mut entries);
     if family.rules().members_come_from_anywhere {
         add_derived(facts, dialect, &mut entries);

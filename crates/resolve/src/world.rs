@@ -243,13 +243,15 @@ impl World {
 
     fn republish(&mut self, file: FileId, old: &Published, new: &Published, changed: &mut FxHashSet<Key>) {
         for &(key, digest) in old.0.iter().filter(|(key, _)| new.digest(*key).is_none()) {
+            let is_unread = publish::is_crowded_out(digest, self.publishers.get(key).len());
             self.publishers.remove(key, file);
-            if self.publishers.get(key).is_empty() || digest != publish::EXISTS {
+            if self.publishers.get(key).is_empty() || digest != publish::EXISTS && !is_unread {
                 changed.insert(key);
             }
         }
         for &(key, digest) in new.0.iter().filter(|(key, digest)| old.digest(*key) != Some(*digest)) {
-            if digest != publish::EXISTS || self.publishers.get(key).is_empty() {
+            let is_unread = publish::is_crowded_out(digest, self.publishers.get(key).len());
+            if digest != publish::EXISTS && !is_unread || self.publishers.get(key).is_empty() {
                 changed.insert(key);
             }
             if old.digest(key).is_none() {

@@ -102,6 +102,13 @@ impl Catalog {
         &self.languages
     }
 
+    /// The facts of a language's prelude, read as the language in whose folder it lies.
+    pub fn prelude(&self, language: usize) -> Result<naksh_model::Facts, crate::ParseError> {
+        let own = &self.languages()[language];
+        let folder = own.spec.prelude.as_deref().and_then(|path| self.position(path.split('/').next()?));
+        folder.map_or(own, |writer| &self.languages()[writer]).prelude()
+    }
+
     pub fn position(&self, name: &str) -> Option<usize> {
         self.languages.iter().position(|language| language.name == name)
     }
@@ -158,6 +165,13 @@ fn settings(name: &str) -> Result<toml::Table, String> {
     for own_only in ["extensions", "file_names", "interpreters", "claims"] {
         merged.remove(own_only);
     }
-    merged.extend(own);
+    for (key, value) in own {
+        match (merged.get_mut(&key), value) {
+            (Some(toml::Value::Table(inherited)), toml::Value::Table(more)) if key == "dialect" => {
+                inherited.extend(more)
+            }
+            (_, value) => drop(merged.insert(key, value)),
+        }
+    }
     Ok(merged)
 }

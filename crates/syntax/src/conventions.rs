@@ -36,6 +36,17 @@ pub struct Conventions {
     pub has_shorthand: bool,
     /// A receiver of unknown type may be a module or a package, and so lead to a top-level name.
     pub receivers_reach_top_level: bool,
+    /// A top-level name is a member of its module, which is an object that code may pass around.
+    pub modules_are_values: bool,
+    /// A call that lacks an argument is an error.
+    pub refuses_too_few_arguments: bool,
+    pub refuses_too_many_arguments: bool,
+    /// Nothing gets around `private` but reflection.
+    pub enforces_private: bool,
+    /// A static member is never used through an instance.
+    pub statics_need_type: bool,
+    /// What the name of a class ends in that is left out where it is used as an attribute.
+    pub attribute_suffix: Option<String>,
     /// An object fits every type whose keys it has.
     pub has_structural_shapes: bool,
     /// The grammar takes all sound code, so what it does not take is an error.

@@ -129,6 +129,9 @@ impl Draft {
         }
         crate::builds::flag_unusual(&mut self);
         self.facts.build_tables();
+        if let Some(style) = spec.doc_types.as_ref().filter(|_| spec.dialect.untyped) {
+            crate::documented::read(&mut self, text, style);
+        }
         crate::visibility::settle(&mut self.facts, &spec.conventions);
         crate::keys::reveal(&mut self.facts);
         if spec.conventions.has_structural_shapes {

@@ -55,6 +55,7 @@ pub(crate) struct Spec {
     pub waiver: Option<String>,
     pub dialect: Dialect,
     pub conventions: Conventions,
+    pub doc_types: Option<crate::documented::DocTypes>,
     pub tests: Testing,
 }
 

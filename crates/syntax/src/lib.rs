@@ -5,6 +5,7 @@ mod catalog;
 mod conventions;
 pub mod data;
 mod details;
+mod documented;
 mod draft;
 pub mod environment;
 mod errors;

@@ -137,6 +137,7 @@ impl Comparison<'_> {
         let was_assigned =
             self.symbol(&self.before, target).is_some_and(|old| old.flags.contains(naksh_model::Flags::ASSIGNED));
         let is_certain = match now.outcome {
+            _ if was.outcome == Outcome::Inferred => (is_gone || is_hidden).then_some(false),
             // What was hidden still stands in the way of the library's method of that name.
             Outcome::Local | Outcome::Standard => (is_hidden && now.is_member).then_some(true),
             Outcome::Undecided(Doubt::UnknownReceiver) => (is_gone || is_hidden).then_some(false),

@@ -54,7 +54,7 @@ impl Comparison<'_> {
                 }
             }
             let Some((file, symbol)) = self.view.index.symbol(target) else { continue };
-            for site in self.view.undecided_uses(file, symbol) {
+            for site in self.view.undecided_uses_in_reach(file, symbol) {
                 if !self.changed.contains(&site.file.id) {
                     let brief = format!("this may mean {}", symbol.name());
                     let reason = format!("if this means it, {}", reason.reason);

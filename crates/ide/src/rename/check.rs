@@ -97,7 +97,9 @@ fn mismatches(view: Analysis, sandbox: &mut Sandbox, family: &Family, plan: &Pla
                 let is_alike = places(view, &Drafts::default(), &old.targets) == places(view, &drafts, &new.targets)
                     && is_unlinked(old) == is_unlinked(new)
                     && old.is_local == new.is_local;
-                keeps_key || is_guess || is_alike && (old.is_misfit || !new.is_misfit)
+                // Which callers are asked for a type depends on how common a name is.
+                let is_inferred = old.is_guess() || new.is_guess() && is_unlinked(old);
+                keeps_key || is_guess || is_inferred || is_alike && (old.is_misfit || !new.is_misfit)
             };
             // The two sides of a shorthand stand at one byte, in either order.
             let twins = (index.saturating_sub(1)..=index + 1)

@@ -11,6 +11,7 @@ mod members;
 mod moving;
 mod occurrences;
 mod plan;
+mod respelled;
 mod rewrite;
 mod shapes;
 mod templates;

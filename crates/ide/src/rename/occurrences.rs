@@ -9,7 +9,7 @@ use naksh_syntax::{Lines, Surroundings};
 use super::family::Family;
 use super::plan::{Confidence, Edit, FilePlan, Plan};
 use super::verdict::{Code, Verdict};
-use super::{Obstacle, Possible, Refusal, Request, bound, templates};
+use super::{Obstacle, Possible, Refusal, Request, bound, respelled, templates};
 use crate::{Analysis, Site};
 
 fn occurrences<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = usize> {
@@ -74,6 +74,7 @@ impl<'a> Plan<'a> {
                     facts: &code.parsed.facts,
                 };
                 decided = plan.carry_bound(&setting, &mut edits)?;
+                respelled::carry(&setting, &plan, &mut edits);
             }
             let is_history = code.as_ref().is_some_and(|code| code.trace.standing.is_history);
             for at in occurrences(&text, old) {
@@ -139,6 +140,7 @@ impl<'a> Plan<'a> {
             return Err(Refusal { reason: reason.into(), obstacles: unwritable });
         }
         plan.doubts.extend(unwritable);
+        plan.doubts.extend(respelled::doubts(view, &members));
         Ok(plan)
     }
 }

@@ -9,6 +9,7 @@ use super::family::Family;
 use super::plan::Plan;
 use super::{Obstacle, Refusal, shapes};
 use crate::Analysis;
+use crate::candidates::Candidate;
 
 pub enum Verdict {
     Replace(String),
@@ -90,6 +91,9 @@ impl<'a> Plan<'a> {
         let has_other_side =
             |is_member: bool| uses.iter().any(|mention| mention.is_member != is_member && !is_ours(mention));
         Ok(match uses.iter().copied().find(is_ours) {
+            Some(ours) if ours.is_guess() && self.may_have_namesake(view, code.file, family) => {
+                Verdict::Doubt("it is only guessed to mean this".into())
+            }
             Some(ours)
                 if is_shorthand
                     && !ours.is_member
@@ -112,6 +116,13 @@ impl<'a> Plan<'a> {
             }
             None => self.judge_other(view, code, members, at, &uses, &defs),
         })
+    }
+
+    /// In typed code a guess is made only where a library may have the name.
+    fn may_have_namesake(&self, view: Analysis, user: &File, family: &Family) -> bool {
+        let namesakes = view.index.symbols_named(self.old);
+        !view.language(user).is_some_and(|language| language.dialect().untyped)
+            || namesakes.iter().any(|(file, symbol)| !family.members.contains(&file.reference(symbol.key)))
     }
 
     /// A C++ destructor, or a use of the parameter that declares the field.
@@ -171,7 +182,13 @@ impl<'a> Plan<'a> {
                     || has(|conventions| conventions.receivers_reach_top_level)
                     || !mention.is_member)
         };
-        let doubt = uses.iter().find_map(|mention| mention.doubt.filter(|&doubt| can_mean(mention, doubt)));
+        let is_ruled_out = |mention: &Traced| {
+            let stored = code.file.undecided_named(mention.name).find(|stored| stored.at == mention.at);
+            let mut candidates = members.iter().filter_map(|it| Some(Candidate::new(view, it.file, it.symbol?)));
+            stored.is_some_and(|stored| !candidates.any(|member| member.may_be_meant(code.file, stored)))
+        };
+        let mut open = uses.iter().filter(|mention| !is_ruled_out(mention));
+        let doubt = open.find_map(|mention| mention.doubt.filter(|&doubt| can_mean(mention, doubt)));
         if let Some(doubt) = doubt {
             return Verdict::Doubt(doubt.explanation().into());
         }

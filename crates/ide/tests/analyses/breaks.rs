@@ -97,3 +97,19 @@ fn a_change_far_into_a_long_signature_counts() {
         "\n=== a.py\nfrom amounts import Few, Many\ndef f({parameters}last: «Few|Many» = 0): ...\n=== b.py\nimport a\na.f()  # => possible"
     ));
 }
+
+#[test]
+fn an_inferred_type_grounds_no_certain_break() {
+    check(
+        r#"
+=== oven.py
+class Oven:
+    def «heat|warm»(self): ...
+=== bake.py
+from oven import Oven
+def bake(oven):
+    oven.heat() # => possible
+bake(Oven())
+"#,
+    );
+}

@@ -1,6 +1,7 @@
 //! The analyses on tiny projects, with what they should find marked in place.
 
 mod breaks;
+mod references;
 mod rename;
 
 use std::collections::BTreeMap;

@@ -60,3 +60,27 @@ fn an_undecided_use_is_a_doubt() {
     let doubt = renamed("\n=== a.py\nclass A:\n    def old(self): ...\ndef f(x):\n    x.old()", "A.old");
     assert_eq!(doubt, Err("a.py:4 the receiver's type is unknown".into()));
 }
+
+#[test]
+fn a_name_that_its_language_spells_otherwise_follows() {
+    check(
+        r#"
+=== Member.kt
+class Member(var «nickname|fresh»: String)
+=== Door.java
+class Door {
+    void open(Member member) { member.«setNickname|setFresh»(member.«getNickname|getFresh»()); }
+}
+"#,
+        "Member.nickname",
+    );
+    check(
+        r#"
+=== Marks.cs
+class «AuditedAttribute|fresh» : System.Attribute {}
+=== Account.cs
+[«Audited|fresh»] class Account {}
+"#,
+        "AuditedAttribute",
+    );
+}

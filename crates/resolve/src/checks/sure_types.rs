@@ -3,7 +3,7 @@
 //! Inference makes do with likely types, which is right for links and too weak for a fault. Only what is written out is
 //! sure: a literal, a cast, a declared variable, a construction, and the declared result of a call that is sure.
 
-use naksh_model::{DefKind, Expr, ExprId, Flags, Space};
+use naksh_model::{DefKind, Expr, ExprId, Flags, ScopeId, Space};
 
 use crate::resolver::types::{DefRef, Hit, Ty, Type};
 use crate::resolver::{Resolver, Sense};
@@ -23,7 +23,8 @@ impl Resolver<'_> {
     fn find_is_type_sure(&mut self, expr: ExprId) -> bool {
         let facts = self.facts(self.home);
         match facts[expr] {
-            Expr::Literal { .. } | Expr::Instance(_) | Expr::This(_) | Expr::Super(_) => true,
+            Expr::This(scope) => !self.may_have_unseen_receiver(scope),
+            Expr::Literal { .. } | Expr::Instance(_) | Expr::Super(_) => true,
             Expr::Def(id) => facts[id].kind == DefKind::Object && self.class_rules().is_some(),
             Expr::Keyed { value, .. } | Expr::Await(value) => self.is_type_sure(value),
             Expr::Name { name, at, .. } => {
@@ -38,6 +39,14 @@ impl Resolver<'_> {
             Expr::Call { .. } => self.is_result_sure(expr),
             _ => false,
         }
+    }
+
+    /// Whether `scope` is in a lambda to which a library may give a `this` of its own.
+    fn may_have_unseen_receiver(&mut self, scope: ScopeId) -> bool {
+        let (file, facts) = (self.home, self.facts(self.home));
+        let mut owners = facts.scope_chain(scope).filter_map(|scope| facts[scope].owner);
+        self.dialect(file).smart_casts
+            && owners.find_map(|id| self.implicit_receiver(DefRef { file, id })) == Some(Ty::UNKNOWN)
     }
 
     /// The one definition that a name or a member stands for.
@@ -169,7 +178,7 @@ impl Resolver<'_> {
             && self.facts(at.file).attributes_of(at.id).is_empty()
     }
 
-    pub(super) fn is_library_exact(&self) -> bool {
+    pub fn is_library_exact(&self) -> bool {
         self.dialect(self.home).library.is_exact
     }
 

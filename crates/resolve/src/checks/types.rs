@@ -212,7 +212,7 @@ impl Resolver<'_> {
         is_nominal && lineage.outside.iter().all(|&name| self.outside_members(name).is_some())
     }
 
-    pub(super) fn scalar_group(&self, def: DefRef) -> Option<usize> {
+    pub fn scalar_group(&self, def: DefRef) -> Option<usize> {
         let groups = &self.dialect(def.file).library.scalars;
         groups.iter().position(|group| self.world.is_prelude(def.file) && group.has(self.spelling(def)))
     }

@@ -86,6 +86,9 @@ pub(crate) trait Family: Sync {
         qualified
     }
 
+    /// Adds the definitions that files find in a way of its own.
+    fn add_entries(&self, _path: &str, _facts: &Facts, _dialect: &Dialect, _entries: &mut Vec<(Name, DefId)>) {}
+
     /// Whether a top-level definition can be looked up through its file, and not only through its namespace.
     fn is_keyed_by_file(&self, _publication: &Publication, _def: DefId, _name: Name) -> bool {
         true
@@ -124,8 +127,8 @@ pub(crate) trait Family: Sync {
     }
 
     /// Whether code that we cannot read may declare a name that nothing binds.
-    fn may_bind_unseen(&self, _resolver: &mut Resolver, _file: FileId, _text: &str, _space: Space) -> bool {
-        false
+    fn may_bind_unseen(&self, resolver: &mut Resolver, file: FileId, _text: &str, _space: Space) -> bool {
+        resolver.dialect(file).dynamic_names
     }
 
     /// A member that a type of the workspace has, though no body of it or of its bases declares it.
@@ -147,9 +150,6 @@ pub(crate) trait Family: Sync {
     fn may_inherit_unseen(&self, _resolver: &mut Resolver, _owner: DefRef, _name: Name) -> bool {
         false
     }
-
-    /// Adds the definitions that files find in a way of its own.
-    fn add_entries(&self, _path: &str, _facts: &Facts, _entries: &mut Vec<(Name, naksh_model::DefId)>) {}
 
     /// What the build imports for a file that names it without an import.
     fn auto_import(&self, _resolver: &mut Resolver, _file: FileId, _text: &str, _space: Space) -> Meaning {
@@ -192,6 +192,16 @@ pub(crate) trait Family: Sync {
         true
     }
 
+    /// Whether a glob of `module` brings in `name`, if the module has it.
+    fn glob_takes(&self, _resolver: &mut Resolver, _module: &Module, _name: Name) -> bool {
+        true
+    }
+
+    /// What a name or a member means by a rule of the language, if that is not `found`, which lookup gives.
+    fn respell(&self, _resolver: &mut Resolver, _file: FileId, _expr: ExprId, _found: &Meaning) -> Option<Meaning> {
+        None
+    }
+
     /// Those of `declared`, the definitions of a name in a namespace, that `asker` sees. `None` if that is in doubt.
     fn visible_in_namespace(
         &self,
@@ -212,6 +222,23 @@ pub(crate) trait Family: Sync {
     /// The name under which an import binds a namespace, where the namespace itself chooses that.
     fn own_name_of(&self, _resolver: &mut Resolver, _namespace: Name) -> Option<Name> {
         None
+    }
+
+    // Calls
+
+    /// What a function gives that has neither a declared result nor a body.
+    fn implicit_result(&self, _resolver: &mut Resolver, _function: DefRef) -> Ty {
+        Ty::UNKNOWN
+    }
+
+    /// Whether null can be given as a `ty` that is not written as optional.
+    fn takes_null(&self, _resolver: &Resolver, _file: FileId, _ty: Ty) -> bool {
+        true
+    }
+
+    /// Whether a call by its name can run a method.
+    fn is_called_by_name(&self, _method: &Def) -> bool {
+        true
     }
 
     // Checks
@@ -260,8 +287,15 @@ pub(crate) trait Family: Sync {
     }
 
     /// The same for a call whose arguments `callee` does not take. `usual` is what the [`Rules`] alone give.
-    fn certainty_of_misfit(&self, _: &mut Resolver, _call: &Use, _callee: Hit, usual: Certainty) -> Option<Certainty> {
-        Some(usual)
+    fn certainty_of_misfit(
+        &self,
+        resolver: &mut Resolver,
+        call: &Use,
+        callee: Hit,
+        usual: Certainty,
+    ) -> Option<Certainty> {
+        let may_fit = self.rules().calls_pass_over_misfits && resolver.may_fit_after_all(call.expr, callee);
+        (!may_fit).then_some(usual)
     }
 
     /// Whether a call of a function or class gives what its declaration says, which a decorator may change.

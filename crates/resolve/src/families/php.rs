@@ -20,6 +20,7 @@ impl Family for Php {
             libraries_share_namespaces: true,
             must_implement: true,
             namespaces_apart: true,
+            containers_are_untyped: true,
             passing_is_exact: true,
             checks_annotations: true,
             members_come_from_anywhere: true,
@@ -66,7 +67,12 @@ impl Family for Php {
         let head = resolver.head_of(mention);
         let is_qualifier = match mention.kind {
             LinkKind::Import => {
-                facts.exprs.iter().any(|expr| matches!(*expr, Expr::Member { object, .. } if object == head))
+                let alias = facts.defs.iter().find(|def| def.value == Some(head)).and_then(|def| def.name);
+                let is_it = |object: ExprId| {
+                    object == head
+                        || matches!(facts[object], Expr::Name { name, space: Space::Any, .. } if Some(name) == alias)
+                };
+                facts.exprs.iter().any(|expr| matches!(*expr, Expr::Member { object, .. } if is_it(object)))
             }
             _ => matches!(facts[head], Expr::Member { space: Space::Any, .. }),
         };

@@ -1,14 +1,14 @@
 //! Ruby. Constants are global, whichever file is required.
 
-use naksh_model::{Certainty, DefKind, Expr, ExprId, FileId, Flags, LinkKind, Name, ScopeId, Use};
+use naksh_model::{Certainty, DefKind, Expr, ExprId, FileId, Flags, LinkKind, Name, ScopeId, Space, Use};
 
 use super::{Family, Rules};
 use crate::checks::{Lack, Mismatch};
 use crate::modules::Target;
 use crate::publish::{EXISTS, Publication, Table};
-use crate::resolver::Resolver;
 use crate::resolver::lineage::Lineage;
-use crate::resolver::types::{DefRef, Hit};
+use crate::resolver::types::{DefRef, Hit, Ty, Type};
+use crate::resolver::{Meaning, Resolver, Sense};
 
 /// The methods of `Object`, `Kernel`, `Module` and `Class`, and those that the standard library, Active Support and
 /// test frameworks give every object.
@@ -35,6 +35,8 @@ impl Family for Ruby {
             shares_root_namespace: true,
             libraries_share_namespaces: true,
             statics_apart: true,
+            static_side: Some("ClassMethods"),
+            containers_are_untyped: true,
             passing_is_exact: true,
             members_come_from_anywhere: true,
             ..Rules::PLAIN
@@ -54,6 +56,34 @@ impl Family for Ruby {
         for name in methods.chain(symbols) {
             publication.add(Table::Assigned.entry_in(publication.dialect, facts.names.name(name)), EXISTS);
         }
+    }
+
+    /// A constant that no file defines is a library's.
+    fn may_bind_unseen(&self, resolver: &mut Resolver, file: FileId, text: &str, _: Space) -> bool {
+        let is_standard = resolver.dialect(file).library.implicit.has(text);
+        !text.starts_with(char::is_uppercase) || !is_standard && resolver.is_member_name(file, Name::of(text))
+    }
+
+    /// The workspace may have opened the class of a literal.
+    fn respell(&self, resolver: &mut Resolver, file: FileId, expr: ExprId, found: &Meaning) -> Option<Meaning> {
+        let facts = resolver.facts(file);
+        let Expr::Member { object, name, space } = facts[expr] else { return None };
+        let receiver = resolver.value(file, object);
+        let Type::Instance { def, .. } = resolver.types[receiver] else { return None };
+        if matches!(found.first(), Some(Sense::Defs(_))) || !resolver.world.is_prelude(def.file) {
+            return None;
+        }
+        let opened = resolver.in_namespace_of(file, ScopeId::FILE, resolver.name_of(def)?, Space::Type);
+        let opened = resolver.type_of(&opened, &[]);
+        Some(resolver.own_member(opened, facts.names.name(name), space)).filter(|added| !added.is_empty())
+    }
+
+    /// What `attr_reader` makes gives the instance variable of its name.
+    fn implicit_result(&self, resolver: &mut Resolver, function: DefRef) -> Ty {
+        let def = resolver.def(function);
+        let Some(body) = def.body().filter(|_| def.flags.contains(Flags::FIELD)) else { return Ty::UNKNOWN };
+        let this = resolver.this(function.file, body);
+        resolver.member_type(this, Name::of(&format!("@{}", resolver.spelling(function))))
     }
 
     /// A bare word is a variable or a method of `self`.

@@ -30,6 +30,8 @@ pub(crate) struct Rules {
     pub modules_are_types: bool,
     /// An extension function is in scope wherever its namespace, or one inside that, is.
     pub extensions_come_by_namespace: bool,
+    /// A file's module is an object, which code may pass around.
+    pub modules_are_values: bool,
 
     // Types and members
     /// Types of one name in one scope are one type.
@@ -40,6 +42,8 @@ pub(crate) struct Rules {
     pub bare_structs_are_values: bool,
     /// A nested singleton holds the static side of its class.
     pub has_companions: bool,
+    /// The name of the module in a mixin whose methods the classes that take the mixin on have themselves.
+    pub static_side: Option<&'static str>,
     /// A library's type may pass on to what it holds the members that it lacks.
     pub has_smart_pointers: bool,
     /// The methods of an extension implement only the base that it names.
@@ -52,6 +56,12 @@ pub(crate) struct Rules {
     pub is_structural: bool,
     /// A library's type can be made to conform to a type of the workspace.
     pub conforms_retroactively: bool,
+    /// What one language of the family has as a property, another has as its accessors.
+    pub accessors_cross_languages: bool,
+    /// A value is taken apart into the parameters of its type.
+    pub unpacks_parameters: bool,
+    /// A library's container does not say what it holds.
+    pub containers_are_untyped: bool,
 
     // Calls
     /// A function may be declared in one place and defined in another, or in each arm of an `#if`.
@@ -62,6 +72,14 @@ pub(crate) struct Rules {
     pub passing_is_exact: bool,
     /// An overload that needs a variadic parameter is taken only if no other fits.
     pub variadics_come_last: bool,
+    /// A call passes over the functions that cannot take its arguments, to extensions and to the scopes around.
+    pub calls_pass_over_misfits: bool,
+    /// An inferred type parameter is the argument's own type, so no overload can fit closer.
+    pub generics_fit_exactly: bool,
+    /// A number that is written out takes whichever numeric type is called for.
+    pub numbers_adapt: bool,
+    /// A call of a library's capitalised name constructs that type.
+    pub capitals_construct: bool,
 
     // Checks
     /// Members, visibility and counts of arguments are resolved as the compiler does, so a failure is proof.
@@ -104,20 +122,29 @@ impl Rules {
         macros_apart: false,
         modules_are_types: false,
         extensions_come_by_namespace: false,
+        modules_are_values: false,
         declarations_merge: false,
         statics_apart: false,
         bare_structs_are_values: false,
         has_companions: false,
+        static_side: None,
         has_smart_pointers: false,
         extensions_implement_one_base: false,
         members_come_from_anywhere: false,
         lambdas_implement_interfaces: false,
         is_structural: false,
         conforms_retroactively: false,
+        accessors_cross_languages: false,
+        unpacks_parameters: false,
+        containers_are_untyped: false,
         has_prototypes: false,
         types_must_fit: false,
         passing_is_exact: false,
         variadics_come_last: false,
+        calls_pass_over_misfits: false,
+        generics_fit_exactly: false,
+        numbers_adapt: false,
+        capitals_construct: false,
         resolves_exactly: false,
         checks_types: false,
         must_implement: false,

@@ -73,7 +73,7 @@ impl Resolver<'_> {
             }
             _ if glob.flags.contains(Flags::SELF_NAMED) => Meaning::new(),
             Type::Module(Module::Shared(namespace)) => self.in_namespace(file, namespace, name, space),
-            Type::Module(module) if !seen.contains(&module) => {
+            Type::Module(module) if !seen.contains(&module) && family.glob_takes(self, &module, name) => {
                 seen.push(module.clone());
                 let is_written_as_path = matches!(self.facts(file)[glob.module], Expr::Module { .. });
                 let public_only = !is_written_as_path && !family.glob_takes_private(self, file, &module);

@@ -60,7 +60,11 @@ impl Resolver<'_> {
         let gathers_keywords = params.iter().all(|&param| self.def(param).passing != Passing::ByName)
             && self.dialect(function.def.file).gathers_keywords;
         let (mut matched, mut next) = (Params::new(), 0);
-        for (index, &arg) in call.args.iter().enumerate() {
+        // Another language passes the receiver of an extension as its first argument.
+        if self.def(function.def).receiver().is_some() && self.is_across_languages(call.file, function.def) {
+            matched.push(None);
+        }
+        for (index, &arg) in call.args.iter().enumerate().skip(matched.len()) {
             let label = match facts[arg] {
                 Expr::Spread => {
                     matched.resize(call.args.len(), None);
@@ -104,6 +108,6 @@ impl Resolver<'_> {
         let is_filled = |param: &DefRef| {
             flags(*param).intersects(Flags::OPTIONAL | Flags::VARIADIC) || matched.contains(&Some(*param))
         };
-        params.iter().all(is_filled).then_some(matched)
+        (matched.len() == call.args.len() && params.iter().all(is_filled)).then_some(matched)
     }
 }

@@ -13,7 +13,7 @@ use super::{Resolver, Sense, remember};
 pub struct Call<'w> {
     pub file: FileId,
     pub args: &'w [ExprId],
-    constructs: bool,
+    pub constructs: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -80,6 +80,12 @@ impl<'w> Resolver<'w> {
             senses = self.assigned_export(module).unwrap_or(senses);
         }
         senses = self.family(file).dispatch(self, file, head, call.args, senses);
+        if let [Sense::Defs(group)] = &senses[..]
+            && self.rules(file).calls_pass_over_misfits
+            && let Some(applicable) = self.applicable(call, head, group, &type_args)
+        {
+            senses[0] = Sense::Defs(applicable);
+        }
         if senses.is_empty() {
             senses.push(Sense::Doubt(Doubt::Unbound));
         }
@@ -106,7 +112,9 @@ impl<'w> Resolver<'w> {
         }
         let ty = self.group_value(&group);
         let mut through = Callees::default();
-        if self.is_accessor_of_field(group[0].def) {
+        let is_property =
+            self.is_across_languages(call.file, group[0].def) && !self.def(group[0].def).kind.has_members();
+        if is_property || self.is_accessor_of_field(group[0].def) {
             through.outcomes.push(Outcome::Gives(ty));
         } else {
             self.call_value(call, ty, type_args, &mut through);
@@ -296,8 +304,10 @@ impl<'w> Resolver<'w> {
 
     fn outside_result(&mut self, call: Call, callee: Outside) -> Ty {
         let dialect = self.dialect(call.file);
+        let rules = self.rules(call.file);
+        let capitals_construct = dialect.rebinding || rules.capitals_construct;
         let made = match callee {
-            Outside::Named { name, is_capitalised, .. } if call.constructs || is_capitalised && dialect.rebinding => {
+            Outside::Named { name, is_capitalised, .. } if call.constructs || is_capitalised && capitals_construct => {
                 Some(name)
             }
             _ if dialect.closed_libraries => None,
@@ -324,10 +334,14 @@ impl<'w> Resolver<'w> {
 
     fn find_result(&mut self, function: DefRef) -> Ty {
         const CONSIDERED: usize = 12;
+        if let Some(documented) = self.documented_type(function) {
+            return documented;
+        }
         let def = self.def(function);
         match (def.value, def.shape.as_ref().map_or(&[][..], |shape| &shape.results)) {
             (Some(declared), _) => self.ty(function.file, declared),
-            (None, results) if results.is_empty() || results.len() > CONSIDERED => Ty::UNKNOWN,
+            (None, []) => self.family(function.file).implicit_result(self, function),
+            (None, results) if results.len() > CONSIDERED => Ty::UNKNOWN,
             (None, results) => {
                 let types: Tys = results.iter().map(|&result| self.value(function.file, result)).collect();
                 self.types.union(types)

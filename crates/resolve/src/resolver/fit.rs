@@ -1,6 +1,6 @@
 //! Whether a value of one type can be given where another is wanted.
 
-use naksh_model::{DefKind, Flags, Name};
+use naksh_model::{DefKind, Flags, LangItem, Name};
 
 use super::Resolver;
 use super::types::{Outside, Ty, Type};
@@ -13,6 +13,8 @@ pub enum Fit {
     No,
 }
 
+/// The distance of a conversion that a type declares, or that only a literal has.
+pub const CONVERTED: u16 = 90;
 /// The distance to a type that takes anything. Whatever else may fit would be closer.
 const ANYTHING: u16 = 100;
 /// The distance that boxing or unboxing adds. It is tried only when nothing fits without it (JLS 15.12.2).
@@ -23,10 +25,45 @@ impl Resolver<'_> {
         if wanted == given && wanted != Ty::UNKNOWN {
             return Fit::Yes(0);
         }
-        self.deeper(|this| this.find_fit(wanted, given)).unwrap_or(Fit::Maybe)
+        match self.deeper(|this| this.find_fit(wanted, given)).unwrap_or(Fit::Maybe) {
+            Fit::No if self.is_converted(wanted, given) => Fit::Yes(CONVERTED),
+            fit => fit,
+        }
+    }
+
+    /// Whether one of the two types declares an implicit conversion between them.
+    fn is_converted(&mut self, wanted: Ty, given: Ty) -> bool {
+        for ty in [wanted, given] {
+            let Type::Instance { def: holder, .. } = self.types[ty] else { continue };
+            let Some(body) = self.def(holder).body() else { continue };
+            for id in self.facts(holder.file).defs_named(body, LangItem::Convert.name()) {
+                let conversion = holder.sibling(id);
+                let Some(&param) = self.def(conversion).params().first() else { continue };
+                let (takes, gives) = (self.def_value(holder.sibling(param)), self.result(conversion));
+                if self.is_same_erased(gives, wanted)
+                    && (takes == given || matches!(self.find_fit(takes, given), Fit::Yes(_)))
+                {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    /// A standard type of another language of the family, as the file being resolved knows it.
+    fn as_known_at_home(&mut self, ty: Ty) -> Ty {
+        let Type::Instance { def, .. } = self.types[ty] else { return ty };
+        if !self.world.is_prelude(def.file) || !self.is_across_languages(self.home, def) {
+            return ty;
+        }
+        match self.dialect(self.home).counterparts.get(self.spelling(def)) {
+            Some(own) => self.prelude_type(self.home, Some(own), &[]),
+            None => ty,
+        }
     }
 
     fn find_fit(&mut self, wanted: Ty, given: Ty) -> Fit {
+        let (wanted, given) = (self.as_known_at_home(wanted), self.as_known_at_home(given));
         if let Some(fit) = self.fit_through_box(wanted, given) {
             return fit;
         }
@@ -78,9 +115,9 @@ impl Resolver<'_> {
                     let (takes, given) = (self.parameters(signature).len(), self.def(lambda[0].def).params());
                     let is_implicit =
                         given.iter().any(|&id| self.def(lambda[0].def.sibling(id)).flags.contains(Flags::OPTIONAL));
-                    if takes == given.len() {
+                    if takes == given.len() || takes == 0 && is_implicit && given.len() == 1 {
                         Fit::Yes(0)
-                    } else if is_structural || is_implicit {
+                    } else if is_structural || is_implicit || lambda.len() > 1 {
                         Fit::Maybe
                     } else {
                         Fit::No
@@ -97,6 +134,13 @@ impl Resolver<'_> {
                 if may_conform || self.world.is_prelude(def.file) && !is_final { Fit::Maybe } else { Fit::No }
             }
             (Type::Instance { def, args, .. }, Type::Instance { def: own, .. }) => {
+                // Each prelude has only some of the bases that the other gives a type.
+                let is_translated = self.world.is_prelude(def.file)
+                    && self.is_across_languages(own.file, def)
+                    && self.scalar_group(def).is_none()
+                    && self.scalar_group(own).is_none()
+                    && self.boxed(wanted).or(self.boxed(given)).is_none()
+                    && ![def, own].iter().any(|&it| self.def(it).flags.contains(Flags::FINAL));
                 let lineage = self.lineage(given);
                 if let Some(ancestor) = lineage.ancestors.iter().find(|ancestor| self.is_same_type(ancestor.def, def)) {
                     let Type::Instance { args: given, .. } = self.types.get(ancestor.ty) else { return Fit::Maybe };
@@ -106,7 +150,8 @@ impl Resolver<'_> {
                 }
                 let (is_standard, is_final) =
                     (self.world.is_prelude(def.file), self.def(def).flags.contains(Flags::FINAL));
-                let is_open = lineage.has_unknown || is_standard && !is_final && !lineage.outside.is_empty();
+                let is_open =
+                    is_translated || lineage.has_unknown || is_standard && !is_final && !lineage.outside.is_empty();
                 let may_conform = is_structural
                     && !is_standard
                     && !self.world.is_prelude(own.file)

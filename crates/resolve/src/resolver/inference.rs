@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use naksh_model::{DefKind, Expr, ExprId, FileId, Flags, Name, Space};
+use naksh_model::{DefKind, Expr, ExprId, FileId, Flags, LangItem, Name, Space};
 
 use super::types::{Bindings, DefRef, Env, Group, Hit, Outside, Ty, Type};
 use super::values::Tys;
@@ -274,6 +274,10 @@ impl Resolver<'_> {
                     Some(Hit { env: body.env, is_bound: true, ..Hit::plain(body.def.sibling(only)) })
                 })
             }
+            Type::Instance { def, args, .. } if self.declared_by(def, LangItem::Quoted.name()).is_some() => {
+                let &quoted = args.first()?;
+                self.deeper(|this| this.signature(quoted))?
+            }
             Type::Instance { .. } => self.call_operator(ty, false).and_then(|group| group.first().copied()),
             _ => None,
         }
@@ -294,6 +298,9 @@ impl Resolver<'_> {
     pub fn parameter_from_context(&mut self, param: DefRef) -> Ty {
         let Some(function) = self.container(param) else { return Ty::UNKNOWN };
         let position = self.def(function).params().iter().position(|&id| id == param.id);
+        if let Some(yielded) = position.and_then(|position| self.yielded_to(function, position)) {
+            return yielded;
+        }
         let context = self.context(function);
         let Some((signature, position)) = self.signature(context).zip(position) else { return Ty::UNKNOWN };
         let Some(declared) = self.parameter_at(signature, position) else { return Ty::UNKNOWN };
@@ -303,6 +310,22 @@ impl Resolver<'_> {
             self.argument_type(declared)
         };
         self.substitute(ty, signature.env)
+    }
+
+    /// What the function to which `block` is given passes it at `position`, if it yields.
+    fn yielded_to(&mut self, block: DefRef, position: usize) -> Option<Ty> {
+        let context = self.def(block).shape.as_ref()?.context.filter(|_| self.dialect(block.file).reads_call)?;
+        let Expr::Expected { call, .. } = self.facts(block.file)[context] else { return None };
+        let callees = self.callees(block.file, call);
+        let taker = callees.functions().next().or_else(|| callees.made()?.1).filter(|_| callees.is_single())?;
+        let facts = self.facts(taker.def.file);
+        let mut passed = Tys::new();
+        for id in facts.defs_named(self.def(taker.def).body()?, LangItem::Yielded.name()) {
+            let Expr::Tuple(parts) = facts[facts[id].value?] else { return None };
+            let ty = self.value(taker.def.file, *facts[parts].get(position)?);
+            passed.push(self.substitute(ty, taker.env));
+        }
+        (!passed.is_empty()).then(|| self.types.union(passed))
     }
 
     /// The type of `this` in a function that declares one, or whose place does.

@@ -159,7 +159,11 @@ impl Resolver<'_> {
     fn declarations(&mut self, ty: Ty) -> Vec<Ancestor> {
         let Type::Instance { def, args, captured } = self.types.get(ty) else { return Vec::new() };
         let declare = |this: &mut Self, part: DefRef| {
-            let bindings = this.bind_generics(part, &args);
+            let mut bindings = this.bind_generics(part, &args);
+            // A star stands for the bound.
+            if this.dialect(part.file).smart_casts {
+                bindings.retain(|(generic, ty)| *ty != Ty::UNKNOWN || this.def(*generic).value.is_none());
+            }
             Ancestor { def: part, env: this.types.extend(captured, &bindings), ty, distance: 0 }
         };
         self.parts(def).iter().map(|&part| declare(self, part)).collect()

@@ -1,8 +1,8 @@
 //! Gives each use of the file its one outcome.
 
 use naksh_model::{
-    Certainty, Doubt, Expr, ExprId, External, Facts, Fault, FaultKind, Flags, Key, Link, LinkKind, Links, Mentions,
-    Outcome, Space, SymbolKey, SymbolRef, Undecided, Use,
+    Certainty, Clues, Doubt, Expr, ExprId, External, Facts, Fault, FaultKind, Flags, Key, Link, LinkKind, Links,
+    Mentions, Outcome, Space, SymbolKey, SymbolRef, Undecided, Use,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -47,13 +47,24 @@ fn gather(facts: &Facts, verdicts: Vec<Verdict>, of_labels: Vec<Verdict>) -> Lin
         let counts = mentions.entry(spelled).or_insert(Mentions { name: spelled, all: 0, elsewhere: 0 });
         counts.all += 1;
         counts.elsewhere += u32::from(verdict.targets.is_empty() && verdict.doubt.is_none());
-        let is_guess = verdict.outcome == Outcome::Guessed;
+        let is_guess =
+            verdict.outcome == Outcome::Guessed || verdict.outcome == Outcome::Inferred && verdict.doubt.is_some();
         for (index, &(target, kind)) in verdict.targets.iter().enumerate() {
             if verdict.targets[..index].iter().all(|(earlier, _)| *earlier != target) {
                 links.proven.push(Link { source, target, kind, line, at, length, spelled, is_guess });
             }
         }
-        links.undecided.extend(verdict.doubt.map(|doubt| Undecided { name, source, kind, line, at, length, doubt }));
+        let clues = Clues::default();
+        links.undecided.extend(verdict.doubt.map(|doubt| Undecided {
+            name,
+            source,
+            kind,
+            line,
+            at,
+            length,
+            doubt,
+            clues,
+        }));
         links.external.extend(verdict.package.map(|package| External { name: spelled, at, length, package }));
         links.faults.extend(verdict.fault.map(|fault| *fault));
     }
@@ -86,11 +97,13 @@ impl Resolver<'_> {
         let bound = self.find_bound(&mut uses, &labels);
         let http = self.read_http();
         self.review_with_libraries(&mut uses);
+        self.look_again(&mut uses);
         Judgement { uses, labels, hierarchy, bound, faults, http }
     }
 
     pub(super) fn link_file(&mut self, Judgement { uses, labels, hierarchy, bound, faults, http }: Judgement) -> Links {
         let mut links = gather(self.facts(self.home), uses, labels);
+        self.add_clues(&mut links);
         links.faults.extend(faults);
         bound.add_to(&mut links);
         links.http = http;

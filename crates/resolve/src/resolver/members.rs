@@ -91,7 +91,8 @@ impl Resolver<'_> {
             Type::Unknown | Type::Nothing => doubt(Doubt::UnknownReceiver),
             Type::Param(_) | Type::Projection { .. } => {
                 let bound = self.apparent(ty);
-                self.member(bound, receiver, name, space)
+                let found = self.member(bound, receiver, name, space);
+                if found.is_empty() { self.member_from_below(ty, name, space) } else { found }
             }
             Type::Union(parts) => {
                 let mut found = Meaning::new();
@@ -124,6 +125,14 @@ impl Resolver<'_> {
                     Type::Instance { .. } => self.member_of_instance(apparent, receiver, name, space, true),
                     _ => self.member(apparent, receiver, name, space),
                 }
+            }
+            Type::Instance { def, args, .. }
+                if name == LangItem::Item.name() && self.rules(def.file).containers_are_untyped =>
+            {
+                smallvec![Sense::Value(args.last().copied().unwrap_or(Ty::UNKNOWN))]
+            }
+            Type::Outside(_) if name == LangItem::Item.name() && self.rules(self.home).containers_are_untyped => {
+                doubt(Doubt::UnknownReceiver)
             }
             Type::Instance { .. } if name == LangItem::Above.name() => smallvec![Sense::Value(self.above(ty))],
             Type::Instance { .. } => self.member_of_instance(ty, receiver, name, space, false),
@@ -188,6 +197,11 @@ impl Resolver<'_> {
             let root = self.root_type(def.file);
             let mut companions: Vec<Ty> =
                 lineage.ancestors.iter().flat_map(|ancestor| self.companion(ancestor.def)).collect();
+            if let Some(side) = self.rules(def.file).static_side.filter(|_| via_class) {
+                let modules = lineage.ancestors.iter().filter_map(|body| self.declared_by(body.def, Name::of(side)));
+                let modules: Vec<DefRef> = modules.collect();
+                companions.extend(modules.into_iter().map(|module| self.instance(module, &[])));
+            }
             companions.push(root);
             for other in companions {
                 let bodies = self.lineage(other);
@@ -341,7 +355,7 @@ impl Resolver<'_> {
     }
 
     /// Members that are added to every type that fits a pattern: extension functions and blanket implementations.
-    fn added_member(&mut self, receiver: Ty, name: Name, space: Space) -> Meaning {
+    pub(super) fn added_member(&mut self, receiver: Ty, name: Name, space: Space) -> Meaning {
         let (mut fitting, mut is_possible) = (Vec::new(), false);
         let is_nameless = matches!(self.types[receiver], Type::Outside(Outside::Value(None) | Outside::Holder(None)));
         let entry = Table::AddedMember.entry_in(self.dialect(self.home), name);
@@ -359,11 +373,24 @@ impl Resolver<'_> {
                 is_possible |= is_nameless && !self.world.is_prelude(def.file) && self.is_foreign(pattern);
                 continue;
             }
-            match self.fit(pattern, receiver) {
+            let fit = match self.fit(pattern, receiver) {
+                Fit::Maybe if !self.world.is_prelude(def.file) && self.may_guess_extension(def, pattern, receiver) => {
+                    Fit::Yes(1)
+                }
+                fit => fit,
+            };
+            match fit {
                 Fit::No => {}
+                Fit::Maybe if holder == def && self.world.is_prelude(def.file) => {}
                 Fit::Maybe => is_possible = true,
                 Fit::Yes(_) if holder == def && !self.is_in_scope_at_home(def, name) => is_possible = true,
                 Fit::Yes(distance) => {
+                    // One that infers the receiver's type arguments comes before one that widens them.
+                    let widens = self.rules(self.home).generics_fit_exactly
+                        && !self.types.is_generic(pattern)
+                        && matches!(&self.types[pattern], Type::Instance { args, .. } if !args.is_empty())
+                        && self.lineage(receiver).ancestors.iter().all(|ancestor| ancestor.ty != pattern);
+                    let distance = distance + u16::from(widens);
                     let (free, mut bindings) = (self.generics(holder), Bindings::from_slice(&[(holder, receiver)]));
                     self.unify(pattern, receiver, &free, &mut bindings);
                     fitting.push(Hit { def, env: self.types.env(&bindings), level: distance, is_bound: true });

@@ -1,7 +1,10 @@
 //! The state of resolving one file. Every question is answered on demand and remembered for that file alone.
 
+mod applicable;
 mod arguments;
+mod callers;
 mod calls;
+mod clues;
 pub(crate) mod fit;
 mod hierarchy;
 mod inference;
@@ -9,8 +12,10 @@ mod labels;
 pub(crate) mod lineage;
 pub(crate) mod links;
 mod members;
+mod nulls;
 mod overloads;
 pub(crate) mod scopes;
+mod second_look;
 mod trace;
 pub(crate) mod types;
 mod values;
@@ -86,6 +91,9 @@ pub(crate) fn doubt(doubt: Doubt) -> Meaning {
 
 #[derive(Default)]
 pub(crate) struct Memo {
+    evidence: second_look::Evidence,
+    /// Through how many functions a parameter is being followed to its callers.
+    steps_to_callers: u8,
     meanings: FxHashMap<(FileId, ExprId, Space), Meaning>,
     values: FxHashMap<(FileId, ExprId), Ty>,
     types: FxHashMap<(FileId, ExprId), Ty>,
@@ -115,6 +123,7 @@ pub(crate) struct Memo {
     pub sure: FxHashMap<DefRef, bool>,
     pub classes: families::Classes,
     pub bound: crate::frameworks::bound::Memo,
+    attribute_names: Option<FxHashSet<ExprId>>,
     /// Where a use has several faults, those after its first.
     pub further_faults: Vec<naksh_model::Fault>,
     /// For the expressions of the file being resolved, whether their type is known for sure.

@@ -1,11 +1,11 @@
 //! Picks among functions of one name by the number, labels and types of a call's arguments.
 
-use naksh_model::{DefKind, Doubt, Flags, Overloads};
+use naksh_model::{DefKind, Doubt, Expr, ExprId, Flags, LiteralKind, Overloads};
 use smallvec::{SmallVec, smallvec};
 
 use super::Resolver;
 use super::calls::Call;
-use super::fit::Fit;
+use super::fit::{CONVERTED, Fit};
 use super::scopes::prefer;
 use super::types::{DefRef, Group, Hit, Outside, Ty, Type};
 use crate::paths;
@@ -107,7 +107,13 @@ impl Resolver<'_> {
                 left.push(candidate.hit);
             }
         }
-        if left.is_empty() { viable } else { left }
+        if left.is_empty() { self.without_overridden(viable) } else { left }
+    }
+
+    fn without_overridden(&mut self, all: Group) -> Group {
+        let mut hits = all.clone();
+        hits.retain(|hit| !all.iter().any(|&lower| lower.level < hit.level && self.has_same_parameters(lower, *hit)));
+        hits
     }
 
     /// Whether a compiler would surely take `one` over `other`.
@@ -121,11 +127,18 @@ impl Resolver<'_> {
             match (fit, other_fit) {
                 _ if self.is_same_erased(ty, other_ty) => {}
                 (Fit::Yes(near), Fit::Yes(far)) if near == far => {
-                    is_better |= matches!(self.fit(other_ty, ty), Fit::Yes(_))
+                    let is_vaguer = self.is_inferred(one.hit, ty) && !self.is_inferred(other.hit, other_ty);
+                    is_better |= !is_vaguer && matches!(self.fit(other_ty, ty), Fit::Yes(_))
                 }
                 (Fit::Yes(near), Fit::Yes(far)) if near < far => is_better = true,
                 (Fit::Yes(_), Fit::Yes(_)) if other.is_loose && !one.is_loose => {}
                 (Fit::Yes(0), Fit::Maybe) => is_better = true,
+                // No library's type derives from one of the workspace.
+                (Fit::Yes(near), Fit::Maybe)
+                    if near < CONVERTED && self.is_ours(ty) && self.is_of_library(other_ty) =>
+                {
+                    is_better = true
+                }
                 _ => return false,
             }
         }
@@ -141,7 +154,7 @@ impl Resolver<'_> {
             let closeness = paths::closeness(self.path(call.file), self.path(hit.def.file));
             let is_abstract = self.def(hit.def).flags.contains(Flags::SIGNATURE);
             let is_for_trait = self.container(hit.def).is_some_and(|holder| !self.def(holder).bases().is_empty());
-            (hit.level, is_abstract, is_for_trait, std::cmp::Reverse(closeness))
+            (hit.level, is_abstract, is_for_trait, self.def(hit.def).generics().len(), std::cmp::Reverse(closeness))
         };
         let is_private = |hit: Hit| self.def(hit.def).flags.contains(Flags::FILE_LOCAL);
         if is_private(one.hit) != is_private(other.hit) && self.rules(call.file).has_prototypes {
@@ -155,6 +168,19 @@ impl Resolver<'_> {
         let is_repeat =
             self.def(one.hit.def).flags.contains(Flags::SIGNATURE) || self.world.is_prelude(one.hit.def.file);
         rank(one.hit) < rank(other.hit) || rank(one.hit) == rank(other.hit) && is_repeat && is_earlier
+    }
+
+    /// Whether `ty` is, or holds, a type parameter that a call of `function` infers.
+    fn is_inferred(&self, function: Hit, ty: Ty) -> bool {
+        !self.def(function.def).generics().is_empty() && self.types.is_generic(ty)
+    }
+
+    fn is_ours(&self, ty: Ty) -> bool {
+        matches!(self.types[ty], Type::Instance { def, .. } if !self.world.is_prelude(def.file) && !self.is_library(def.file))
+    }
+
+    fn is_of_library(&self, ty: Ty) -> bool {
+        matches!(self.types[ty], Type::Outside(_) | Type::Instance { .. }) && !self.is_ours(ty)
     }
 
     pub fn is_same_erased(&mut self, one: Ty, other: Ty) -> bool {
@@ -218,6 +244,40 @@ impl Resolver<'_> {
             })
     }
 
+    pub(super) fn can_take(&mut self, call: Call, hit: Hit) -> bool {
+        self.candidate(call, hit).is_some()
+    }
+
+    /// How an argument fits, with the conversions that hold only in a call.
+    fn fit_argument(&mut self, call: Call, hit: Hit, wanted: Ty, arg: ExprId) -> Fit {
+        let (facts, rules) = (self.facts(call.file), self.rules(call.file));
+        let given = self.value(call.file, arg);
+        let value = if let Expr::Labelled { value, .. } = facts[arg] { value } else { arg };
+        let is_number = matches!(facts[value], Expr::Literal { kind: LiteralKind::Number, .. });
+        let is_own_generic = matches!(self.types[wanted], Type::Param(param) if self.container(param) == Some(hit.def));
+        match self.fit(wanted, given) {
+            Fit::Yes(_) if is_own_generic && rules.generics_fit_exactly && given != Ty::UNKNOWN => Fit::Yes(0),
+            // The item of a standard collection is a lambda only if its type says so.
+            Fit::Maybe
+                if rules.calls_pass_over_misfits
+                    && self.world.is_prelude(hit.def.file)
+                    && matches!((&self.types[wanted], &self.types[given]), (Type::Outside(_), Type::Function(_))) =>
+            {
+                Fit::No
+            }
+            Fit::No if is_number && rules.numbers_adapt && self.are_scalars_of_one_group(wanted, given) => {
+                Fit::Yes(CONVERTED)
+            }
+            fit => fit,
+        }
+    }
+
+    fn are_scalars_of_one_group(&self, one: Ty, other: Ty) -> bool {
+        let group =
+            |ty: Ty| if let Type::Instance { def, .. } = self.types[ty] { self.scalar_group(def) } else { None };
+        group(one).is_some() && group(one) == group(other)
+    }
+
     fn candidate(&mut self, call: Call, hit: Hit) -> Option<Candidate> {
         let params = self.match_arguments(call, hit)?;
         let declared = self.parameters(hit);
@@ -227,12 +287,12 @@ impl Resolver<'_> {
             let Some(param) = param else { continue };
             let (wanted, given) = (self.argument_type(param), self.value(call.file, arg));
             let mut wanted = self.substitute(wanted, hit.env);
-            let mut fit = self.fit(wanted, given);
+            let mut fit = self.fit_argument(call, hit, wanted, arg);
             if self.def(param).flags.contains(Flags::VARIADIC) {
-                is_loose = true;
                 let whole = self.def_value(param);
-                if let as_list @ Fit::Yes(_) = self.fit(whole, given) {
-                    (wanted, fit) = (whole, as_list);
+                match self.fit(whole, given) {
+                    as_list @ Fit::Yes(_) if !self.dialect(call.file).smart_casts => (wanted, fit) = (whole, as_list),
+                    _ => is_loose = true,
                 }
             }
             fits.push((wanted, Some(fit).filter(|fit| *fit != Fit::No)?));

@@ -1,7 +1,7 @@
 //! Finds a bare name, from its scope outwards.
 
 use naksh_model::{
-    DefId, DefKind, Doubt, Expr, Facts, FileId, Flags, LinkKind, Name, NameId, Position, Reach, ScopeId, Space,
+    DefId, DefKind, Doubt, Expr, ExprId, Facts, FileId, Flags, LinkKind, Name, NameId, Position, Reach, ScopeId, Space,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -37,7 +37,7 @@ impl Resolver<'_> {
         space: Space,
     ) -> Meaning {
         let (facts, dialect) = (self.facts(file), self.dialect(file));
-        let name = facts.names.name(spelled);
+        let (name, text) = (facts.names.name(spelled), facts.names.text(spelled));
         let (mut at, mut in_function, mut has_left_type, mut glob_doubt) = (Some(position.byte()), false, false, None);
         for scope in facts.scope_chain(start) {
             if !self.spend() {
@@ -115,20 +115,19 @@ impl Resolver<'_> {
             return self.look_up(file, start, Position::AtEnd, spelled, space);
         }
         let family = self.family(file);
-        let found = family.auto_import(self, file, facts.names.text(spelled), space);
+        let found = family.auto_import(self, file, text, space);
         if !found.is_empty() {
             return found;
         }
         let is_global =
             family.rules().has_globals && !self.publishers(Table::Global.entry_in(dialect, name)).is_empty();
-        if dialect.dynamic_names
-            || family.rules().unbound_may_be_anything
+        if family.rules().unbound_may_be_anything
             || is_global
+            || dialect.dynamic_names && family.may_bind_unseen(self, file, text, space)
             || self.may_be_given(file, position, space)
         {
             return doubt(Doubt::Unbound);
         }
-        let text = facts.names.text(spelled);
         let found = self.installed_unbound(file, text, space);
         if !found.is_empty() {
             return found;
@@ -219,7 +218,9 @@ impl Resolver<'_> {
         }
         found.extend(self.settle(everywhere.into_iter().map(hit).collect(), space, Place::Scope));
         let is_function = facts[scope].owner.is_some_and(|owner| facts[owner].kind.is_callable());
-        if found.is_empty() && is_function && placed.iter().any(|&id| facts[id].flags.contains(Flags::HOISTED)) {
+        // Before it is bound, such a variable hides what is around it, unless its name can still be a call.
+        let hides = is_function && !self.dialect(file).reads_call;
+        if found.is_empty() && hides && placed.iter().any(|&id| facts[id].flags.contains(Flags::HOISTED)) {
             return smallvec![Sense::Value(Ty::UNKNOWN)];
         }
         found
@@ -236,7 +237,30 @@ impl Resolver<'_> {
     /// Whether an accessor takes a value.
     pub fn is_setter(&self, function: DefRef) -> bool {
         let def = self.def(function);
-        def.flags.contains(Flags::GETTER) && def.params().len() > usize::from(self.names_its_receiver(function))
+        let is_accessor = def.flags.contains(Flags::GETTER) || self.is_across_languages(self.home, function);
+        is_accessor && def.params().len() > usize::from(self.names_its_receiver(function))
+    }
+
+    /// Whether `file` sees `def` as a property where its own language has accessors, or the other way round.
+    pub fn is_across_languages(&self, file: FileId, def: DefRef) -> bool {
+        self.rules(file).accessors_cross_languages && self.world.prelude_of(def.file) != self.world.prelude_of(file)
+    }
+
+    /// The value whose members a bare name can mean by standing directly in `scope`.
+    pub fn receiver_in(&mut self, file: FileId, scope: ScopeId) -> Option<Ty> {
+        let owner = DefRef { file, id: self.facts(file)[scope].owner? };
+        match self.def(owner).kind {
+            kind if kind.has_members() => Some(self.types.intern(Type::Param(owner))),
+            kind if kind.is_callable() && !self.names_its_receiver(owner) => self.receiver_of(owner),
+            _ => None,
+        }
+    }
+
+    /// Whether an expression of the file being resolved is the name of an attribute.
+    pub fn names_attribute(&mut self, expr: ExprId) -> bool {
+        let attributes = &self.facts(self.home).attributes;
+        let names = || attributes.iter().filter_map(|attribute| attribute.callee).collect();
+        self.memo.attribute_names.get_or_insert_with(names).contains(&expr)
     }
 
     /// A variable whose value is unknown still has the type that an earlier line declared for it.
@@ -296,6 +320,7 @@ impl Resolver<'_> {
                 (Space::Macro, kind) => kind == DefKind::Macro,
                 (_, DefKind::Macro) => !macros_apart && space != Space::Type,
                 (Space::Type, kind) => !matches!(kind, DefKind::Variable | DefKind::Parameter) && !kind.is_callable(),
+                (Space::Callee, DefKind::Variable | DefKind::Parameter) if dialect.reads_call => false,
                 (Space::Callee, DefKind::Variable) => !is_apart,
                 (Space::Callee, DefKind::Parameter) => !is_apart || def.flags.contains(Flags::FIELD),
                 _ => true,

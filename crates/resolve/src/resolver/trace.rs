@@ -36,6 +36,13 @@ pub struct Traced {
     pub is_mere_label: bool,
 }
 
+impl Traced {
+    /// Whether its targets are inferred, and it is still in doubt.
+    pub fn is_guess(&self) -> bool {
+        self.outcome == Outcome::Inferred && self.doubt.is_some()
+    }
+}
+
 #[derive(Default)]
 pub struct Trace {
     /// In the order of the text.

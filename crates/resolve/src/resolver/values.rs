@@ -20,13 +20,17 @@ impl Resolver<'_> {
         let facts = self.facts(file);
         let narrowed = |own: Space| if own == Space::Any { wanted } else { own };
         match facts[expr] {
-            Expr::Name { name, scope, at, space } => self.look_up(file, scope, at, name, narrowed(space)),
+            Expr::Name { name, scope, at, space } => {
+                let found = self.look_up(file, scope, at, name, narrowed(space));
+                self.family(file).respell(self, file, expr, &found).unwrap_or(found)
+            }
             Expr::Member { object, name, space } => {
                 let receiver = self.value(file, object);
                 if facts.reads_properties() {
                     return self.property(file, object, receiver, name, narrowed(space));
                 }
-                self.member_of_value(file, object, receiver, name, narrowed(space))
+                let found = self.member_of_value(file, object, receiver, name, narrowed(space));
+                self.family(file).respell(self, file, expr, &found).unwrap_or(found)
             }
             Expr::Payload { variant, subject, name } => self.payload(file, variant, subject, facts.names.name(name)),
             Expr::Case { subject, name, scope, at } => self.case(file, subject, name, scope, at),
@@ -177,6 +181,12 @@ impl Resolver<'_> {
 
     fn named_value(&mut self, file: FileId, expr: ExprId) -> Ty {
         let meaning = self.meaning(file, expr, Space::Any);
+        if let [Sense::Defs(group)] = &meaning[..]
+            && self.is_across_languages(file, group[0].def)
+            && self.def(group[0].def).kind == DefKind::Function
+        {
+            return self.result_of(group[0]);
+        }
         let ty = self.value_of(&meaning);
         if self.facts(file).reads_properties() {
             return self.called_by_naming(ty);
@@ -208,7 +218,10 @@ impl Resolver<'_> {
         let having = |this: &Self, flag| {
             group.iter().find(|hit| this.def(hit.def).flags.contains(flag) && !this.is_setter(hit.def)).copied()
         };
-        if let Some(hit) = having(self, Flags::GETTER).or_else(|| having(self, Flags::TYPED)) {
+        let is_documented =
+            |hit: &Hit| !self.def(hit.def).kind.is_callable() && self.documented_type(hit.def).is_some();
+        let documented = group.iter().copied().find(is_documented);
+        if let Some(hit) = having(self, Flags::GETTER).or(documented).or_else(|| having(self, Flags::TYPED)) {
             return self.hit_value(hit);
         }
         let of_kind = |this: &Self, test: fn(DefKind) -> bool| -> Group {
@@ -250,6 +263,11 @@ impl Resolver<'_> {
 
     fn find_def_value(&mut self, at: DefRef) -> Ty {
         let def = self.def(at);
+        if !def.kind.is_callable()
+            && let Some(ty) = self.documented_type(at).or_else(|| self.type_from_callers(at))
+        {
+            return ty;
+        }
         match (def.kind, def.value) {
             (DefKind::Variable | DefKind::Parameter | DefKind::Alias, Some(value)) => self.value(at.file, value),
             (DefKind::Parameter, None) => self.type_from_fixture(at).unwrap_or_else(|| self.parameter_from_context(at)),
@@ -413,6 +431,12 @@ impl Resolver<'_> {
         match self.types.get(tuple) {
             Type::Tuple(parts) => parts.get(index).copied().unwrap_or(Ty::UNKNOWN),
             Type::Union(parts) => self.map_union(&parts, |this, part| this.nth(part, index)),
+            Type::Instance { def, .. }
+                if self.rules(def.file).unpacks_parameters && !self.def(def).params().is_empty() =>
+            {
+                let field = self.def(def).params().get(index).and_then(|&id| self.name_of(def.sibling(id)));
+                field.map_or(Ty::UNKNOWN, |field| self.member_type(tuple, field))
+            }
             _ => match self.member_type(tuple, Name::of(&index.to_string())) {
                 field
                     if field != Ty::UNKNOWN
@@ -460,7 +484,20 @@ impl Resolver<'_> {
         None
     }
 
+    /// The receiver of the innermost lambda around `scope` that its place gives one.
+    fn this_of_lambda(&mut self, file: FileId, scope: ScopeId) -> Option<Ty> {
+        let facts = self.facts(file);
+        let owners = facts.scope_chain(scope).filter_map(|scope| facts[scope].owner);
+        let mut lambdas = owners.take_while(|&id| facts[id].kind == DefKind::Function && facts[id].name.is_none());
+        lambdas.find_map(|id| self.receiver_of(DefRef { file, id }))
+    }
+
     pub fn this(&mut self, file: FileId, scope: ScopeId) -> Ty {
+        if self.dialect(file).smart_casts
+            && let Some(receiver) = self.this_of_lambda(file, scope)
+        {
+            return receiver;
+        }
         let Some((owner, is_static)) = self.owner_of_this(file, scope) else {
             return self.subject_of_file(file, scope);
         };

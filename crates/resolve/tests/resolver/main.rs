@@ -7,11 +7,13 @@ mod imports;
 mod java;
 mod limits;
 mod native;
+mod overloads;
 mod python;
 mod scripts;
 mod support;
 mod templates;
 mod typescript;
+mod untyped;
 
 use naksh_model::{Certainty, Fault, FaultKind, FileId, Flaw, Outcome};
 use support::Project;

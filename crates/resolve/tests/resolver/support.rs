@@ -29,7 +29,7 @@ impl Library for Project {
     }
 
     fn prelude(&self, language: usize) -> Facts {
-        CATALOG.languages()[language].prelude().unwrap()
+        CATALOG.prelude(language).unwrap()
     }
 }
 

@@ -18,7 +18,7 @@ impl<'w> Resolver<'w> {
         self.standard_members(name.filter(|&name| prelude.defs_named(ScopeId::FILE, name).next().is_none()))
     }
 
-    pub(super) fn is_given_to(&self, kind: &str, text: &str) -> bool {
+    pub fn is_given_to(&self, kind: &str, text: &str) -> bool {
         self.standard_members(Some(Name::of(kind))).is_some_and(|members| members.has(text))
     }
 
@@ -175,7 +175,7 @@ impl<'w> Resolver<'w> {
     }
 
     /// The type whose members are in scope inside `owner`, if there is one.
-    pub(super) fn implicit_receiver(&mut self, owner: DefRef) -> Option<Ty> {
+    pub fn implicit_receiver(&mut self, owner: DefRef) -> Option<Ty> {
         let def = self.def(owner);
         if def.kind.has_members() {
             let this = self.types.intern(Type::Param(owner));
@@ -271,7 +271,10 @@ impl<'w> Resolver<'w> {
         if companions.into_iter().any(|companion| self.may_have_unseen(companion, text)) {
             return None;
         }
-        if !via_class && self.may_be_smart_cast(object, receiver) && self.names_a_type_with(text, receiver) {
+        // A value of the root type may have been tested for a library's type.
+        let is_root = receiver == self.root_type(self.home);
+        if !via_class && self.may_be_smart_cast(object, receiver) && (is_root || self.names_a_type_with(text, receiver))
+        {
             return None;
         }
         Some((receiver, via_class))

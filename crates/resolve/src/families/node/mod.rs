@@ -50,6 +50,7 @@ impl Family for Node {
     fn rules(&self) -> &'static Rules {
         &Rules {
             has_globals: true,
+            modules_are_values: true,
             files_hide_unexported: true,
             globs_only_reexport: true,
             declarations_merge: true,
@@ -115,7 +116,7 @@ impl Family for Node {
         Target::Outside(Origin::Undeclared)
     }
 
-    fn add_entries(&self, path: &str, facts: &Facts, entries: &mut Vec<(Name, DefId)>) {
+    fn add_entries(&self, path: &str, facts: &Facts, _: &naksh_model::Dialect, entries: &mut Vec<(Name, DefId)>) {
         nuxt::add_entries(path, facts, entries);
     }
 

@@ -5,6 +5,7 @@ mod constructors;
 mod coroutines;
 mod proofs;
 mod standard;
+mod stars;
 mod tuples;
 
 use std::rc::Rc;
@@ -47,6 +48,7 @@ impl Family for Python {
     fn rules(&self) -> &'static Rules {
         &Rules {
             is_structural: true,
+            modules_are_values: true,
             passing_is_exact: true,
             checks_annotations: true,
             members_come_from_anywhere: true,
@@ -63,6 +65,12 @@ impl Family for Python {
             publication.add(module_name_entry(part.split('.').next().unwrap_or(part)), EXISTS);
         }
         publication.add_top_level_names();
+        stars::publish(publication);
+    }
+
+    fn glob_takes(&self, resolver: &mut Resolver, module: &Module, name: Name) -> bool {
+        let Module::File(file) = module else { return true };
+        stars::takes(resolver, *file, name)
     }
 
     fn assigns_by_name(&self, function: &str) -> bool {

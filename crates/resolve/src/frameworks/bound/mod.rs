@@ -210,7 +210,7 @@ impl Found {
                 Tie::Missing { .. } => Doubt::NoSuchMember,
                 Tie::Undecided => Doubt::Bound,
             };
-            links.undecided.push(Undecided { name, source, kind, line, at, length, doubt });
+            links.undecided.push(Undecided { name, source, kind, line, at, length, doubt, clues: Default::default() });
         }
         links.proven.extend(self.implied);
     }
