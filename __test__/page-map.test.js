@@ -22,6 +22,7 @@ export function order(body) {
 }
 `,
   "store/save.js": "export function save(row) {\n  return row;\n}\n",
+  "web/client.js": 'export function submit() {\n  return fetch("/orders", { method: "POST" });\n}\n',
   "tools/seed.js": 'import { save } from "../store/save.js";\nsave(1);\n',
 };
 const declaring = (ids) => ({
@@ -73,10 +74,11 @@ test("a count opens the uses that it counts, and a module its files", async () =
 });
 
 test("a route is followed as a chain, each step marked where it calls the next", async () => {
-  await ui.visit({ view: "flows" });
+  await ui.visit({ view: "flows", route: "POST /orders" });
+  await ui.lines("Requested by").toEqual(["web/client.js:2"]);
   const { routes } = await ui.answer("inspect", { what: "routes" });
   const { processes } = await ui.answer("flows");
-  const { steps } = await ui.answer("flows", { name: processes[0].name });
+  const { steps } = await ui.answer("flows", { name: processes.find(({ route }) => route).name });
   await ui.labels("Routes").toEqual([...routes.map(({ path }) => path), ...steps.map(({ name }) => name)]);
   await ui.labels("Flows").toEqual(expect.arrayContaining(processes.map(({ name }) => name)));
   await ui.shows(".chain h3").toBe(steps.map(({ name }) => name).join("\n"));

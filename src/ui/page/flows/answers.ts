@@ -8,6 +8,11 @@ export function useRoutes(): Warned<Routes> {
   return useAnswer("inspect", { what: "routes", ...ALL }) as Warned<Routes>;
 }
 
+/** Only an answer about few routes has the requests that reach them. */
+export function useRoute(label: string): Warned<Routes> {
+  return useAnswer("inspect", { what: "routes", target: label, ...ALL }) as Warned<Routes>;
+}
+
 export function useFlows(): Warned<FlowList> {
   return useAnswer("flows", ALL) as Warned<FlowList>;
 }

@@ -31,7 +31,8 @@ function RouteRow({ route, flows }: { route: Route; flows: FlowSummary[] }): VNo
         link={linkToView({ view: "flows", route: label })}
         lead={<span class="method">{route.method}</span>}
         label={<span class="wrapping">{path}</span>}
-        title={label}
+        title={route.unsure ? `${label}: ${route.unsure}` : label}
+        detail={route.unsure && "unsure"}
         isCurrent={isCurrent}
       />
       {isCurrent && <Steps name={address().flow ?? flows.find((flow) => flow.route === label)?.name} />}

@@ -3,11 +3,11 @@ import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { FlowSummary, Route } from "../../../generated/core.ts";
 import { Card } from "../code/card.tsx";
-import { Empty } from "../parts/notices.tsx";
-import { Scroller } from "../parts/rows.tsx";
+import { Empty, Notice } from "../parts/notices.tsx";
+import { Lines, Scroller } from "../parts/rows.tsx";
 import { address, linkTo, linkToLine } from "../state/address.ts";
 import { go } from "../state/history.ts";
-import { routeLabel, useFlows, useRoutes } from "./answers.ts";
+import { routeLabel, useFlows, useRoute, useRoutes } from "./answers.ts";
 import { Chain, Step } from "./chain.tsx";
 
 /** A handler that is written in place follows its route's line. */
@@ -36,11 +36,28 @@ function Declaration({ route: { file, line, framework, handler } }: { route: Rou
   );
 }
 
-function RouteChain({ routes, flows }: { routes: Route[]; flows: FlowSummary[] }): VNode {
+function Requests({ label }: { label: string }): VNode {
+  const asked = useRoute(label);
+  const own = asked.value?.routes.filter((route) => routeLabel(route) === label) ?? [];
+  const sites = own.flatMap(({ requests }) => requests ?? []);
+  return (
+    <div class="requests">
+      <Lines title="Requested by" items={sites.filter(({ why }) => !why)} />
+      <Lines title="Possibly requested by" tone="doubt" items={sites.filter(({ why }) => why)} />
+      {asked.error && <Notice tone="bad">{asked.error}</Notice>}
+    </div>
+  );
+}
+
+function RouteChain({ label, routes, flows }: { label: string; routes: Route[]; flows: FlowSummary[] }): VNode {
   const chosen = flows.find(({ name }) => name === address().flow) ?? flows[0];
   const handlers = routes.flatMap(({ handler }) => handler ?? []);
   return (
     <>
+      {[...new Set(routes.flatMap(({ unsure }) => unsure ?? []))].map((why) => (
+        <Notice key={why}>This route is unsure: {why}.</Notice>
+      ))}
+      <Requests label={label} />
       {routes.map((route) => (
         <Declaration key={`${route.file} ${route.line}`} route={route} />
       ))}
@@ -90,7 +107,7 @@ export function FlowPane(): VNode | null {
       </div>
       <Scroller name={`chain ${title}`}>
         {route ? (
-          <RouteChain routes={declared} flows={flows.filter((other) => other.route === route)} />
+          <RouteChain label={route} routes={declared} flows={flows.filter((other) => other.route === route)} />
         ) : (
           <Chain name={title} />
         )}
