@@ -253,7 +253,10 @@ impl Resolver<'_> {
         let (facts, rules) = (self.facts(call.file), self.rules(call.file));
         let given = self.value(call.file, arg);
         let value = if let Expr::Labelled { value, .. } = facts[arg] { value } else { arg };
-        let is_number = matches!(facts[value], Expr::Literal { kind: LiteralKind::Number, .. });
+        let is_number = match facts[value] {
+            Expr::Literal { kind: LiteralKind::Number, text: Some(text), .. } => is_plain_integer(facts.names.text(text)),
+            _ => false,
+        };
         let is_own_generic = matches!(self.types[wanted], Type::Param(param) if self.container(param) == Some(hit.def));
         match self.fit(wanted, given) {
             Fit::Yes(_) if is_own_generic && rules.generics_fit_exactly && given != Ty::UNKNOWN => Fit::Yes(0),
@@ -299,4 +302,10 @@ impl Resolver<'_> {
         }
         Some(Candidate { hit, fits, is_loose })
     }
+}
+
+/// Without a fraction, or a suffix that gives it a type.
+fn is_plain_integer(written: &str) -> bool {
+    let (digits, radix) = written.strip_prefix("0x").map_or((written.trim_start_matches("0b"), 10), |rest| (rest, 16));
+    digits.chars().all(|c| c.is_digit(radix) || c == '_')
 }

@@ -172,7 +172,9 @@ class Member(var nickname: String, val isNew: Boolean) {
         @JvmStatic @JvmName("of") fun parse(text: String) = Member(text, true)
     }
 }
-object Rules { fun check() {} }
+object Rules {
+    fun check() {}
+}
 fun Member.greet() {}
 fun lend(locker: Locker, member: Member) {
     locker.owner.greet() // => owner=gym/Locker.java:Locker.getOwner greet=gym/Desk.kt:greet
