@@ -254,7 +254,9 @@ impl Resolver<'_> {
         let given = self.value(call.file, arg);
         let value = if let Expr::Labelled { value, .. } = facts[arg] { value } else { arg };
         let is_number = match facts[value] {
-            Expr::Literal { kind: LiteralKind::Number, text: Some(text), .. } => is_plain_integer(facts.names.text(text)),
+            Expr::Literal { kind: LiteralKind::Number, text: Some(text), .. } => {
+                is_plain_integer(facts.names.text(text))
+            }
             _ => false,
         };
         let is_own_generic = matches!(self.types[wanted], Type::Param(param) if self.container(param) == Some(hit.def));
