@@ -8,7 +8,8 @@ use naksh_model::{Certainty, DefKind, Doubt, Expr, ExprId, FaultKind, Flags, Lin
 use super::names::nearest;
 use super::{Finding, Lack};
 use crate::resolver::Resolver;
-use crate::resolver::types::Ty;
+use crate::resolver::lineage::Lineage;
+use crate::resolver::types::{DefRef, Ty};
 
 /// A type with one of these answers to any name.
 const CATCH_ALLS: [&str; 7] = ["[]", "__getitem__", "__getattr__", "__get", "__call", "offsetGet", "method_missing"];
@@ -80,12 +81,12 @@ impl Resolver<'_> {
     }
 
     /// A base that only marks a type, or names what the type itself must declare, adds no member.
-    fn may_inherit_unseen(&self, lack: &Lack) -> bool {
-        let inert = &self.dialect(lack.owner.file).inert_bases;
+    pub fn may_inherit_unseen(&self, owner: DefRef, lineage: &Lineage) -> bool {
+        let inert = &self.dialect(owner.file).inert_bases;
         let is_inert = |name: Option<Name>| inert.iter().any(|marker| name == Some(Name::of(marker)));
-        let mut ancestors = lack.lineage.ancestors.iter().map(|ancestor| ancestor.def);
-        lack.lineage.has_unknown
-            || !lack.lineage.outside.iter().all(|&name| is_inert(name))
+        let mut ancestors = lineage.ancestors.iter().map(|ancestor| ancestor.def);
+        lineage.has_unknown
+            || !lineage.outside.iter().all(|&name| is_inert(name))
             || ancestors.any(|def| !self.is_own(def) && !is_inert(self.name_of(def)))
     }
 
@@ -119,7 +120,7 @@ impl Resolver<'_> {
         // A value of an abstract type has the members of whatever it is.
         let is_abstract = owner.flags.contains(Flags::ABSTRACT) || owner.kind == DefKind::Interface;
         let is_exact = family.rules().is_structural || !is_abstract && owner.kind != DefKind::Enum;
-        if !is_exact || OF_ALL.contains(&lack.text) || self.may_inherit_unseen(lack) {
+        if !is_exact || OF_ALL.contains(&lack.text) || self.may_inherit_unseen(lack.owner, &lack.lineage) {
             return None;
         }
         // The type of a literal is only what we infer.

@@ -54,6 +54,13 @@ impl Resolver<'_> {
         }
         let space = if space == Space::Callee { space } else { Space::Any };
         let mut found = self.member(ty, ty, Name::of(text), space);
+        let apparent = self.apparent(ty);
+        if let Type::Instance { def, .. } = self.types[apparent] {
+            let lineage = self.lineage(apparent);
+            if !self.may_inherit_unseen(def, &lineage) {
+                found.retain(|sense| !matches!(sense, Sense::Value(_)));
+            }
+        }
         if has_getters {
             found.retain(|sense| {
                 let Sense::Defs(group) = sense else { return true };
