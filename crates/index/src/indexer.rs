@@ -22,7 +22,7 @@ use crate::uncommitted::Compared;
 use crate::{File, Installation, Record, Result, Searchable, Snapshot, Updater};
 
 /// Raise it when the stored data, or what the same files would give, changes outside `grammars/`.
-pub const FORMAT: u32 = 3;
+pub const FORMAT: u32 = 4;
 
 pub struct Indexer {
     pub catalog: Arc<Catalog>,

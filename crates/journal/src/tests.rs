@@ -114,7 +114,7 @@ fn a_write_that_stopped_between_blocks_is_undone() {
     let after = NEW.repeat(2000);
     let project = Project::with([&format!("{}{}", &after[..4096], &before[4096..]), OLD, OLD]);
     let long = Rewrite { before: before.clone().into(), after: after.into(), ..rewrite("a.py") };
-    assert_eq!(project.recover(&format::encode(&[long]), false).outcome, Outcome::Undone);
+    assert_eq!(project.recover(&format::encode(&[long], &[]), false).outcome, Outcome::Undone);
     assert_eq!(project.texts()[0], before);
 }
 
