@@ -50,7 +50,7 @@ struct Locked {
 struct Survey {
     /// By a name in the header of an `impl`.
     implementing: FxHashMap<String, Vec<String>>,
-    /// The names of macros, and all names in the files that may make items which we do not see.
+    /// The names of macros and those in their calls, and the items of files that have a macro or a trait.
     unseen: FxHashSet<String>,
 }
 
@@ -220,9 +220,21 @@ impl Survey {
                 words::places(text, keyword).filter_map(|(_, after)| names_in(after).next()).map(str::to_owned),
             );
         }
-        // A trait may be implemented for every type, and a macro may hold whole blocks.
-        let calls_macro = |line: &str| line.trim_end().ends_with("! {") || line.starts_with("macro_rules!");
-        if words::has_word(text, "trait") || text.lines().any(calls_macro) {
+        // A macro at the top of a file may implement anything for a type that it names.
+        let mut is_in_macro = false;
+        let mut has_macros = false;
+        for line in text.lines() {
+            if line.starts_with(words::is_in_name) {
+                is_in_macro = line.trim_start_matches(|letter| words::is_in_name(letter) || letter == ':').starts_with('!');
+            }
+            if is_in_macro && !line.trim_start().starts_with("//") {
+                self.unseen.extend(names_in(line).map(str::to_owned));
+            }
+            has_macros |= is_in_macro;
+            is_in_macro &= !line.starts_with(['}', ')', ']', '#', '/']);
+        }
+        // A trait may be implemented for every type.
+        if has_macros || words::has_word(text, "trait") {
             for keyword in ["fn", "const", "type"] {
                 let declared = words::places(text, keyword).filter_map(|(_, after)| names_in(after).next());
                 self.unseen.extend(declared.map(str::to_owned));

@@ -1,7 +1,7 @@
 //! A virtual environment's packages and standard library, in the order of
 //! <https://typing.python.org/en/latest/spec/distributing.html#import-resolution-ordering>.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use naksh_model::ModuleSystem;
 use naksh_resolve::{Found, LibraryFile, paths};
@@ -27,6 +27,7 @@ const TYPESHEDS: [&str; 4] = [
 #[derive(Default)]
 pub struct Python {
     environments: Memo<Option<Arc<Environment>>>,
+    installed: OnceLock<Option<Arc<Environment>>>,
     /// By the folder or file of a package.
     made_names: Memo<Option<Arc<MadeNames>>>,
 }
@@ -56,6 +57,21 @@ impl Python {
             let mut all = own.map(|prefix| (prefix, false)).chain(active.map(|prefix| (prefix, true)));
             all.find_map(|(prefix, is_borrowed)| read_environment(machine, &prefix, is_borrowed)).map(Arc::new)
         })
+    }
+
+    /// For a project without an environment, the machine's own interpreter is a guess that serves to look things up.
+    fn environment_or_installed(&self, machine: &Machine, project: &str) -> Option<Arc<Environment>> {
+        let installed = || {
+            let disk = &machine.disk;
+            let program = disk.program("python3").or_else(|| disk.program("python"))?;
+            let around = paths::folder(paths::folder(&program));
+            // pyenv's stand-in runs the version that a file names.
+            let chosen = disk.text(&format!("{around}/version")).filter(|_| program.contains("/shims/"));
+            let chosen = chosen.and_then(|names| Some(format!("{around}/versions/{}", names.split_whitespace().next()?)));
+            let mut prefixes = chosen.as_deref().into_iter().chain([around, paths::folder(&program)]);
+            prefixes.find_map(|prefix| read_environment(machine, prefix, true)).map(Arc::new)
+        };
+        self.environment(machine, project).or_else(|| self.installed.get_or_init(installed).clone())
     }
 
     fn made_names(&self, machine: &Machine, path: &str) -> Option<Arc<MadeNames>> {
@@ -128,8 +144,10 @@ fn read_environment(machine: &Machine, prefix: &str, is_borrowed: bool) -> Optio
         disk.landmark(&folder);
         disk.folder(&folder).filter(|real| real.ends_with("/site-packages"))
     };
-    let (library, packages) =
-        libraries.iter().find_map(|library| Some((library, packages_in(&format!("{prefix}/{library}"))?)))?;
+    let is_standard = |folder: &str| disk.file(&format!("{folder}/os.py")).is_some();
+    let is_in_use = |folder: &str| packages_in(folder).is_some() || is_standard(folder);
+    let library = libraries.iter().find(|library| is_in_use(&format!("{prefix}/{library}")))?;
+    let packages = packages_in(&format!("{prefix}/{library}"));
 
     let settings = disk.text(&format!("{prefix}/pyvenv.cfg")).unwrap_or_default();
     let setting = |key: &str| {
@@ -140,13 +158,15 @@ fn read_environment(machine: &Machine, prefix: &str, is_borrowed: bool) -> Optio
     let bases = home.iter().flat_map(|home| [paths::folder(home), home.as_str()]).chain([prefix]);
     let mut interpreters = bases.filter_map(|base| disk.folder(&format!("{base}/{library}")));
     let interpreter = interpreters
-        .find(|folder| folder.ends_with(library.as_str()) && disk.file(&format!("{folder}/os.py")).is_some());
-    let mut typesheds = TYPESHEDS.iter().filter_map(|inner| disk.folder(&format!("{packages}/{inner}")));
-    let typeshed = typesheds.find(|folder| folder.starts_with(&packages));
+        .find(|folder| folder.ends_with(library.as_str()) && is_standard(folder));
+    let typeshed = packages.as_ref().and_then(|packages| {
+        let mut typesheds = TYPESHEDS.iter().filter_map(|inner| disk.folder(&format!("{packages}/{inner}")));
+        typesheds.find(|folder| folder.starts_with(packages))
+    });
 
     let standard: Vec<String> = typeshed.into_iter().chain(interpreter.clone()).collect();
     let mut search_path = standard.clone();
-    search_path.push(packages);
+    search_path.extend(packages);
     if setting("include-system-site-packages").as_deref() == Some("true") {
         search_path.extend(interpreter.and_then(|folder| packages_in(&folder)));
     }
@@ -171,8 +191,12 @@ impl Ecosystem for Python {
         self.environment(machine, project).is_some()
     }
 
+    fn find_roots(&self, machine: &Machine, project: &str) {
+        self.environment_or_installed(machine, project);
+    }
+
     fn module(&self, machine: &Machine, project: &str, _: Option<&str>, specifier: &str) -> Found {
-        let Some(environment) = self.environment(machine, project) else { return Found::Unknown };
+        let Some(environment) = self.environment_or_installed(machine, project) else { return Found::Unknown };
         let inner = specifier.replace('.', "/");
         let (top, rest) = inner.split_at(inner.find('/').unwrap_or(inner.len()));
         for root in &environment.search_path {

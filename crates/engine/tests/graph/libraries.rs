@@ -300,6 +300,12 @@ package = { name = "keep-sake", version = "1.2.0" }
 mod boxes;
 mod more;
 pub use crate::boxes::{Lid, Shelf};
+pub trait Polish {
+    fn polish(&self) {}
+}
+impl<T> Polish for T {}
+pub struct Cover;
+forward!(Cover);
 === ~/.cargo/registry/src/index/keep-sake-1.2.0/src/boxes.rs
 pub struct Shelf<T>(T);
 pub struct Lid;
@@ -341,6 +347,15 @@ fn run(kiln: Kiln, lid: Lid) {
     lid.clone();
     lid.shake(); // => !shake
     keep_sake::newer(); // => !newer
+}
+mod polished {
+    use keep_sake::Polish;
+    fn run(lid: keep_sake::Lid) {
+        lid.polish();
+    }
+}
+fn covered(cover: keep_sake::Cover) {
+    cover.lift();
 }"#,
     );
     machine.check();

@@ -36,8 +36,7 @@ pub fn meant_at(world: &World, library: &dyn Library, file: FileId, at: u32) -> 
     let mut first = Resolver::new(world, library, file);
     let mut meant = first.meant_at(at)?;
     for enters_all in [false, true] {
-        let Some(mut second) = first.with_libraries() else { break };
-        second.sight.as_mut()?.enters_all = enters_all;
+        let Some(mut second) = first.with_libraries(enters_all) else { continue };
         let Some(better) = second.meant_at(at) else { continue };
         if meant.definitions.is_empty() || meant.doubt.is_some() && better.doubt.is_none() {
             meant = Meant { ty: better.ty.or(meant.ty), doubt: meant.doubt.and(better.doubt), ..better };
@@ -54,10 +53,7 @@ pub fn meant_at(world: &World, library: &dyn Library, file: FileId, at: u32) -> 
 /// The definitions in libraries that `dotted` names, as seen from `file`: a module or a name that the file uses, and
 /// then members.
 pub fn named_in_library(world: &World, library: &dyn Library, file: FileId, dotted: &str) -> Vec<Declared> {
-    let Some(mut resolver) = Resolver::new(world, library, file).with_libraries() else { return Vec::new() };
-    if let Some(sight) = &mut resolver.sight {
-        sight.enters_all = true;
-    }
+    let Some(mut resolver) = Resolver::new(world, library, file).with_libraries(true) else { return Vec::new() };
     let root = resolver.root_module(file);
     let mut starts: Vec<(Meaning, &str)> = Vec::new();
     if resolver.rules(file).libraries_share_namespaces {

@@ -118,10 +118,22 @@ impl<'w> Resolver<'w> {
         let kind = self.proven(mention, doubt).filter(|kind| matches!(kind, FaultKind::MissingMember { .. }))?;
         let instance = self.instance(owner, &[]);
         let lineage = self.lineage(instance);
-        let mut files: Vec<FileId> = lineage.ancestors.iter().map(|ancestor| ancestor.def.file).collect();
-        files.retain(|&file| self.is_library(file));
-        files.dedup();
-        files.into_iter().all(|file| self.is_final(file, Some(text))).then_some(kind)
+        let mut bodies: Vec<DefRef> = lineage.ancestors.iter().map(|ancestor| ancestor.def).collect();
+        bodies.retain(|body| self.is_library(body.file));
+        let is_whole = |body: DefRef| self.is_final(body.file, Some(text)) && self.has_all_extensions(body);
+        bodies.into_iter().all(is_whole).then_some(kind)
+    }
+
+    /// Whether all that its package adds to a library's type has been found.
+    fn has_all_extensions(&mut self, ty: DefRef) -> bool {
+        let has_extensions = self.sight.as_ref().is_some_and(|sight| sight.packaging.has_extensions);
+        let Some(name) = self.name_of(ty).filter(|_| has_extensions) else { return true };
+        let extensions = self.installed_extensions(ty, Table::Extension.entry_in(self.dialect(ty.file), name));
+        self.is_final(ty.file, Some(self.spelling(ty)))
+            && extensions.into_iter().all(|extension| {
+                let extended = self.extended_type(extension);
+                matches!(self.types[extended], Type::Instance { .. })
+            })
     }
 
     fn lacking_export(

@@ -25,6 +25,7 @@ pub(crate) use shelf::is_library_path;
 
 /// Reads the libraries of a machine. Paths are absolute, with forward slashes. An answer never changes.
 pub trait Installed: Send + Sync {
+    /// Whether the project has libraries to be resolved with. Without, there may still be some to look up.
     fn has_any(&self, project: Project) -> bool;
 
     /// Where a module name leads that the project writes, or else the library's file `importer`.

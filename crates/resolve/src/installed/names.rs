@@ -21,7 +21,7 @@ pub(crate) struct Sight<'w> {
     pub(super) shelf: &'w Shelf,
     pub(super) project: Project<'w>,
     pub(super) packaging: &'static Packaging,
-    /// It also enters the modules that the prelude or the checks know by name.
+    /// It only looks definitions up, and so also enters what the prelude or the checks know by name.
     pub(super) enters_all: bool,
     /// The packages that have been imported, by the entry of their files.
     packages: FxHashMap<Name, &'w Bundle>,
@@ -29,7 +29,7 @@ pub(crate) struct Sight<'w> {
 
 impl<'w> Resolver<'w> {
     /// Another resolver of the same file, which sees libraries. `None` if the file's project has none.
-    pub(super) fn with_libraries(&mut self) -> Option<Resolver<'w>> {
+    pub(super) fn with_libraries(&mut self, enters_all: bool) -> Option<Resolver<'w>> {
         let dialect = self.dialect(self.home);
         let packaging = families::packaging(dialect)?;
         let shelf = self.world.shelf()?;
@@ -41,11 +41,11 @@ impl<'w> Resolver<'w> {
         };
         let folder = paths::ancestors(own).find(is_project)?;
         let project = Project { system: dialect.modules, folder };
-        if !shelf.source.has_any(project) {
+        if !enters_all && !shelf.source.has_any(project) {
             return None;
         }
         let mut second = self.afresh();
-        second.sight = Some(Sight { shelf, project, packaging, enters_all: false, packages: FxHashMap::default() });
+        second.sight = Some(Sight { shelf, project, packaging, enters_all, packages: FxHashMap::default() });
         Some(second)
     }
 

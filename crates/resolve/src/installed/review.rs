@@ -9,7 +9,7 @@ use crate::resolver::{Meaning, Resolver, Sense};
 impl<'w> Resolver<'w> {
     /// `verdicts` are those of the file's uses, in their order.
     pub fn review_with_libraries(&mut self, verdicts: &mut [Verdict]) {
-        let Some(mut second) = self.with_libraries() else { return };
+        let Some(mut second) = self.with_libraries(false) else { return };
         for (mention, verdict) in self.facts(self.home).uses.iter().zip(verdicts) {
             if !self.may_learn_more(mention, verdict) {
                 continue;

@@ -215,6 +215,9 @@ fn may_see_outside_trait(resolver: &mut Resolver, mention: &Use) -> bool {
     for scope in scopes.into_iter().filter(is_around) {
         let Some(places) = places_behind(resolver, (home, scope)) else { return true };
         for (file, scope) in places {
+            if resolver.is_library(file) {
+                return true;
+            }
             let importing = resolver.facts(file);
             for id in importing.defs_in(scope).filter(|&id| importing[id].kind == DefKind::Alias) {
                 if may_be_outside_trait(resolver, DefRef { file, id }) {
@@ -243,7 +246,10 @@ fn may_be_outside_trait(resolver: &mut Resolver, import: DefRef) -> bool {
             _ => true,
         },
         // What we could not follow may be one, unless it is a fault.
-        [Sense::Doubt(doubt)] => *doubt != naksh_model::Doubt::UnresolvedImport,
+        [Sense::Doubt(doubt)] => *doubt != naksh_model::Doubt::UnresolvedImport || resolver.sight.is_some(),
+        [Sense::Defs(group)] => {
+            group.iter().any(|hit| resolver.is_library(hit.def.file) && resolver.def(hit.def).kind == DefKind::Trait)
+        }
         _ => false,
     }
 }
