@@ -225,7 +225,8 @@ impl Survey {
         let mut has_macros = false;
         for line in text.lines() {
             if line.starts_with(words::is_in_name) {
-                is_in_macro = line.trim_start_matches(|letter| words::is_in_name(letter) || letter == ':').starts_with('!');
+                is_in_macro =
+                    line.trim_start_matches(|letter| words::is_in_name(letter) || letter == ':').starts_with('!');
             }
             if is_in_macro && !line.trim_start().starts_with("//") {
                 self.unseen.extend(names_in(line).map(str::to_owned));

@@ -67,7 +67,8 @@ impl Python {
             let around = paths::folder(paths::folder(&program));
             // pyenv's stand-in runs the version that a file names.
             let chosen = disk.text(&format!("{around}/version")).filter(|_| program.contains("/shims/"));
-            let chosen = chosen.and_then(|names| Some(format!("{around}/versions/{}", names.split_whitespace().next()?)));
+            let chosen =
+                chosen.and_then(|names| Some(format!("{around}/versions/{}", names.split_whitespace().next()?)));
             let mut prefixes = chosen.as_deref().into_iter().chain([around, paths::folder(&program)]);
             prefixes.find_map(|prefix| read_environment(machine, prefix, true)).map(Arc::new)
         };
@@ -157,8 +158,7 @@ fn read_environment(machine: &Machine, prefix: &str, is_borrowed: bool) -> Optio
     let home = setting("home").filter(|home| !home.starts_with("//"));
     let bases = home.iter().flat_map(|home| [paths::folder(home), home.as_str()]).chain([prefix]);
     let mut interpreters = bases.filter_map(|base| disk.folder(&format!("{base}/{library}")));
-    let interpreter = interpreters
-        .find(|folder| folder.ends_with(library.as_str()) && is_standard(folder));
+    let interpreter = interpreters.find(|folder| folder.ends_with(library.as_str()) && is_standard(folder));
     let typeshed = packages.as_ref().and_then(|packages| {
         let mut typesheds = TYPESHEDS.iter().filter_map(|inner| disk.folder(&format!("{packages}/{inner}")));
         typesheds.find(|folder| folder.starts_with(packages))

@@ -170,6 +170,8 @@ export * from "./box.js";
 export interface Box<T> { current: T; fire(): void; each(visit: (item: T) => void): void }
 export declare function keep<T>(make: () => T): Box<T>;
 export declare function pick<T>(value: T): T extends Box<infer U> ? U : never;
+export declare function load<T = unknown, R = Box<T>>(): R;
+export declare const visit: ((name: string) => void) & (<T>(value: T, each: (item: T) => void) => void);
 export declare function bounded<T extends Box<string>>(): T;
 === node_modules/keepsake/dist/parts/lid.d.ts
 export declare function same<T>(value: T): T;
@@ -190,7 +192,7 @@ declare module "node:timers" { export * from "timers" }
 interface Array<T> { with(index: number, value: T): T[] }
 declare function structuredClone<T>(value: T): T;
 === main.ts
-import { keep, pick, bounded } from "keepsake";
+import { keep, pick, bounded, load, visit } from "keepsake";
 import { kept } from "keepsake"; // => !kept
 import { same } from "keepsake/parts/lid";
 import "keepsake/lid"; // => !keepsake/lid
@@ -209,6 +211,8 @@ same(kiln, 2); // => !same
 Legacy.hold(kiln).fire(); // => Kiln.fire
 later(kiln).fire(); // => Kiln.fire
 structuredClone([kiln].with(0, kiln))[0].fire(); // => Kiln.fire
+load<Kiln>().current.fire(); // => Kiln.fire
+visit(kiln, (item) => item.fire()); // => Kiln.fire
 pick(box).fire(); // => ?fire
 bounded().fire(); // => ?fire"#,
     )
@@ -304,8 +308,7 @@ pub trait Polish {
     fn polish(&self) {}
 }
 impl<T> Polish for T {}
-pub struct Cover;
-forward!(Cover);
+pub use crate::more::Cover;
 === ~/.cargo/registry/src/index/keep-sake-1.2.0/src/boxes.rs
 pub struct Shelf<T>(T);
 pub struct Lid;
@@ -325,6 +328,8 @@ impl<T> Shelf<T> {
 impl Lid {
     pub fn fire(&self) {}
 }
+pub struct Cover;
+forward!(Cover);
 === Cargo.toml
 [package]
 name = "studio"

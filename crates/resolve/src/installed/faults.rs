@@ -95,9 +95,11 @@ impl<'w> Resolver<'w> {
     }
 
     fn misfit_of_library(&mut self, mention: &Use, doubt: Option<Doubt>) -> Option<FaultKind> {
-        let Expr::Call { .. } = self.facts(self.home)[mention.expr] else { return None };
+        if !self.has_arguments_to_count(mention) || !self.is_held_to_declarations() {
+            return None;
+        }
         let callee = self.callees(self.home, mention.expr).misfit?.def;
-        if !self.is_library(callee.file) || !self.is_held_to_declarations() {
+        if !self.is_library(callee.file) {
             return None;
         }
         let kind = self.proven(mention, doubt)?;
@@ -115,9 +117,13 @@ impl<'w> Resolver<'w> {
             return None;
         }
         let owner = self.class_behind(receiver).filter(|owner| !self.world.is_prelude(owner.file))?;
-        let kind = self.proven(mention, doubt).filter(|kind| matches!(kind, FaultKind::MissingMember { .. }))?;
         let instance = self.instance(owner, &[]);
         let lineage = self.lineage(instance);
+        let takes_any_key = self.declaration_in(&lineage, LangItem::Index.name()).is_some();
+        if lineage.has_unknown || takes_any_key {
+            return None;
+        }
+        let kind = self.proven(mention, doubt).filter(|kind| matches!(kind, FaultKind::MissingMember { .. }))?;
         let mut bodies: Vec<DefRef> = lineage.ancestors.iter().map(|ancestor| ancestor.def).collect();
         bodies.retain(|body| self.is_library(body.file));
         let is_whole = |body: DefRef| self.is_final(body.file, Some(text)) && self.has_all_extensions(body);

@@ -14,6 +14,7 @@ mod faults;
 mod names;
 mod review;
 mod shelf;
+mod signatures;
 mod wording;
 
 use naksh_model::{Dialect, ExprId, Facts, Key, ModuleSystem, Name};

@@ -44,21 +44,31 @@ impl<'w> Resolver<'w> {
             // A bare name is judged where it is imported.
             Outcome::External => {
                 let is_bare = matches!(self.facts(self.home)[self.head_of(mention)], Expr::Name { .. });
-                !is_bare || mention.kind == LinkKind::Call && first.package.is_some()
+                !is_bare || first.package.is_some() && self.has_arguments_to_count(mention)
             }
             _ => false,
         }
     }
 
+    /// Whether it is a call, and no tag.
+    pub(super) fn has_arguments_to_count(&self, mention: &Use) -> bool {
+        let facts = self.facts(self.home);
+        matches!(facts[mention.expr], Expr::Call { args, .. } if self.props_of(&facts[args]).is_none())
+    }
+
     /// A better verdict than `first`, with the package that declares what the use means.
     fn review(&mut self, mention: &Use, first: &Verdict) -> Option<(Verdict, Option<&'w str>)> {
-        let mut targets = Targets::new();
-        let doubt = self.find_targets(mention, &mut targets);
-        targets.retain(|(target, _)| !self.is_library(target.file));
         let head = self.head_of(mention);
         let meaning = self.meaning(self.home, head, Space::Any);
-        if !self.has_settled_receiver(head) {
+        if meaning[..] == [Sense::Doubt(Doubt::UnknownReceiver)] || !self.has_settled_receiver(head) {
             return None;
+        }
+        let mut targets = Targets::new();
+        let mut doubt = None;
+        // Which overload of a library is meant changes nothing here, and is costly to tell.
+        if meaning.len() != 1 || !self.has_library_definition(&meaning) {
+            doubt = self.find_targets(mention, &mut targets);
+            targets.retain(|(target, _)| !self.is_library(target.file));
         }
         let decided = |outcome, targets| Verdict { outcome, targets, doubt: None, fault: None, package: None };
         if let Some(fault) = self.fault_against_library(mention, doubt, &meaning) {

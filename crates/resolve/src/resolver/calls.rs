@@ -188,6 +188,8 @@ impl<'w> Resolver<'w> {
                 let is_callable =
                     |part: &&Ty| matches!(self.types[**part], Type::Class(_)) || self.signature(**part).is_some();
                 let callable = parts.iter().find(is_callable).copied().unwrap_or(parts[0]);
+                let fitting = if call.constructs { None } else { self.part_that_takes(call, &parts) };
+                let callable = fitting.unwrap_or(callable);
                 self.deeper(|this| this.call_value(call, callable, type_args, callees));
             }
             Type::Outside(Outside::Named { name, .. }) if type_args.iter().any(|&arg| !self.is_foreign(arg)) => {

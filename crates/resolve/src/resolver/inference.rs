@@ -49,7 +49,9 @@ impl Resolver<'_> {
         if args.is_empty() {
             return Bindings::new();
         }
-        self.generics(def).iter().copied().zip(args.iter().copied()).collect()
+        let mut bindings: Bindings = self.generics(def).iter().copied().zip(args.iter().copied()).collect();
+        self.add_defaults(def, &mut bindings);
+        bindings
     }
 
     pub fn with_type_arguments(&mut self, function: Ty, args: &[Ty]) -> Ty {

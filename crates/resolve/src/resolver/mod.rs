@@ -3,7 +3,7 @@
 mod applicable;
 mod arguments;
 mod callers;
-mod calls;
+pub(crate) mod calls;
 mod clues;
 pub(crate) mod fit;
 mod hierarchy;
