@@ -32,6 +32,12 @@ export interface NativeWorkspace {
   close(): void;
 }
 
+export interface NativeWorkspaces {
+  add(name: string, workspace: NativeWorkspace, checkouts: string[]): void;
+  addUnread(name: string, reason: string): void;
+  ask(question: string, args: string, cancel: Cancel): Promise<string>;
+}
+
 export interface NativeEngine {
   indexName(): string;
   useModels(folders: string): void;
@@ -57,6 +63,7 @@ interface Addon {
   editToml(text: string, path: string[], table?: string): string;
   Cancel: new () => Cancel;
   Engine: new (options: string) => NativeEngine;
+  Workspaces: new () => NativeWorkspaces;
   FileLock: new (path: string) => FileLock;
 }
 

@@ -11,6 +11,12 @@ import { DataCommand } from "./base.ts";
 /** An answer that spans workspaces names the one that each item is from. */
 type Placed<T> = T & { workspace?: string };
 
+/** What such an answer has besides. */
+export interface Spanning {
+  not_read?: { workspace: string; reason: string }[];
+  test_commands?: { workspace: string; folder: string; command: string }[];
+}
+
 /** A list's lines, and how many more there are. */
 export function listed<T>(items: T[], total: number | undefined, line: (item: T) => string): string[] {
   const lines = items.map(line);
@@ -18,8 +24,8 @@ export function listed<T>(items: T[], total: number | undefined, line: (item: T)
   return lines;
 }
 
-function place({ workspace, file }: Placed<{ file: string }>, line: number): string {
-  return `${workspace ? `${workspace}: ` : ""}${file}:${line}`;
+export function place({ workspace, file }: Placed<{ file: string }>, line?: number): string {
+  return `${workspace ? `${workspace}: ` : ""}${file}${line === undefined ? "" : `:${line}`}`;
 }
 
 export function symbolLine(symbol: Placed<Definition>): string {
@@ -52,6 +58,8 @@ export abstract class ToolCommand extends DataCommand {
   protected present<F extends Footnotes>(fields: F | Missed, lines: (fields: F) => string[]): number {
     this.show(fields, () => (isMiss(fields) ? missLines(fields) : lines(fields)));
     if (fields.warning && !this.json) this.note(`Warning: ${fields.warning}`);
+    for (const { workspace, reason } of (!this.json && (fields as Spanning).not_read) || [])
+      this.note(`  ${workspace}: ${reason}`);
     return isMiss(fields) ? 1 : 0;
   }
 }
@@ -124,6 +132,7 @@ export class RefsCommand extends ListingCommand {
     examples: [
       ["By name", "$0 refs Cart.total"],
       ["By place", "$0 refs src/cart.ts:42"],
+      ["In every repository that uses it", "$0 refs Cart.total -w '*'"],
     ],
   });
   symbol = Option.String();

@@ -6,7 +6,7 @@ import type { Break, Impacted, ReachedTest } from "../generated/core.ts";
 import { choose } from "../tools/choose.ts";
 import { projectAround, register } from "../workspaces/registry.ts";
 import { type Annotation, githubLines, pathPrefix, sarifLog } from "./annotations.ts";
-import { ListingCommand, listed, symbolLine } from "./asking.ts";
+import { ListingCommand, listed, place, type Spanning, symbolLine } from "./asking.ts";
 import { count } from "./base.ts";
 
 const RISKS = ["low", "medium", "high", "critical"];
@@ -24,8 +24,8 @@ export function section<T>(
   return ["", `${title}:`, ...listed(items, total, line).map((text) => `  ${text}`)];
 }
 
-function testLine({ file, name, via }: ReachedTest): string {
-  return `${file}  ${name === "*" ? "(all)" : name}  via ${via.join(" > ")}`;
+function testLine(test: ReachedTest): string {
+  return `${place(test)}  ${test.name === "*" ? "(all)" : test.name}  via ${test.via.join(" > ")}`;
 }
 
 export class ImpactCommand extends ListingCommand {
@@ -62,7 +62,7 @@ export class ImpactCommand extends ListingCommand {
         "Possible",
         fields.possible,
         fields.possible_total,
-        ({ file, line, text }) => `${file}:${line}  ${text ?? ""}`,
+        (site) => `${place(site, site.line)}  ${site.text ?? ""}`,
       ),
       ...section("Tests", fields.tests, fields.tests_total, testLine),
     ]);
@@ -91,6 +91,11 @@ export class ChangesCommand extends ListingCommand {
     if (!FORMATS.includes(format))
       throw new Failure(`--format is "${this.format}".`, `It must be one of ${FORMATS.join(", ")}.`);
     if (format !== "text" && this.json) throw new Failure("--json and --format ask for two outputs.", "Give one.");
+    if (format !== "text" && this.workspace === "*")
+      throw new Failure(
+        `--format ${format} annotates the files of one repository.`,
+        "Name one workspace, or use --json.",
+      );
     if (format !== "text") this.limit ??= ALL;
     const failOn = this.failOn?.toLowerCase();
     if (failOn !== undefined && ![...RISKS, "breaks"].includes(failOn))
@@ -106,19 +111,19 @@ export class ChangesCommand extends ListingCommand {
     const fields = found(answer);
     const { changed_files, changed_count, risk_level } = fields.summary;
     const breaks = fields.breaks_total ?? fields.breaks.length;
-    const place = ({ file, line, reason, text }: Break): string =>
-      `${file}:${line}  ${reason}${text ? `\n      ${text}` : ""}`;
+    const breakLine = (broken: Break): string =>
+      `${place(broken, broken.line)}  ${broken.reason}${broken.text ? `\n      ${broken.text}` : ""}`;
     const lines = (): string[] => [
-      changed_files === 0
+      changed_files === 0 && risk_level !== "unknown"
         ? "Nothing has changed."
         : `${count(changed_count, "symbol")} changed in ${count(changed_files, "file")}. ${count(breaks, "break")}. Risk: ${risk_level}.`,
-      ...section("Broken", fields.breaks, fields.breaks_total, place),
-      ...section("Possibly broken", fields.possible_breaks, fields.possible_breaks_total, place),
+      ...section("Broken", fields.breaks, fields.breaks_total, breakLine),
+      ...section("Possibly broken", fields.possible_breaks, fields.possible_breaks_total, breakLine),
       ...section(
         "Not compared",
         fields.not_compared,
         fields.not_compared_total,
-        ({ file, reason }) => `${file}  ${reason}`,
+        (skipped) => `${place(skipped)}  ${skipped.reason}`,
       ),
       ...(fields.conflicts ? ["", "In conflict:", ...fields.conflicts.map((file) => `  ${file}`)] : []),
       ...section(
@@ -129,6 +134,12 @@ export class ChangesCommand extends ListingCommand {
       ),
       ...section("Tests", fields.tests, fields.tests_total, testLine),
       ...(fields.test_command ? ["", "Run them with:", `  ${fields.test_command}`] : []),
+      ...section(
+        "Run them with",
+        (fields as Spanning).test_commands,
+        undefined,
+        ({ folder, command }) => `in ${folder}: ${command}`,
+      ),
       ...section("No command is known for", fields.tests_without_command, fields.tests_without_command_total, String),
       ...section("No test reaches", fields.untested, fields.untested_total, symbolLine),
     ];

@@ -2,6 +2,7 @@ import { type BaseContext, Builtins, Cli } from "clipanion";
 import { version } from "../version.ts";
 import { CallCommand, RefsCommand, SearchCommand, SymbolCommand } from "./asking.ts";
 import { ChangesCommand, ImpactCommand } from "./changing.ts";
+import { ExportCommand } from "./export.ts";
 import { DoctorCommand, LogsCommand, StatusCommand, TestToolsCommand, VersionCommand } from "./health.ts";
 import { HookCommand } from "./hook.ts";
 import { AnalyzeCommand, DeregisterCommand, GcCommand, ListCommand, ReportCommand } from "./indexing.ts";
@@ -14,7 +15,7 @@ import { UiCommand } from "./ui.ts";
 
 export const COMMANDS = [
   ...[StartCommand, McpCommand, WatchCommand, StopCommand, RestartCommand, UiCommand],
-  ...[AnalyzeCommand, ReportCommand, ListCommand, DeregisterCommand, GcCommand],
+  ...[AnalyzeCommand, ReportCommand, ExportCommand, ListCommand, DeregisterCommand, GcCommand],
   ...[SearchCommand, SymbolCommand, RefsCommand, ImpactCommand, ChangesCommand, CallCommand],
   ...[RenameCommand, MoveCommand],
   ...[StatusCommand, LogsCommand, DoctorCommand, TestToolsCommand, VersionCommand],

@@ -9,7 +9,7 @@ export type Ambiguous = { hint: string, candidates: Array<Identified>, candidate
 /**
  * What each question gives, unless it gives a `Miss`. It exists for TypeScript.
  */
-export type Answers = { deep_context: DeepContext, search_codebase: Search, find_symbol: FoundSymbols, read_file: FileText, find_references: References, generate_report: Report, status: Status, query: MatchingFlows, context: Context, impact: Impact, detect_changes: Changes, rename: Rename, get_session_context: Session, query_context: CodeInBudget, before_edit: EditAdvice, secrets_scan: Secrets, secrets_replace: SecretMoves, inspect: Inspection, search_functions: FunctionMatches, function_detail: FunctionDetails, list_functions: FunctionList, list_files: FileList, explain_risk: RiskScore, chart: Chart, map: Level, source: Source, folder: Folder, uses: Uses, misread: Misread, diff: Diff, reach: Reach, git_state: GitState, write_tables: WrittenTables, contract: Contract, lock: Lock, flows: Flows, };
+export type Answers = { deep_context: DeepContext, search_codebase: Search, find_symbol: FoundSymbols, read_file: FileText, find_references: References, generate_report: Report, export_scip: ScipExport, status: Status, query: MatchingFlows, context: Context, impact: Impact, detect_changes: Changes, rename: Rename, get_session_context: Session, query_context: CodeInBudget, before_edit: EditAdvice, secrets_scan: Secrets, secrets_replace: SecretMoves, inspect: Inspection, search_functions: FunctionMatches, function_detail: FunctionDetails, list_functions: FunctionList, list_files: FileList, explain_risk: RiskScore, chart: Chart, map: Level, source: Source, folder: Folder, uses: Uses, misread: Misread, diff: Diff, reach: Reach, git_state: GitState, write_tables: WrittenTables, contract: Contract, lock: Lock, flows: Flows, };
 
 export type Break = { file: string, line: number, reason: string, text?: string, };
 
@@ -595,6 +595,8 @@ unsure?: string,
 requests?: Array<Site>, requests_total?: number, };
 
 export type Routes = { routes: Array<Route>, routes_total?: number, };
+
+export type ScipExport = { file: string, documents: number, symbols: number, occurrences: number, };
 
 export type Search = { results: Array<SearchHit>, results_total?: number,
 /**

@@ -38,6 +38,8 @@ export async function callTool(tool: Tool, given: Fields, caller: Caller): Promi
 }
 
 async function askChosen(tool: Tool, given: Fields, caller: Caller): Promise<Answer> {
+  if (tool.crosses && (given.workspace_path ?? given.repo) === "*")
+    return (await import("./across.ts")).askAcross(tool, given, caller);
   const maySpan = tool.scope === "any";
   const { entries, args, workTree, isGuess } = await choose(given, maySpan, caller);
   if (maySpan && (entries.length > 1 || (given.workspace_path ?? given.repo) === "*"))

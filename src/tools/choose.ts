@@ -177,7 +177,7 @@ function inLinkedTree(written: string, entry: Entry): { folder: string; path: st
   return { folder: found.folder, path: relative(found.folder, real).replaceAll(sep, "/") || "." };
 }
 
-function pathsIn(args: Fields): string[] {
+export function pathsIn(args: Fields): string[] {
   return PATH_PARAMETERS.flatMap((name) => args[name] ?? []) as string[];
 }
 

@@ -87,9 +87,10 @@ export const FIND_TOOLS: Tool[] = [
     description:
       "List the uses of a symbol before you change it. references are proven by scopes, imports and types; possible ones could not be decided.",
     scope: "one",
+    crosses: true,
     parameters: {
       symbol_name: { type: "string", required: true, description: "name, Container.name, file:name, file:line or id" },
-      ...WORKSPACE_PATH,
+      workspace_path: { ...WORKSPACE_PATH.workspace_path, description: "Name or path; * for all repositories" },
       ...PAGING,
     },
   },

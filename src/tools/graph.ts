@@ -3,6 +3,7 @@ import { listRepos } from "./status.ts";
 import { IGNORED, MAX_TOKENS, PAGING, type Parameter, REPO, type Tool, WORK_TREE } from "./tool.ts";
 
 const COMMON = { ...REPO, ...WORK_TREE, ...IGNORED, ...PAGING };
+const CROSSING = { ...COMMON, repo: { ...REPO.repo, description: "Name or path; * for all" } };
 const text: Parameter = { type: "string" };
 const include_content: Parameter = { type: "boolean", default: false };
 
@@ -47,6 +48,7 @@ export const GRAPH_TOOLS: Tool[] = [
     description:
       "Before changing a symbol or file, learn what depends on it by depth (1 breaks, 2 is likely affected, 3 needs tests), and the risk.",
     scope: "one",
+    crosses: true,
     parameters: {
       target: { type: "string", description: "A symbol or a file", aliases: ["name", "symbol"] },
       target_uid: text,
@@ -59,7 +61,7 @@ export const GRAPH_TOOLS: Tool[] = [
       minConfidence: { type: "number", minimum: 0, maximum: 1 },
       summaryOnly: { type: "boolean" },
       ...MAX_TOKENS,
-      ...COMMON,
+      ...CROSSING,
     },
   },
   {
@@ -67,13 +69,14 @@ export const GRAPH_TOOLS: Tool[] = [
     description:
       "After editing, learn which calls and imports your git diff has broken, and get the command for just the tests that reach it.",
     scope: "one",
+    crosses: true,
     sizedLists: ["breaks", "possible_breaks"],
     parameters: {
       scope: { type: "string", enum: ["all", "staged", "unstaged", "compare"], default: "all" },
       base_ref: text,
       // For a program that takes each break by itself.
       full_reasons: { type: "boolean", unlisted: true },
-      ...COMMON,
+      ...CROSSING,
     },
   },
   {

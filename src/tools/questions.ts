@@ -43,6 +43,7 @@ export const QUESTIONS = {
   read_file: {},
   find_references: { restsOnLinks: true },
   generate_report: { surveys: true, parameters: { out: text } },
+  export_scip: { parameters: { out: required, version: required } },
   status: { restsOnLinks: true },
   query: { searches: true, isCached: true },
   context: { restsOnLinks: true },

@@ -44,6 +44,8 @@ export interface Tool {
   parameters: Record<string, Parameter>;
   /** One workspace; one or, with no project, all; or none, for a tool about the server. */
   scope: "one" | "any" | "server";
+  /** Given `*` as the workspace, it follows the links between all of them. */
+  crosses?: boolean;
   /** What it does to the workspace's files. */
   effect?: "adds" | "changes";
   /** Parameters with which a caller asks for an answer of more than the usual size. */

@@ -54,7 +54,7 @@ export class LiveWorkspace {
   last?: Refreshed;
   /** Started by the first Cypher query. */
   cypher?: CypherEngine;
-  private readonly native: NativeWorkspace;
+  readonly native: NativeWorkspace;
   private readonly watcher?: Watcher;
   private readonly cache = new Map<string, { json: string; expires: number }>();
   private running: Promise<unknown> = Promise.resolve();
@@ -190,7 +190,7 @@ export class LiveWorkspace {
   }
 
   /** Logs what the engine has noticed, and what it has mended by itself. */
-  private async logEvents(): Promise<void> {
+  async logEvents(): Promise<void> {
     const { log, isServing } = this.around;
     const entries = addon().takeLog();
     for (const repair of this.native.takeEvents()) {

@@ -47,6 +47,14 @@ function valuesIn(file: string, key: string): string[] {
   return [...lines].map(([, value = ""]) => value.trim().replace(/^"|"$/g, ""));
 }
 
+/** Where the repository was cloned from, as its config has it. */
+export function originOf({ repository }: WorkTree): string | undefined {
+  const section = /^[ \t]*\[remote "origin"\]([\s\S]*?)(?=^[ \t]*\[|$(?![\s\S]))/m.exec(
+    readSmall(join(repository, "config")),
+  );
+  return /^[ \t]*url[ \t]*=[ \t]*"?(.*?)"?\s*$/im.exec(section?.[1] ?? "")?.[1]?.replaceAll("\\\\", "\\");
+}
+
 export function hasGit(folder: string): boolean {
   return existsSync(join(folder, ".git"));
 }

@@ -11,6 +11,7 @@ pub enum Request {
     ReadFile(ReadFile),
     FindReferences(FindReferences),
     GenerateReport(GenerateReport),
+    ExportScip(ExportScip),
     Status(Status),
     Query(Query),
     Context(Context),
@@ -158,6 +159,12 @@ pub struct FindReferences {
 #[derive(Clone, Deserialize)]
 pub struct GenerateReport {
     pub out: Option<String>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct ExportScip {
+    pub out: String,
+    pub version: String,
 }
 
 #[derive(Clone, Deserialize)]

@@ -4,7 +4,7 @@ mod answers;
 mod destination;
 mod workspace;
 
-pub use answers::{Answer, estimate_tokens};
+pub use answers::{Answer, Workspaces, estimate_tokens};
 pub use destination::destination;
 pub use naksh_index::{Error, Progress, Refreshed, Result, last_commit};
 pub use naksh_insight::ModelFolders;

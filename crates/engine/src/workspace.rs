@@ -104,6 +104,8 @@ pub struct Workspace {
     pub(crate) architecture: Architecture,
     /// What the Cypher engine was last sent.
     pub(crate) exported: Mutex<answers::Exported>,
+    /// What questions that span workspaces have worked out.
+    pub(crate) kept: Mutex<answers::Kept>,
 }
 
 impl Deref for Workspace {
@@ -125,7 +127,19 @@ impl Workspace {
             let cache_folder = libraries_folder.is_absolute().then(|| libraries_folder.join(engine.index_name()));
             indexer.read_libraries(naksh_libraries::Settings { cache_folder, variables: variables.clone() });
         }
-        Workspace { indexer, engine, architecture: Architecture::default(), exported: Mutex::default() }
+        Workspace {
+            indexer,
+            engine,
+            architecture: Architecture::default(),
+            exported: Mutex::default(),
+            kept: Mutex::default(),
+        }
+    }
+
+    /// Frees what can be read again.
+    pub fn shed(&self) {
+        *self.kept.lock() = answers::Kept::default();
+        self.indexer.shed();
     }
 
     /// Works out what the next question would otherwise wait for, or go without. It gives way to an update.

@@ -23,6 +23,8 @@ pub struct Candidate<'a> {
     symbol: &'a Symbol,
     overridden: OnceCell<Vec<SymbolRef>>,
     is_module_loose: OnceCell<bool>,
+    /// The uses are those of another workspace, whose ids mean nothing here.
+    is_abroad: bool,
     /// The names of the classes through which one of its holder's instances can be seen.
     views: OnceCell<Option<FxHashSet<Key>>>,
 }
@@ -30,11 +32,18 @@ pub struct Candidate<'a> {
 impl<'a> Candidate<'a> {
     pub fn new(view: Analysis<'a>, file: &'a File, symbol: &'a Symbol) -> Candidate<'a> {
         let (overridden, is_module_loose, views) = Default::default();
-        Candidate { view, file, symbol, overridden, is_module_loose, views }
+        Candidate { view, file, symbol, overridden, is_module_loose, is_abroad: false, views }
+    }
+
+    /// For the uses of another workspace, which may hold the symbol's module as a value.
+    pub fn abroad(view: Analysis<'a>, file: &'a File, symbol: &'a Symbol, is_module_loose: bool) -> Candidate<'a> {
+        Candidate { is_module_loose: is_module_loose.into(), is_abroad: true, ..Candidate::new(view, file, symbol) }
     }
 
     pub fn may_be_meant(&self, user: &File, mention: &Undecided) -> bool {
-        self.is_in_reach(user, mention) && self.is_rival(user, mention) && self.takes_arguments(user, mention)
+        self.is_in_reach(user, mention)
+            && (self.is_abroad || self.is_rival(user, mention))
+            && self.takes_arguments(user, mention)
     }
 
     /// Leaves the arguments out, which an edit may just have put at odds with the symbol.
@@ -59,7 +68,8 @@ impl<'a> Candidate<'a> {
         let is_hidden = match symbol.visibility {
             Visibility::OwnObject => true,
             Visibility::Private => {
-                user.id != self.file.id && !self.file.record.outline.get(symbol.parent).is_some_and(is_shared)
+                (self.is_abroad || user.id != self.file.id)
+                    && !self.file.record.outline.get(symbol.parent).is_some_and(is_shared)
             }
             _ => false,
         };
@@ -116,7 +126,7 @@ impl<'a> Candidate<'a> {
     fn may_be_on_module(&self, user: &File) -> bool {
         let mut imported = user.dependencies.iter().filter_map(|&(id, _)| self.view.index.file(id));
         user.links.loose.loads_any
-            || imported.any(|file| file.links.loose.loads_any)
+            || !self.is_abroad && imported.any(|file| file.links.loose.loads_any)
             || *self.is_module_loose.get_or_init(|| self.find_is_module_loose())
     }
 

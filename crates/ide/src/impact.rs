@@ -13,6 +13,7 @@ pub enum Direction {
     Downstream,
 }
 
+#[derive(Default)]
 pub struct Impact<'a> {
     /// The target with all that it declares.
     pub seeds: Vec<NodeId>,
@@ -45,12 +46,7 @@ impl<'a> Analysis<'a> {
             next.retain(|step| accepts(step) && counts(file_of(step)));
             next
         });
-        // An import is listed only where nothing else in its file is.
-        let is_import = |step: &Step| step.arrow.kind == LinkKind::Import;
-        let used_in: FxHashSet<_> = steps.iter().filter(|step| !is_import(step)).map(|step| file_of(step).id).collect();
-        steps.retain(|step| {
-            !is_import(step) || target.symbol.is_none() && step.depth == 1 || !used_in.contains(&file_of(step).id)
-        });
+        let files_used_in = self.drop_needless_imports(&mut steps, target);
         let reached: Vec<NodeId> = seeds.iter().copied().chain(steps.iter().map(|step| step.arrow.other)).collect();
 
         let mut possible = Vec::new();
@@ -61,11 +57,22 @@ impl<'a> Analysis<'a> {
         } else {
             reached.iter().any(|&id| self.has_undecided_uses(self.index.node(id)))
         };
-        Impact { seeds, steps, reached, possible, files_used_in: used_in.len(), has_doubts }
+        Impact { seeds, steps, reached, possible, files_used_in, has_doubts }
+    }
+
+    /// An import is listed only where nothing else in its file is. Gives the number of files that do more.
+    pub(crate) fn drop_needless_imports(self, steps: &mut Vec<Step>, target: Node) -> usize {
+        let file_of = |step: &Step| self.index.node(step.arrow.other).file.id;
+        let is_import = |step: &Step| step.arrow.kind == LinkKind::Import;
+        let used_in: FxHashSet<_> = steps.iter().filter(|step| !is_import(step)).map(file_of).collect();
+        steps.retain(|step| {
+            !is_import(step) || target.symbol.is_none() && step.depth == 1 || !used_in.contains(&file_of(step))
+        });
+        used_in.len()
     }
 
     /// `seeds` are sorted, and all in `file`.
-    fn undecided_from_outside(self, file: &File, seeds: &[NodeId]) -> Vec<Site<'a>> {
+    pub(crate) fn undecided_from_outside(self, file: &File, seeds: &[NodeId]) -> Vec<Site<'a>> {
         let mut sites = Vec::new();
         let mut names = FxHashSet::default();
         for symbol in seeds.iter().filter_map(|&seed| self.index.node(seed).symbol) {
@@ -82,7 +89,7 @@ impl<'a> Analysis<'a> {
         sites
     }
 
-    fn has_undecided_uses(self, node: Node) -> bool {
+    pub(crate) fn has_undecided_uses(self, node: Node) -> bool {
         node.file.undecided_from(node.reference().key).any(|mention| self.index.is_defined(mention.name))
     }
 }

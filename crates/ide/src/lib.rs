@@ -3,6 +3,7 @@
 //! Each reads a snapshot and gives plain structs. None knows JSON, a lock or a language by name, and none needs a
 //! product of the whole workspace, so each costs only what it looks at.
 
+pub mod across;
 mod candidates;
 pub mod changes;
 mod dead_code;

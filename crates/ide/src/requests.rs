@@ -2,17 +2,17 @@
 //!
 //! They rest on a URL fitting a path, so they are no links: an export does not have them, and a rename leaves them.
 
-use naksh_index::{Arrow, Exchange, Node, NodeId, Route};
+use naksh_index::{Arrow, Exchange, Node, NodeId, Route, Traffic};
 use naksh_model::{ANY_METHOD, HTTP_METHODS, LinkKind, SymbolRef};
 
 use crate::{Analysis, Site, Step};
 
 /// For a request whose URL fits one route, and for one that may reach it.
 pub const REQUESTED: f64 = 0.9;
-const MAYBE_REQUESTED: f64 = 0.5;
+pub(crate) const MAYBE_REQUESTED: f64 = 0.5;
 
 impl<'a> Analysis<'a> {
-    fn route_of(self, exchange: &Exchange) -> &'a Route {
+    pub(crate) fn route_of(self, exchange: &Exchange) -> &'a Route {
         &self.index.routes().all[exchange.route]
     }
 
@@ -39,8 +39,7 @@ impl<'a> Analysis<'a> {
     }
 
     /// The requests that run `node` itself, each with whether its route surely does.
-    fn exchanges_into(self, node: Node) -> Vec<(&'a Exchange, bool)> {
-        let traffic = self.index.traffic();
+    pub(crate) fn exchanges_into<'t>(self, traffic: &'t Traffic, node: Node) -> Vec<(&'t Exchange, bool)> {
         let own = node.reference();
         let is_served = |exchange: &&Exchange| {
             let route = self.route_of(exchange);
@@ -65,7 +64,7 @@ impl<'a> Analysis<'a> {
         if traffic.is_empty() {
             return Vec::new();
         }
-        let mut exchanges = self.exchanges_into(self.index.node(id));
+        let mut exchanges = self.exchanges_into(traffic, self.index.node(id));
         for user in users.filter(|arrow| arrow.kind != LinkKind::Import) {
             exchanges.extend(self.exchanges_around(user).map(|exchange| (exchange, true)));
         }
@@ -74,7 +73,11 @@ impl<'a> Analysis<'a> {
 
     /// The requests of the route in whose handler a use stands, if that is written in place.
     pub fn exchanges_around(self, user: Arrow) -> impl Iterator<Item = &'a Exchange> {
-        let declared = self.index.traffic().to(self.index.node(user.other).reference());
+        self.exchanges_around_in(self.index.traffic(), user)
+    }
+
+    pub(crate) fn exchanges_around_in(self, traffic: &Traffic, user: Arrow) -> impl Iterator<Item = &Exchange> {
+        let declared = traffic.to(self.index.node(user.other).reference());
         declared.iter().filter(move |exchange| {
             let route = self.route_of(exchange);
             route.handler.is_none() && (route.line..=route.end_line).contains(&user.line)
@@ -82,7 +85,7 @@ impl<'a> Analysis<'a> {
     }
 
     /// A callback that nothing names sends its request for the function that it is written in.
-    fn sender_of(self, exchange: &Exchange) -> SymbolRef {
+    pub(crate) fn sender_of(self, exchange: &Exchange) -> SymbolRef {
         let Some((file, symbol)) = self.index.symbol(exchange.sender) else { return exchange.sender };
         let outer = file.record.outline.get(symbol.parent).filter(|outer| outer.kind.is_callable());
         let outer = outer.filter(|_| self.index.links_to(exchange.sender).next().is_none());
@@ -98,8 +101,13 @@ impl<'a> Analysis<'a> {
 
     /// To the code that the requests of `id` run.
     pub fn requested(self, id: NodeId) -> Vec<Step> {
+        self.requested_in(self.index.traffic().sent_by(self.index.node(id).reference()), id)
+    }
+
+    /// The steps from `id` to the code that `exchanges` run.
+    pub(crate) fn requested_in(self, exchanges: &[Exchange], id: NodeId) -> Vec<Step> {
         let mut steps = Vec::new();
-        for exchange in self.index.traffic().sent_by(self.index.node(id).reference()) {
+        for exchange in exchanges {
             let route = self.route_of(exchange);
             let Some(handler) = route.handler else {
                 let links =
@@ -127,7 +135,7 @@ impl<'a> Analysis<'a> {
 
     /// The requests whose route has `node` as its handler. One that only may reach it has a doubt.
     pub fn request_sites(self, node: Node) -> Vec<Site<'a>> {
-        let handled = self.exchanges_into(node).into_iter().filter(|&(_, is_sure)| is_sure);
+        let handled = self.exchanges_into(self.index.traffic(), node).into_iter().filter(|&(_, is_sure)| is_sure);
         handled.filter_map(|(exchange, _)| self.site_of(exchange)).collect()
     }
 

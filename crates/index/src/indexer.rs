@@ -42,7 +42,7 @@ pub struct Indexer {
     /// Taken before `repository`.
     pub(crate) compared: Mutex<Compared>,
     /// For each [`Side`](crate::Side). A sandbox takes it out while it runs.
-    pub(crate) recalled: Mutex<[Recall; 2]>,
+    pub(crate) recalled: Mutex<[Recall; 4]>,
     pub(crate) tracker: Mutex<Tracker>,
     pub(crate) journal: Journal,
     /// Counts repairs. Questions share it and a repair has it alone, so that none is answered from an erased index.

@@ -76,6 +76,11 @@ impl ManifestEdits {
         }
     }
 
+    /// Those of another workspace.
+    pub fn add(&mut self, manifests: &BTreeMap<String, String>) {
+        self.0.extend(manifests.iter().map(|(path, text)| (path.clone(), Some(text.clone()))));
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

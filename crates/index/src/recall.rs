@@ -22,6 +22,9 @@ pub type Traces = FxHashMap<FileId, Arc<Trace>>;
 pub enum Side {
     Before,
     After,
+    /// The same two, with the files of other workspaces beside its own.
+    BeforeAmongGuests,
+    AfterAmongGuests,
 }
 
 /// A file with a text that the index does not have.

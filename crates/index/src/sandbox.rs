@@ -22,7 +22,7 @@ use crate::reading::Reading;
 use crate::recall::{Draft, Recall, Side, Traces};
 use crate::stored_facts::StoredFacts;
 use crate::update::LARGE_UPDATE;
-use crate::{Error, Indexer, Record, Result, Snapshot, Updater};
+use crate::{Error, Guests, Indexer, Record, Result, Snapshot, Updater};
 
 pub struct Sandbox<'a> {
     indexer: &'a Indexer,
@@ -137,6 +137,10 @@ impl<'a> Sandbox<'a> {
         self.linker.world.manifests()
     }
 
+    pub(crate) fn catalog(&self) -> &naksh_syntax::Catalog {
+        &self.indexer.catalog
+    }
+
     pub fn id_of(&mut self, path: &str) -> FileId {
         let next = FileId((self.index.capacity() + self.added.len()) as u32);
         self.index.file_at(path).map_or_else(|| *self.added.entry(path.to_owned()).or_insert(next), |file| file.id)
@@ -145,6 +149,17 @@ impl<'a> Sandbox<'a> {
     /// `texts` gives some paths another text, or none. For a `side`, what is read and traced is kept for the next time.
     pub fn suppose<T>(
         &mut self,
+        side: Option<Side>,
+        texts: Vec<(String, Option<String>)>,
+        work: impl FnOnce(&mut Supposed) -> T,
+    ) -> (T, Drafts) {
+        self.suppose_among(&Guests::default(), side, texts, work)
+    }
+
+    /// The same with the files of other workspaces beside its own. They are among the drafts, and never `affected`.
+    pub fn suppose_among<T>(
+        &mut self,
+        guests: &Guests,
         side: Option<Side>,
         mut texts: Vec<(String, Option<String>)>,
         work: impl FnOnce(&mut Supposed) -> T,
@@ -168,7 +183,9 @@ impl<'a> Sandbox<'a> {
         let mut drafts = Drafts::default();
         let mut world = self.linker.world.clone();
         let mut manifests = ManifestEdits::default();
-        for (path, draft) in texts.into_par_iter().map(read).collect::<Vec<_>>() {
+        manifests.add(&guests.manifests);
+        let lent = guests.files.iter().map(|(path, draft)| (path.to_string(), Some(draft.clone())));
+        for (path, draft) in texts.into_par_iter().map(read).collect::<Vec<_>>().into_iter().chain(lent) {
             let id = self.id_of(&path);
             match draft.as_deref() {
                 Some(Draft { record, facts, published, .. }) => world.put(
@@ -189,7 +206,8 @@ impl<'a> Sandbox<'a> {
         }
         let mut affected = self.linker.askers.of(&changed);
         affected.extend(drafts.0.keys());
-        affected.retain(|&id| drafts.record(self.index, id).is_some_and(|record| record.language().is_some()));
+        let is_own_code = |record: &Record| record.language().is_some() && !guests.files.contains_key(&record.path);
+        affected.retain(|&id| drafts.record(self.index, id).is_some_and(is_own_code));
         affected.sort_unstable();
         affected.dedup();
         self.traced += affected.len();
@@ -236,6 +254,11 @@ impl Supposed<'_> {
         traces
     }
 
+    /// Asks the resolver about the files in this state.
+    pub fn ask<T>(&self, question: impl FnOnce(&World, &dyn naksh_resolve::Library) -> T) -> T {
+        question(self.world, self.library)
+    }
+
     fn trace_anew(&self, id: FileId) -> Trace {
         if self.cancel.is_cancelled() {
             return Trace::default();
@@ -250,6 +273,10 @@ impl Supposed<'_> {
 }
 
 impl Drafts {
+    pub(crate) fn get(&self, id: FileId) -> Option<&Draft> {
+        self.0.get(&id)?.as_deref()
+    }
+
     pub fn record<'s>(&'s self, index: &'s Snapshot, id: FileId) -> Option<&'s Record> {
         match self.0.get(&id) {
             Some(draft) => draft.as_ref().map(|draft| &draft.record),

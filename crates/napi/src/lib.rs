@@ -305,3 +305,41 @@ impl Workspace {
         }
     }
 }
+
+/// The workspaces of one question that spans them.
+#[napi]
+#[derive(Default)]
+pub struct Workspaces(engine::Workspaces);
+
+#[napi]
+impl Workspaces {
+    #[napi(constructor)]
+    pub fn new() -> Workspaces {
+        Workspaces::default()
+    }
+
+    #[napi]
+    pub fn add(&mut self, name: String, workspace: &Workspace, checkouts: Vec<String>) -> napi::Result<()> {
+        self.0.add(name, workspace.inner()?, checkouts.into_iter().map(Into::into).collect());
+        Ok(())
+    }
+
+    #[napi]
+    pub fn add_unread(&mut self, name: String, reason: String) {
+        self.0.add_unread(name, reason);
+    }
+
+    /// It lets go of the workspaces, without waiting for the garbage collector.
+    #[napi]
+    pub fn ask<'e>(
+        &mut self,
+        env: &'e Env,
+        question: String,
+        arguments: String,
+        cancel: &Cancel,
+    ) -> napi::Result<Object<'e>> {
+        let workspaces = std::mem::take(&mut self.0);
+        let cancel = cancel.0.clone();
+        in_background(env, move || workspaces.ask(&question, &parse(&arguments)?, &cancel))
+    }
+}

@@ -14,6 +14,7 @@ mod frameworks;
 mod installed;
 mod manifests;
 mod modules;
+pub mod packages;
 pub mod paths;
 mod publish;
 mod resolver;

@@ -332,6 +332,12 @@ impl World {
         })
     }
 
+    /// For another world to hold too.
+    pub fn shared_facts(&self, file: FileId, library: &dyn Library) -> Option<Arc<Facts>> {
+        self.facts(file, library);
+        self.unit(file).facts.get().cloned()
+    }
+
     /// The definitions that `file` publishes under `name`.
     pub(crate) fn entries(&self, file: FileId, name: Name, library: &dyn Library) -> impl Iterator<Item = DefId> {
         let unit = self.unit(file);

@@ -182,6 +182,14 @@ pub struct Report {
     pub summary: ReportSummary,
 }
 
+#[derive(Default, Serialize, TS)]
+pub struct ScipExport {
+    pub file: String,
+    pub documents: usize,
+    pub symbols: usize,
+    pub occurrences: usize,
+}
+
 #[derive(Serialize, TS)]
 pub struct ReportSummary {
     pub nodes: usize,

@@ -30,6 +30,7 @@ pub struct Answers {
     pub read_file: FileText,
     pub find_references: References,
     pub generate_report: Report,
+    pub export_scip: ScipExport,
     pub status: Status,
     pub query: MatchingFlows,
     pub context: Context,

@@ -7,7 +7,7 @@ use ts_rs::TS;
 use super::{Definition, FileWithReason, Identified, Notes, ReachedTest, Site, Violation};
 use crate::{Lists, Whole};
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Risk {
     None,

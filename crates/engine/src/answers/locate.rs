@@ -8,7 +8,7 @@ use super::View;
 use super::show::{kind_name, show_node_with_id, show_symbol_in_full};
 use crate::Error;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Wanted {
     pub name: Option<String>,
     pub uid: Option<String>,

@@ -1,6 +1,7 @@
 //! One function for each question. Each reads a snapshot and gives a shape of `naksh_api`;
-//! only `rename`, `secrets_replace` and the report write files.
+//! only `rename`, `secrets_replace`, the report and the export to SCIP write files.
 
+mod across;
 mod deep_context;
 mod export;
 mod find_symbol;
@@ -17,6 +18,7 @@ mod references;
 mod reply;
 mod report;
 mod safety;
+mod scip;
 mod search;
 mod session;
 mod show;
@@ -35,6 +37,8 @@ use naksh_sync::Cancel;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+pub(crate) use across::Kept;
+pub use across::Workspaces;
 pub(crate) use graph::tables::Exported;
 pub use reply::Answer;
 use reply::{Footnotes, Reply};
@@ -150,6 +154,7 @@ fn answer_request(workspace: &Workspace, request: Request, page: Page, cancel: &
         Request::ReadFile(arguments) => call.read(read_file::answer, arguments),
         Request::FindReferences(arguments) => call.read(references::answer, arguments),
         Request::GenerateReport(arguments) => call.read(report::answer, arguments),
+        Request::ExportScip(arguments) => call.in_sandbox(scip::answer, &arguments),
         Request::Status(arguments) => call.read(status::answer, arguments),
         Request::QueryContext(arguments) => call.read(query_context::answer, arguments),
         Request::GetSessionContext(arguments) => call.read(session::answer, arguments),
@@ -183,6 +188,12 @@ fn answer_request(workspace: &Workspace, request: Request, page: Page, cancel: &
     if is_behind {
         footnotes.warn("The search index is still being built, so hits may be missing.");
     }
+    warn_of_lag(pinned, &footnotes);
+    footnotes.add_to(&mut answer);
+    Ok(answer)
+}
+
+fn warn_of_lag(pinned: &Pinned, footnotes: &Footnotes) {
     match pinned.lag() {
         Lag::None => {}
         Lag::Behind => {
@@ -190,8 +201,6 @@ fn answer_request(workspace: &Workspace, request: Request, page: Page, cancel: &
         }
         Lag::Missing => footnotes.warn("Processes, modules and ranks are left out until they have been worked out."),
     }
-    footnotes.add_to(&mut answer);
-    Ok(answer)
 }
 
 pub(crate) fn make_products(workspace: &Workspace, index: &Snapshot, goes_on: impl Fn() -> bool) {

@@ -11,30 +11,25 @@ pub fn answer(view: View, arguments: requests::FindReferences) -> Result<Reply<a
         Ok(found) => found,
         Err(miss) => return Ok(Reply::Miss(miss)),
     };
-    let References { proven, possible, guessed_lines, ruled_out } = view.references(file, symbol);
+    Ok(Reply::Fields(word(view, show_symbol_in_full(view, file, symbol), view.references(file, symbol))))
+}
+
+pub(super) fn word(view: View, symbol: api::Identified, found: References) -> api::References {
+    let References { proven, possible, guessed_lines, ruled_out } = found;
+    let name = &symbol.definition.name;
     let mut notes = Notes::default();
-    let has_unread = view.warn_of_unread(symbol.name(), &mut notes);
+    let has_unread = view.warn_of_unread(name, &mut notes);
     let complete = possible.is_empty() && !has_unread && !view.index.version.is_unfinished;
 
     let mut lines = LineReader::new(view);
     let (references, references_total) = view.page.of(&proven, 60, |site| api::Site {
         guess: guessed_lines.contains(&(site.file.id, site.line)).then_some(true),
-        ..show_site(view, site, symbol.name(), &mut lines)
+        ..show_site(view, site, name, &mut lines)
     });
-    let (possible, possible_total) =
-        view.page.of(&possible, 20, |site| show_site(view, site, symbol.name(), &mut lines));
-    let symbol = show_symbol_in_full(view, file, symbol);
-    Ok(Reply::Fields(api::References {
-        symbol,
-        references,
-        references_total,
-        possible,
-        possible_total,
-        ruled_out,
-        notes,
-        complete,
-    }))
+    let (possible, possible_total) = view.page.of(&possible, 20, |site| show_site(view, site, name, &mut lines));
+    api::References { symbol, references, references_total, possible, possible_total, ruled_out, notes, complete }
 }
+
 impl View<'_> {
     /// Warns of source in which `name` could not even be looked for, and says whether there is any.
     pub(super) fn warn_of_unread(self, name: &str, notes: &mut Notes) -> bool {

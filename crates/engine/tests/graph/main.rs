@@ -10,6 +10,7 @@ mod libraries;
 mod limits;
 mod native;
 mod rust;
+mod scip;
 mod support;
 mod typescript;
 mod upkeep;

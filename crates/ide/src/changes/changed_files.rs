@@ -23,7 +23,7 @@ pub enum Scope {
 /// The files of a state that differ from the work tree. `None` for one that it lacks.
 pub type Texts = Vec<(String, Option<String>)>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ChangedFiles {
     pub before: Texts,
     pub after: Texts,

@@ -36,6 +36,8 @@ pub struct Comparison<'a> {
     pub after: State,
     /// The files whose text differs, in the order of their paths.
     pub changed: Vec<FileId>,
+    /// Those of them that belong to other workspaces.
+    pub(crate) guests: Vec<FileId>,
     /// What each symbol of those files has become.
     successors: FxHashMap<SymbolRef, Option<SymbolKey>>,
 }
@@ -63,7 +65,7 @@ impl<'a> Comparison<'a> {
                 });
             }
         }
-        Comparison { view, before, after, changed, successors }
+        Comparison { view, before, after, changed, guests: Vec::new(), successors }
     }
 
     pub fn record<'s>(&'s self, state: &'s State, file: FileId) -> Option<&'s Record> {

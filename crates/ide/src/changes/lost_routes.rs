@@ -1,13 +1,40 @@
 //! The requests that a change has left without their route.
 
-use naksh_index::{Answering, HttpFile, Route, RouteTable};
-use naksh_model::{FileId, Http, Request};
+use naksh_index::{HttpFile, Route, RouteTable};
+use naksh_model::{FileId, Http, Request, SymbolRef};
 
 use super::Break;
 use super::comparison::{Comparison, State};
 
+/// A workspace's routes before and after a change.
+pub struct RouteChange {
+    pub(crate) old: RouteTable,
+    new: RouteTable,
+    /// What the handler of each old route has become.
+    heirs: Vec<Option<SymbolRef>>,
+}
+
 impl Comparison<'_> {
     pub(super) fn lost_routes(&self) -> Vec<Break> {
+        let Some((change, files)) = self.route_change() else { return Vec::new() };
+        let mut breaks = Vec::new();
+        for file in files.iter().filter(|file| file.asks_the_application()) {
+            for request in &file.http.requests {
+                breaks.extend(change.judge(request, &file.record.path).map(|(reason, is_certain)| Break {
+                    file: file.id,
+                    line: request.line,
+                    within: request.within,
+                    reason,
+                    brief: None,
+                    is_certain,
+                }));
+            }
+        }
+        breaks
+    }
+
+    /// With the files that now say something of HTTP. `None` if the routes are as they were.
+    pub(crate) fn route_change(&self) -> Option<(RouteChange, Vec<HttpFile<'_>>)> {
         let traced = self.before.traces.keys().chain(self.after.traces.keys());
         let mut files: Vec<FileId> = traced.chain(&self.changed).copied().collect();
         files.sort_unstable();
@@ -18,32 +45,20 @@ impl Comparison<'_> {
             before.zip(after).map_or(before.or(after).is_some(), |(before, after)| !before.routes_like(after))
         };
         if !files.iter().any(differs) {
-            return Vec::new();
+            return None;
         }
         files.extend(self.view.index.http_files().iter().map(|file| file.id));
         files.sort_by_key(|&file| self.path(file));
         files.dedup();
         let old = RouteTable::new(&self.http_files(&self.before, &files));
         let files = self.http_files(&self.after, &files);
-        let new = RouteTable::new(&files);
-        let mut breaks = Vec::new();
-        for file in files.iter().filter(|file| file.asks_the_application()) {
-            for request in &file.http.requests {
-                let was = old.answering(request, &file.record.path);
-                if was.routes.is_empty() {
-                    continue;
-                }
-                let now = new.answering(request, &file.record.path);
-                breaks.extend(self.judge_request(request, (&old, &was), (&new, &now)).map(|(reason, is_certain)| {
-                    Break { file: file.id, line: request.line, within: request.within, reason, brief: None, is_certain }
-                }));
-            }
-        }
-        breaks
+        let heirs = old.all.iter().map(|route| self.successor(route.handler?)).collect();
+        Some((RouteChange { old, new: RouteTable::new(&files), heirs }, files))
     }
 
     fn http<'s>(&'s self, state: &'s State, file: FileId) -> Option<&'s Http> {
         match state.traces.get(&file) {
+            _ if self.guests.contains(&file) => None,
             Some(trace) => trace.http.as_deref(),
             None if self.changed.contains(&file) => None,
             None => self.view.index.file(file)?.links.http.as_deref(),
@@ -54,18 +69,17 @@ impl Comparison<'_> {
         let read = |&id: &FileId| Some(HttpFile { id, record: self.record(state, id)?, http: self.http(state, id)? });
         files.iter().filter_map(read).collect()
     }
+}
 
-    /// Why a request that had a route is broken, and whether that is certain.
-    fn judge_request(
-        &self,
-        request: &Request,
-        (old, was): (&RouteTable, &Answering),
-        (new, now): (&RouteTable, &Answering),
-    ) -> Option<(String, bool)> {
-        let lost = &old.all[*was.routes.first()?];
-        let is_its_code = |route: &&Route| {
-            lost.handler.and_then(|it| self.successor(it)).is_some_and(|handler| route.handler == Some(handler))
-        };
+impl RouteChange {
+    /// Why a request that had a route is broken, and whether that is certain. `asker` is the path of its file.
+    pub(crate) fn judge(&self, request: &Request, asker: &str) -> Option<(String, bool)> {
+        let RouteChange { old, new, heirs } = self;
+        let was = old.answering(request, asker);
+        let place = *was.routes.first()?;
+        let lost = &old.all[place];
+        let now = new.answering(request, asker);
+        let is_its_code = |route: &&Route| heirs[place].is_some_and(|handler| route.handler == Some(handler));
         let answers: Vec<&Route> = now.routes.iter().map(|&place| &new.all[place]).collect();
         let is_kept = |&place: &usize| answers.iter().any(|route| route.shape() == old.all[place].shape());
         let is_as_sure = now.is_sure || !was.is_sure;

@@ -15,8 +15,9 @@ use std::collections::BTreeSet;
 
 pub use breaks::Break;
 pub use changed_files::{ChangedFiles, Scope, advice};
-use comparison::State;
+pub(crate) use comparison::State;
 pub use comparison::{Change, ChangedSymbol, Comparison};
+pub(crate) use lost_routes::RouteChange;
 use naksh_index::{NodeId, Sandbox, Side};
 use naksh_model::{FileId, Key, LinkKind, Name, SymbolKey, SymbolRef};
 

@@ -15,7 +15,7 @@ use naksh_model::{FileId, Http};
 use crate::reverse::{By, Mark};
 use crate::{Record, Role, Snapshot};
 pub use table::{Answering, Route, RouteTable};
-pub use traffic::{Exchange, Traffic};
+pub use traffic::{Exchange, MAX_ANSWERS, Traffic};
 
 /// A file that says something of HTTP.
 #[derive(Clone, Copy)]

@@ -17,7 +17,7 @@ pub struct Exchange {
 }
 
 /// A URL that fits more routes than this is too vague to link.
-const MAX_ANSWERS: usize = 12;
+pub const MAX_ANSWERS: usize = 12;
 
 #[derive(Default)]
 pub struct Traffic {
@@ -48,7 +48,7 @@ impl Traffic {
         traffic
     }
 
-    fn add(&mut self, table: &RouteTable, exchange: Exchange) {
+    pub fn add(&mut self, table: &RouteTable, exchange: Exchange) {
         let route = &table.all[exchange.route];
         let handler = route.handler.unwrap_or(route.within);
         for server in std::iter::once(handler).chain(route.class.filter(|&class| class != handler)) {

@@ -31,7 +31,7 @@ use crate::resolver::types::{DefRef, Group, Hit, Module, Origin, Ty};
 use crate::resolver::{Meaning, Resolver};
 pub(crate) use c::Inclusions;
 pub(crate) use packaging::{Packaging, Unbound};
-pub(crate) use python::Classes;
+pub(crate) use python::{Classes, is_standard as is_standard_in_python};
 pub(crate) use rules::Rules;
 
 pub(crate) fn of(dialect: &Dialect) -> &'static dyn Family {

@@ -110,7 +110,7 @@ fn has_manifest_above(files: &BTreeMap<&str, &str>, folder: &str) -> bool {
     !folder.is_empty() && paths::ancestors(folder).any(|above| files.contains_key(&*paths::join(above, "Cargo.toml")))
 }
 
-fn dependencies(manifest: &Table) -> impl Iterator<Item = (&String, &Value)> {
+pub(crate) fn dependencies(manifest: &Table) -> impl Iterator<Item = (&String, &Value)> {
     let platforms = manifest.get("target").and_then(Value::as_table).into_iter().flat_map(Table::values);
     let holders = platforms.chain(manifest.get("workspace")).filter_map(Value::as_table).chain([manifest]);
     holders.flat_map(|holder| DEPENDENCY_TABLES.iter().filter_map(|kind| holder.get(*kind)?.as_table())).flatten()

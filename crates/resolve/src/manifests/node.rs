@@ -12,7 +12,8 @@ const BUILD_FOLDERS: [&str; 8] = ["dist", "build", "lib", "out", "esm", "cjs", "
 const MAX_EXTENDS: usize = 16;
 const ENTRY_FIELDS: [&str; 4] = ["source", "module", "main", "types"];
 const OFFER_FIELDS: [&str; 6] = ["exports", "module", "types", "typings", "files", "peerDependencies"];
-const DEPENDENCY_FIELDS: [&str; 4] = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+pub(crate) const DEPENDENCY_FIELDS: [&str; 4] =
+    ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 
 #[derive(Default)]
 pub struct Candidates {

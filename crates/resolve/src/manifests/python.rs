@@ -40,7 +40,7 @@ const IMPORT_NAMES: [(&str, &str); 23] = [
 #[derive(Default)]
 pub(crate) struct Projects(Vec<String>);
 
-pub(super) fn is_manifest(path: &str) -> bool {
+pub(crate) fn is_manifest(path: &str) -> bool {
     let name = paths::file_name(path);
     let is_list = name.ends_with(".txt") || name.ends_with(".in");
     PROJECT_FILES.contains(&name)
@@ -77,7 +77,7 @@ impl Projects {
 }
 
 /// The standard tables, and those of Poetry, PDM, uv, Hatch and Pipenv.
-fn in_toml(manifest: toml::Table) -> Vec<String> {
+pub(crate) fn in_toml(manifest: toml::Table) -> Vec<String> {
     let mut found = Vec::new();
     let mut pending: Vec<(String, Value, bool)> =
         manifest.into_iter().map(|(key, value)| (key, value, false)).collect();
@@ -104,7 +104,7 @@ fn in_toml(manifest: toml::Table) -> Vec<String> {
     found
 }
 
-fn in_setup_cfg(text: &str) -> Vec<String> {
+pub(crate) fn in_setup_cfg(text: &str) -> Vec<String> {
     let mut found = Vec::new();
     let mut in_extras = false;
     let mut in_list = false;
@@ -127,7 +127,7 @@ fn in_setup_cfg(text: &str) -> Vec<String> {
 }
 
 /// The strings in the brackets that follow a name such as `install_requires`. The script is not run.
-fn in_setup_py(text: &str) -> Vec<String> {
+pub(crate) fn in_setup_py(text: &str) -> Vec<String> {
     let mut found = Vec::new();
     let lowered = text.to_lowercase();
     for after_name in lowered.split("require").skip(1) {

@@ -166,6 +166,16 @@ pub(in crate::answers) fn doc(lines: &mut LineReader, file: &File, symbol: &Symb
 pub(in crate::answers) fn doc_in(
     path: &str,
     symbol: &Symbol,
+    lines: impl FnMut(RangeInclusive<u32>) -> String,
+) -> Option<String> {
+    let plain = whole_doc(path, symbol, lines)?.replace('\n', " ");
+    Some(naksh_search::window(&plain, 0, DOC_CHARS)).filter(|doc| !doc.is_empty())
+}
+
+/// With its lines, and without the marks of a comment.
+pub(in crate::answers) fn whole_doc(
+    path: &str,
+    symbol: &Symbol,
     mut lines: impl FnMut(RangeInclusive<u32>) -> String,
 ) -> Option<String> {
     let mut text = lines(symbol.doc_line..=symbol.start_line - 1);
@@ -179,8 +189,8 @@ pub(in crate::answers) fn doc_in(
         .lines()
         .map(|line| line.trim().trim_end_matches("*/").trim_start_matches(['/', '*', '#', '!']).trim())
         .collect::<Vec<_>>()
-        .join(" ");
-    Some(naksh_search::window(&plain, 0, DOC_CHARS)).filter(|doc| !doc.is_empty())
+        .join("\n");
+    Some(plain)
 }
 
 /// Every function of one name, in Mikk's fields.

@@ -3,6 +3,7 @@
 use naksh_api::requests::{self, DetectChangesScope as Scope};
 use naksh_api::{self as api, Page, Risk};
 use naksh_ide::Selection;
+use naksh_ide::across::Felt;
 use naksh_ide::changes::{self, Break, Change, ChangedFiles, ChangedSymbol, Comparison};
 use naksh_index::Sandbox;
 
@@ -22,33 +23,52 @@ const MANY_FLOWS: usize = 6;
 const VERY_MANY_FLOWS: usize = 16;
 
 pub fn answer(view: View, sandbox: &mut Sandbox, arguments: &requests::DetectChanges) -> Result<Reply<api::Changes>> {
+    let mut files = changed_files(view, arguments)?;
+    let comparison = changes::compare(view.analysis, sandbox, &mut files);
+    Ok(Reply::Fields(word(view, arguments, &files, &comparison, None)))
+}
+
+pub(in crate::answers) fn changed_files(view: View, arguments: &requests::DetectChanges) -> Result<ChangedFiles> {
     let scope = match arguments.scope {
         Scope::All => changes::Scope::All,
         Scope::Staged => changes::Scope::Staged,
         Scope::Unstaged => changes::Scope::Unstaged,
         Scope::Compare => changes::Scope::Compare,
     };
-    let mut files = ChangedFiles::find(view.analysis, scope, arguments.base_ref.as_deref())?;
-    let comparison = changes::compare(view.analysis, sandbox, &mut files);
+    ChangedFiles::find(view.analysis, scope, arguments.base_ref.as_deref())
+}
+
+/// `felt` is what it has to do with other workspaces.
+pub(in crate::answers) fn word(
+    view: View,
+    arguments: &requests::DetectChanges,
+    files: &ChangedFiles,
+    comparison: &Comparison,
+    felt: Option<Felt>,
+) -> api::Changes {
     let changed_files = comparison.changed.len() + files.not_compared.len();
     let symbols = comparison.changed_symbols();
-    let all_breaks = comparison.breaks(&symbols);
-    let affected = changes::affected(&comparison, &symbols, &all_breaks);
+    let mut all_breaks = comparison.breaks(&symbols);
+    let mut affected = changes::affected(comparison, &symbols, &all_breaks);
+    if let Some(felt) = felt {
+        felt.add_to(comparison, &mut all_breaks, &mut affected);
+    }
+    let is_untouched = changed_files == 0 && all_breaks.is_empty() && affected.is_empty();
     let (breaks, possible): (Vec<Break>, Vec<Break>) = all_breaks.into_iter().partition(|broken| broken.is_certain);
     let flows = view.flows_through(&affected);
     let Selection { reached, files_left_out, untested } =
-        view.select_tests(&comparison, &symbols, &affected, &files.unread);
+        view.select_tests(comparison, &symbols, &affected, &files.unread);
     let tests = tests_with_warning(view, reached);
     // Mending a break touches more code, which must not make the change look more dangerous than it was.
     let risk = match flows.len() {
-        _ if changed_files == 0 => Risk::None,
+        _ if is_untouched => Risk::None,
         VERY_MANY_FLOWS.. if !breaks.is_empty() || !possible.is_empty() => Risk::Critical,
         MANY_FLOWS.. => Risk::High,
         _ if !breaks.is_empty() => Risk::High,
         0 if possible.is_empty() && !files.is_in_doubt && !view.may_miss_flows(&affected) => Risk::Low,
         _ => Risk::Medium,
     };
-    warn_of_gaps(view, &files);
+    warn_of_gaps(view, files);
     if let Some(file) = comparison.newly_misread().next() {
         view.warn(&format!(
             "{} does not parse cleanly now, so what is said of it may be wrong.",
@@ -69,13 +89,13 @@ pub fn answer(view: View, sandbox: &mut Sandbox, arguments: &requests::DetectCha
     let (untested, untested_total) = untested
         .map(|nodes| view.page.of(&nodes, if breaks.is_empty() { 10 } else { 3 }, |&id| show_node(view.index.node(id))))
         .unzip();
-    let mut wording = BreakWording::new(view, &comparison, arguments.full_reasons);
+    let mut wording = BreakWording::new(view, comparison, arguments.full_reasons);
     let (breaks, breaks_total) = wording.page(&breaks, BREAK_CHARS);
     let (possible_breaks, possible_breaks_total) =
         wording.page(&possible, if breaks.is_empty() { BREAK_CHARS } else { POSSIBLE_CHARS_BESIDE_BREAKS });
     let possible_breaks = (!possible.is_empty()).then_some(possible_breaks);
     let (changed_symbols, changed_symbols_total) =
-        view.page.of(&symbols, 50, |changed| show_change(&comparison, changed));
+        view.page.of(&symbols, 50, |changed| show_change(comparison, changed));
     let (affected_processes, affected_processes_total) =
         show_flows(view, Page::default(), &flows, if breaks.is_empty() { FLOWS } else { 1 });
     // `test_command` names them all.
@@ -87,7 +107,7 @@ pub fn answer(view: View, sandbox: &mut Sandbox, arguments: &requests::DetectCha
             file: file.clone(),
             reason: reason.clone(),
         });
-    Ok(Reply::Fields(api::Changes {
+    api::Changes {
         summary,
         risk_level: risk,
         breaks,
@@ -110,7 +130,7 @@ pub fn answer(view: View, sandbox: &mut Sandbox, arguments: &requests::DetectCha
         conflicts_total,
         not_compared,
         not_compared_total,
-    }))
+    }
 }
 
 fn show_change(comparison: &Comparison, &ChangedSymbol { change, file, symbol }: &ChangedSymbol) -> api::ChangedSymbol {

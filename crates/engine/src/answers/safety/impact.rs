@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use naksh_api::requests::{self, ImpactDirection};
 use naksh_api::{self as api, Epistemic, Lists, Notes, Page, Risk};
 use naksh_ide::{Direction, Impact, Step, UNDECIDED};
+use naksh_index::Node;
 use naksh_insight::{Flows, Lag};
 
 use super::tests::{show_test, tests_with_warning};
@@ -25,6 +26,32 @@ const RELATIONS: [&str; 9] = [
 ];
 
 pub fn answer(view: View, arguments: requests::Impact) -> Result<Reply<api::Impact>> {
+    let accepts = filter_of(&arguments)?;
+    let target = match view.locate_node(&wanted_by(&arguments))? {
+        Ok(target) => target,
+        Err(miss) => return Ok(Reply::Miss(miss)),
+    };
+    let direction = direction_of(&arguments);
+    let impact = view.impact(target, direction, arguments.max_depth as u32, arguments.include_tests, accepts);
+    let show = |step: &Step| show_step(view, step, direction == Direction::Upstream);
+    Ok(Reply::Fields(word(view, &arguments, target, impact, show)))
+}
+
+pub(in crate::answers) fn wanted_by(arguments: &requests::Impact) -> Wanted {
+    Wanted {
+        name: arguments.target.clone(),
+        uid: arguments.target_uid.clone(),
+        file_path: arguments.file_path.clone(),
+        kind: arguments.kind.clone(),
+    }
+}
+
+pub(in crate::answers) fn direction_of(arguments: &requests::Impact) -> Direction {
+    if arguments.direction == ImpactDirection::Upstream { Direction::Upstream } else { Direction::Downstream }
+}
+
+/// Which steps the caller wants followed.
+pub(in crate::answers) fn filter_of(arguments: &requests::Impact) -> Result<impl Fn(&Step) -> bool + use<>> {
     let relations: Vec<String> = arguments.relation_types.iter().map(|name| name.to_uppercase()).collect();
     if let Some(unknown) =
         relations.iter().find(|name| !RELATIONS.contains(&name.as_str()) && !name.starts_with("HAS_"))
@@ -34,46 +61,46 @@ pub fn answer(view: View, arguments: requests::Impact) -> Result<Reply<api::Impa
             format!("Use some of {}.", RELATIONS.join(", ")),
         ));
     }
-    let wanted = Wanted {
-        name: arguments.target,
-        uid: arguments.target_uid,
-        file_path: arguments.file_path,
-        kind: arguments.kind,
-    };
-    let target = match view.locate_node(&wanted)? {
-        Ok(target) => target,
-        Err(miss) => return Ok(Reply::Miss(miss)),
-    };
-    let is_upstream = arguments.direction == ImpactDirection::Upstream;
     let min_confidence = arguments.min_confidence.unwrap_or(0.0);
-    let direction = if is_upstream { Direction::Upstream } else { Direction::Downstream };
-    let accepts = |step: &Step| {
+    Ok(move |step: &Step| {
         let is_wanted = relations.is_empty() || relations.iter().any(|name| name == edge_type(step.arrow.kind));
         is_wanted && step.confidence >= min_confidence
-    };
-    let Impact { seeds, steps, reached, mut possible, files_used_in, has_doubts } =
-        view.impact(target, direction, arguments.max_depth as u32, arguments.include_tests, accepts);
-    let flows = view.flows_through(&reached);
-    let modules = modules_of(view, &steps);
-    let direct = steps.iter().filter(|step| step.depth == 1).count();
-    let reaches = |limits: [usize; 4]| {
-        [direct, flows.len(), modules.len(), steps.len()].into_iter().zip(limits).any(|(count, limit)| count >= limit)
-    };
-    let mut notes = Notes::default();
-    let has_unread = is_upstream && view.warn_of_unread(target.name(), &mut notes);
-    let is_wide = direct >= 5 || steps.len() >= 30;
-    let is_unsure = is_upstream && has_doubts || has_unread;
-    let may_lag = || view.may_miss_flows(&reached) || view.pinned.lag() != Lag::None && files_used_in >= 3;
-    let risk = if steps.is_empty() && is_upstream {
-        Risk::Unknown
-    } else if reaches([30, 5, 5, 200]) {
+    })
+}
+
+/// By the numbers of direct users, flows, modules and symbols that are reached.
+pub(in crate::answers) fn risk_by_size(counts: [usize; 4]) -> Risk {
+    let reaches = |limits: [usize; 4]| counts.into_iter().zip(limits).any(|(count, limit)| count >= limit);
+    if reaches([30, 5, 5, 200]) {
         Risk::Critical
     } else if reaches([15, 3, 3, 100]) {
         Risk::High
-    } else if is_wide || is_unsure || may_lag() {
+    } else if reaches([5, usize::MAX, usize::MAX, 30]) {
         Risk::Medium
     } else {
         Risk::Low
+    }
+}
+
+pub(in crate::answers) fn word(
+    view: View,
+    arguments: &requests::Impact,
+    target: Node,
+    Impact { seeds, steps, reached, mut possible, files_used_in, has_doubts }: Impact,
+    show: impl Fn(&Step) -> api::Impacted,
+) -> api::Impact {
+    let is_upstream = arguments.direction == ImpactDirection::Upstream;
+    let flows = view.flows_through(&reached);
+    let modules = modules_of(view, &steps);
+    let direct = steps.iter().filter(|step| step.depth == 1).count();
+    let mut notes = Notes::default();
+    let has_unread = is_upstream && view.warn_of_unread(target.name(), &mut notes);
+    let is_unsure = is_upstream && has_doubts || has_unread;
+    let may_lag = || view.may_miss_flows(&reached) || view.pinned.lag() != Lag::None && files_used_in >= 3;
+    let risk = match risk_by_size([direct, flows.len(), modules.len(), steps.len()]) {
+        _ if steps.is_empty() && is_upstream => Risk::Unknown,
+        Risk::Low if is_unsure || may_lag() => Risk::Medium,
+        risk => risk,
     };
     let tests = if is_upstream { tests_with_warning(view, view.tests_reaching(&seeds)) } else { Vec::new() };
 
@@ -107,10 +134,9 @@ pub fn answer(view: View, arguments: requests::Impact) -> Result<Reply<api::Impa
     if !arguments.summary_only {
         let mut by_depth = Lists::default();
         for level in steps.chunk_by(|a, b| a.depth == b.depth) {
-            by_depth
-                .add(&level[0].depth.to_string(), view.page.of(level, 100, |step| show_step(view, step, is_upstream)));
+            by_depth.add(&level[0].depth.to_string(), view.page.of(level, 100, &show));
         }
-        if min_confidence > UNDECIDED {
+        if arguments.min_confidence.is_some_and(|least| least > UNDECIDED) {
             possible.clear();
         }
         let mut lines = LineReader::new(view);
@@ -126,10 +152,10 @@ pub fn answer(view: View, arguments: requests::Impact) -> Result<Reply<api::Impa
             ..impact
         };
     }
-    Ok(Reply::Fields(impact))
+    impact
 }
 
-pub(super) fn show_step(view: View, step: &Step, is_upstream: bool) -> api::Impacted {
+pub(in crate::answers) fn show_step(view: View, step: &Step, is_upstream: bool) -> api::Impacted {
     let node = view.index.node(step.arrow.other);
     let from = view.index.node(step.from);
     let user = if is_upstream { node } else { from };

@@ -241,7 +241,7 @@ fn may_extend_path(resolver: &mut Resolver, package: FileId) -> bool {
     resolver.facts(package).defs_named(ScopeId::FILE, name).next().is_some()
 }
 
-fn is_standard(module: &str) -> bool {
+pub(crate) fn is_standard(module: &str) -> bool {
     standard::has(STANDARD, module)
 }
 
