@@ -129,6 +129,20 @@ test.each([
     "vendor/bin/pest tests/ATest.php",
   ],
   [
+    "Cypress, beside another runner",
+    { ...SCRIPT, "package.json": '{"scripts": {"test": "vitest"}}', "cypress/a.cy.js": SPEC.replace("./a", "../a") },
+    "npx cypress run --spec cypress/a.cy.js",
+  ],
+  [
+    "Jest, with the settings of the test's folder",
+    {
+      ...SCRIPT,
+      "package.json": '{"scripts": {"test": "jest", "test:e2e": "jest --config ./test/e2e.json"}}',
+      "test/a.e2e-spec.js": SPEC.replace("./a", "../a"),
+    },
+    "npx jest --config ./test/e2e.json --runTestsByPath test/a.e2e-spec.js -t '(a)$'",
+  ],
+  [
     "RSpec",
     {
       ...RUBY,

@@ -1,12 +1,18 @@
 //! The places that may use a symbol although no scope or type can say so: strings, templates and unread files.
 
+use std::cell::OnceCell;
+
 use naksh_index::{Content, File, Record};
 use naksh_model::template::property_of;
-use naksh_model::{Doubt, FileId, Hint, HintKind, Key, LinkKind, Name, Symbol, SymbolKey, SymbolKind, SymbolRef};
-use naksh_syntax::hints;
+use naksh_model::{
+    Doubt, FileId, Hint, HintKind, Key, LinkKind, Name, Symbol, SymbolKey, SymbolKind, SymbolRef, is_word,
+};
+use naksh_syntax::{Lines, hints};
 use naksh_vfs::source;
 
 use crate::{Analysis, Site};
+
+pub(crate) const IN_STRING: &str = "a string that may name it";
 
 /// The symbol that hints are held against.
 struct Wanted<'a> {
@@ -46,9 +52,12 @@ impl<'a> Analysis<'a> {
         let is_accessor = has_accessors && symbol.kind == SymbolKind::Method;
         if let Some(property) = property_of(symbol.name()).filter(|_| is_accessor) {
             sites.extend(self.undecided_in_templates(&property, &wanted));
-            let is_in_template =
-                |_: &File, hint: &Hint| matches!(hint.kind, HintKind::Template | HintKind::TemplateMember);
-            sites.extend(self.sites_of_hints(&property, is_in_template));
+            let names_property = |user: &File, hint: &Hint| match hint.kind {
+                HintKind::Template | HintKind::TemplateMember => true,
+                HintKind::Property => self.may_mean(user, hint, &wanted),
+                _ => false,
+            };
+            sites.extend(self.sites_of_hints(&property, names_property));
         }
         sites
     }
@@ -85,7 +94,11 @@ impl<'a> Analysis<'a> {
         let key = Name::of(name).key();
         let mut sites = Vec::new();
         for user in self.index.files_hinting(key) {
+            let text = OnceCell::new();
             for hint in user.record.hints.of(key).iter().filter(|hint| counts(user, hint)) {
+                if is_string(hint.kind) && self.has_only_bound_strings(user, &text, hint.line, name) {
+                    continue;
+                }
                 for line in self.lines_of(user, hint, name) {
                     let within = user.record.outline.around(line).map_or(SymbolKey::FILE, |around| around.key);
                     let doubt = Some(explanation(user, hint.kind));
@@ -94,6 +107,31 @@ impl<'a> Analysis<'a> {
             }
         }
         sites
+    }
+
+    /// Whether a framework's rules have given a target to each string on the line that holds `name`.
+    fn has_only_bound_strings(self, user: &File, text: &OnceCell<(String, Lines)>, line: u32, name: &str) -> bool {
+        let key = Name::of(name).key();
+        let links = user.links.proven.iter().filter(|link| link.line == line && link.spelled == key && !link.is_guess);
+        let linked: Vec<usize> = links.map(|link| link.at as usize).collect();
+        if linked.is_empty() {
+            return false;
+        }
+        let (text, lines) = text.get_or_init(|| {
+            let text = self.indexer.unmasked_text(user);
+            let lines = Lines::new(&text);
+            (text, lines)
+        });
+        let mut in_strings = Vec::new();
+        for at in text.match_indices(name).map(|(at, _)| at).filter(|&at| lines.line_of(at as u32) == line) {
+            let is_of_path = |c: char| is_word(c) || "-.:#@\\$".contains(c);
+            let is_whole = (!text[..at].ends_with(is_word) || text[..at].ends_with("__"))
+                && (!text[at + name.len()..].starts_with(is_word) || text[at + name.len()..].starts_with("__"));
+            if is_whole && text[..at].trim_end_matches(is_of_path).ends_with(['"', '\'', '`']) {
+                in_strings.push(at);
+            }
+        }
+        !in_strings.is_empty() && in_strings.iter().all(|at| linked.contains(at))
     }
 
     fn may_mean(self, user: &File, hint: &Hint, wanted: &Wanted) -> bool {
@@ -109,6 +147,7 @@ impl<'a> Analysis<'a> {
             HintKind::PageScript => own_family == family(self.indexer.catalog.language_of_pages()),
             HintKind::Script | HintKind::Misparsed | HintKind::Unread | HintKind::Reflected => is_kin,
             HintKind::String => is_kin && (wanted.is_member || wanted.is_type || knows(user, wanted.file)),
+            HintKind::Property => is_kin && wanted.is_member,
             HintKind::AssignedString => is_kin && (wanted.is_member || wanted.is_type),
             HintKind::Path(None) => is_kin && wanted.is_type,
             HintKind::Path(Some(qualifier)) => {
@@ -162,15 +201,23 @@ impl<'a> Analysis<'a> {
     }
 }
 
+fn is_string(kind: HintKind) -> bool {
+    matches!(
+        kind,
+        HintKind::String | HintKind::AssignedString | HintKind::Reflected | HintKind::Property | HintKind::Path(_)
+    )
+}
+
 fn knows(user: &File, file: FileId) -> bool {
     user.id == file || user.dependencies.iter().any(|&(target, _)| target == file)
 }
 
 fn explanation(user: &File, kind: HintKind) -> String {
     match (kind, &user.record.content) {
-        (HintKind::String | HintKind::AssignedString | HintKind::Reflected | HintKind::Path(_), _) => {
-            "a string that may name it".into()
-        }
+        (
+            HintKind::String | HintKind::AssignedString | HintKind::Reflected | HintKind::Property | HintKind::Path(_),
+            _,
+        ) => IN_STRING.into(),
         (HintKind::Template | HintKind::TemplateMember | HintKind::PageScript, _) => "it stands in a template".into(),
         (HintKind::Script, _) => "it stands in a script that is not parsed".into(),
         (HintKind::Misparsed, _) if user.record.is_garbled => "the file is not UTF-8, and may be misread here".into(),

@@ -1,8 +1,9 @@
 //! Finds the symbols that a caller may mean: `name`, `Container.name`, `file:name`, `file:line` or an id.
 
 use naksh_index::{File, Role};
-use naksh_model::{Flags, Outline, Symbol, SymbolKind};
+use naksh_model::{Flags, LinkKind, Outline, Symbol, SymbolKind};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use crate::Analysis;
 
@@ -37,10 +38,36 @@ impl<'a> Analysis<'a> {
             let (container, name) = dotted.rsplit_once('.').unwrap_or_default();
             found = self.index.symbols_named(name);
             found.retain(|(file, symbol)| is_inside(file, symbol, container));
+            if found.is_empty() && !container.is_empty() {
+                found = self.inherited(container, name);
+            }
         }
         found.sort_by_key(|(file, symbol)| {
             (file.record.role != Role::Source, symbol.kind.is_data(), file.path(), symbol.start_line)
         });
+        found
+    }
+
+    /// The members of this name in the nearest bases that have one, for each type that `container` can mean.
+    fn inherited(self, container: &str, name: &str) -> Vec<Found<'a>> {
+        let (outer, class) = container.rsplit_once('.').unwrap_or(("", container));
+        let mut types = self.index.symbols_named(class);
+        types.retain(|(file, symbol)| outer.is_empty() || is_inside(file, symbol, outer));
+        let mut seen = FxHashSet::default();
+        let mut found = Vec::new();
+        while let Some((file, class)) = types.pop() {
+            let before = found.len();
+            let members = file.symbols().iter().filter(|member| member.parent == class.key && member.name() == name);
+            found.extend(members.map(|member| (file, member)));
+            if found.len() > before {
+                continue;
+            }
+            for link in file.links_from(class.key) {
+                if matches!(link.kind, LinkKind::Extends | LinkKind::Implements) && seen.insert(link.target) {
+                    types.extend(self.index.symbol(link.target));
+                }
+            }
+        }
         found
     }
 

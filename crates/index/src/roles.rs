@@ -47,9 +47,11 @@ impl Role {
     pub fn of(path: &str, is_code: bool) -> Role {
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
         let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        // As `config/environments/test.rb`.
+        let is_of_settings = matches!(folder.rsplit('/').next(), Some("environments" | "settings"));
         let is_named_as_test = stem.starts_with("test_")
-            || ["tests", "test", "conftest"].contains(&stem)
-            || ["_test", "_tests", "_spec", ".test", ".spec", "-spec", "-test", "Test", "Tests"]
+            || ["tests", "test", "conftest"].contains(&stem) && !is_of_settings
+            || ["_test", "_tests", "_spec", ".test", ".spec", ".cy", "-spec", "-test", "Test", "Tests"]
                 .iter()
                 .any(|ending| stem.ends_with(ending));
         let is_test_folder = |part: &str| {

@@ -215,6 +215,8 @@ pub enum Failure {
     Member,
     /// Of arguments or types.
     Fit,
+    /// An annotation names what a later line defines.
+    Order,
 }
 
 /// One mention of a name in code.
@@ -382,6 +384,20 @@ impl Facts {
     /// Whether `scope` is the file or a module in it, with no type, function or block between.
     pub fn is_top(&self, scope: ScopeId) -> bool {
         scope == ScopeId::FILE || self[scope].owner.is_some_and(|owner| self[owner].kind == DefKind::Module)
+    }
+
+    /// The keyword and the value of an argument, whether it is written `a: 1` or `:a => 1`.
+    pub fn keyword(&self, arg: ExprId) -> Option<(&str, ExprId)> {
+        match (self[arg], self.content(arg, crate::ContentKind::Items)) {
+            (Expr::Labelled { label, value, .. }, _) => Some((self.names.text(label), value)),
+            (Expr::Spread, Some(&[key, value])) => match self[*self.content(key, crate::ContentKind::Text)?.first()?] {
+                Expr::Literal { kind: crate::LiteralKind::Word, text, .. } => {
+                    Some((self.names.text(text?).trim_start_matches(':'), value))
+                }
+                _ => None,
+            },
+            _ => None,
+        }
     }
 
     pub fn name_of(&self, def: DefId) -> Option<Name> {

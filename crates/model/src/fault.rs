@@ -54,6 +54,8 @@ pub enum FaultKind {
     Unbound {
         nearest: Option<Box<str>>,
     },
+    /// An annotation is evaluated before the class that it names is defined.
+    DefinedLater,
     Inaccessible {
         target: Option<SymbolRef>,
         visibility: Visibility,

@@ -25,6 +25,8 @@ pub enum HintKind {
     Misparsed,
     /// It stands somewhere in a file that gave no facts. Its lines are found by reading the file.
     Unread,
+    /// A string that is given to something that looks for a property of its name, or for that property's accessors.
+    Property,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -40,7 +40,7 @@ impl Http {
     /// Whether it serves the same paths, wherever in the file they stand.
     pub fn routes_like(&self, other: &Http) -> bool {
         fn served(route: &DeclaredRoute) -> impl PartialEq {
-            (route.router, &route.method, &route.path, &route.name, &route.yields_to)
+            (route.router, &route.method, &route.base, &route.path, &route.name, &route.yields_to)
         }
         self.routes.iter().map(served).eq(other.routes.iter().map(served))
             && (&self.mounts, &self.prefixes, &self.same) == (&other.mounts, &other.prefixes, &other.same)
@@ -53,6 +53,8 @@ pub struct DeclaredRoute {
     pub router: RouterId,
     pub method: String,
     pub path: String,
+    /// What the application's settings put before all of its paths.
+    pub base: String,
     /// A slash at the end of its whole path is a part of it.
     pub keeps_slash: bool,
     /// By which code asks for its path.

@@ -112,7 +112,7 @@ impl Group<'_> {
         files.retain(|file| alone.record(&alone.after, file.id).is_some_and(|record| record.hash == file.record.hash));
         let mut breaks = Vec::new();
         for (file, request) in self.requests_leaving(sender, &files) {
-            let Some((reason, is_certain)) = change.judge(request, "") else { continue };
+            let Some((reason, is_certain)) = change.judge(request, None) else { continue };
             breaks.push(Break {
                 file: file.id,
                 line: request.line,

@@ -22,7 +22,7 @@ impl<'a> Group<'a> {
             for request in file.http.requests.iter().filter(|request| request.is_sent) {
                 let is_by_name = request.urls.iter().any(|url| url.starts_with('@'));
                 let is_relative = request.urls.iter().all(|url| url.starts_with('/'));
-                if !(is_by_name || is_relative && is_sure(&own.answering(request, &file.record.path))) {
+                if !(is_by_name || is_relative && is_sure(&own.answering(request, Some(file)))) {
                     leaving.push((*file, request));
                 }
             }
@@ -32,7 +32,7 @@ impl<'a> Group<'a> {
 
     /// Whether the URL surely fits a route of any member but `server`.
     pub(super) fn is_served_elsewhere(&self, request: &Request, server: usize) -> bool {
-        self.others(server).any(|other| is_sure(&self.view(other).index.routes().answering(request, "")))
+        self.others(server).any(|other| is_sure(&self.view(other).index.routes().answering(request, None)))
     }
 
     /// The senders in it are symbols of `sender`, and the routes are those of `server`.
@@ -48,7 +48,7 @@ impl<'a> Group<'a> {
         let table = self.view(server).index.routes();
         let mut traffic = Traffic::default();
         for (file, request) in requests {
-            let answering = table.answering(request, "");
+            let answering = table.answering(request, None);
             if answering.routes.is_empty() || answering.routes.len() > MAX_ANSWERS {
                 continue;
             }

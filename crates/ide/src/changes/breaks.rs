@@ -36,7 +36,14 @@ type Shaken<'c> = rustc_hash::FxHashMap<Name, (Change, &'c Symbol)>;
 impl Comparison<'_> {
     pub fn breaks(&self, symbols: &[ChangedSymbol]) -> Vec<Break> {
         let mut shaken = Shaken::default();
+        let added = symbols.iter().filter(|changed| changed.change == Change::Added);
+        let added: rustc_hash::FxHashSet<_> = added.map(|it| (it.symbol.container(), it.symbol.signature())).collect();
         for &ChangedSymbol { change, symbol, .. } in symbols {
+            // A value has the members that it had, wherever their type has moved.
+            let is_member = !symbol.container().is_empty();
+            if change == Change::Removed && is_member && added.contains(&(symbol.container(), symbol.signature())) {
+                continue;
+            }
             if change == Change::Removed || change == Change::Signature && symbol.kind.is_callable() {
                 shaken.entry(Name::of(symbol.name())).or_insert((change, symbol));
             }

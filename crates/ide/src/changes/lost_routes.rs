@@ -20,7 +20,7 @@ impl Comparison<'_> {
         let mut breaks = Vec::new();
         for file in files.iter().filter(|file| file.asks_the_application()) {
             for request in &file.http.requests {
-                breaks.extend(change.judge(request, &file.record.path).map(|(reason, is_certain)| Break {
+                breaks.extend(change.judge(request, Some(file)).map(|(reason, is_certain)| Break {
                     file: file.id,
                     line: request.line,
                     within: request.within,
@@ -30,6 +30,7 @@ impl Comparison<'_> {
                 }));
             }
         }
+        breaks.extend(self.lost_links(&change.old, &change.new));
         breaks
     }
 
@@ -72,8 +73,8 @@ impl Comparison<'_> {
 }
 
 impl RouteChange {
-    /// Why a request that had a route is broken, and whether that is certain. `asker` is the path of its file.
-    pub(crate) fn judge(&self, request: &Request, asker: &str) -> Option<(String, bool)> {
+    /// Why a request that had a route is broken, and whether that is certain.
+    pub(crate) fn judge(&self, request: &Request, asker: Option<&HttpFile>) -> Option<(String, bool)> {
         let RouteChange { old, new, heirs } = self;
         let was = old.answering(request, asker);
         let place = *was.routes.first()?;

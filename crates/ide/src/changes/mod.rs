@@ -4,6 +4,7 @@ mod breaks;
 mod broken_types;
 mod changed_files;
 mod comparison;
+mod lost_links;
 mod lost_routes;
 mod misplaced;
 mod new_faults;
@@ -27,7 +28,9 @@ use crate::Analysis;
 pub fn affected(comparison: &Comparison, symbols: &[ChangedSymbol], breaks: &[Break]) -> Vec<NodeId> {
     let kept = symbols.iter().filter(|changed| changed.change != Change::Removed);
     let kept = kept.map(|changed| SymbolRef { file: changed.file, key: changed.symbol.key });
-    let broken = breaks.iter().filter(|broken| broken.within != SymbolKey::FILE);
+    let view = comparison.view;
+    let is_in_callback_test = |file| view.index.file(file).is_some_and(|file| view.has_callback_tests(file));
+    let broken = breaks.iter().filter(|broken| broken.within != SymbolKey::FILE || is_in_callback_test(broken.file));
     let broken = broken.map(|broken| SymbolRef { file: broken.file, key: broken.within });
     let graph = comparison.view.index.graph();
     let nodes = kept.chain(broken).chain(redirected(comparison)).filter_map(|symbol| graph.id(symbol));

@@ -163,6 +163,9 @@ impl Comparison<'_> {
             FaultKind::Unbound { nearest: Some(nearest) } => {
                 format!("{name} is not defined or imported; the nearest name is {nearest}")
             }
+            FaultKind::DefinedLater => {
+                format!("{name} is not yet defined when this annotation is evaluated; put the annotation in quotes")
+            }
             FaultKind::Misfit { target, flaw, .. } => {
                 let callee = symbol(*target).map_or(&**name, |callee| callee.signature());
                 format!("the arguments do not fit {callee}{}", describe_flaw(flaw))

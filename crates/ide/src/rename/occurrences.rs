@@ -4,13 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use naksh_index::Node;
 use naksh_model::is_word;
-use naksh_syntax::{Lines, Surroundings};
+use naksh_syntax::{Lines, Surroundings, hints};
 
 use super::family::Family;
 use super::plan::{Confidence, Edit, FilePlan, Plan};
 use super::verdict::{Code, Verdict};
 use super::{Obstacle, Possible, Refusal, Request, bound, respelled, templates};
+use crate::hinted::IN_STRING;
 use crate::{Analysis, Site};
+
+const PLAIN: &str = "a plain string with its name, which only include_text edits";
 
 fn occurrences<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = usize> {
     text.match_indices(name).map(|(at, _)| at).filter(move |&at| {
@@ -102,6 +105,11 @@ impl<'a> Plan<'a> {
                         continue;
                     }
                     Verdict::Leave => false,
+                    Verdict::Doubt(why) if why == IN_STRING && hints::is_plain_string(&text, at..at + old.len()) => {
+                        plan.doubts.push(Obstacle { file, line: lines.line_of(at as u32), why: PLAIN.into() });
+                        plan.mentions_left += usize::from(!request.include_text);
+                        request.include_text
+                    }
                     Verdict::Doubt(why) => {
                         plan.doubts.push(Obstacle { file, line: lines.line_of(at as u32), why });
                         request.possible == Some(Possible::Include)

@@ -182,10 +182,12 @@ impl<'a> Plan<'a> {
                     || has(|conventions| conventions.receivers_reach_top_level)
                     || !mention.is_member)
         };
+        // No rule of the symbol's language holds in a template that has a language of its own.
+        let is_akin = members.iter().any(|member| view.system(member.file) == view.system(code.file));
         let is_ruled_out = |mention: &Traced| {
             let stored = code.file.undecided_named(mention.name).find(|stored| stored.at == mention.at);
             let mut candidates = members.iter().filter_map(|it| Some(Candidate::new(view, it.file, it.symbol?)));
-            stored.is_some_and(|stored| !candidates.any(|member| member.may_be_meant(code.file, stored)))
+            is_akin && stored.is_some_and(|stored| !candidates.any(|member| member.may_be_meant(code.file, stored)))
         };
         let mut open = uses.iter().filter(|mention| !is_ruled_out(mention));
         let doubt = open.find_map(|mention| mention.doubt.filter(|&doubt| can_mean(mention, doubt)));

@@ -6,13 +6,15 @@ use rustc_hash::FxHashSet;
 
 use super::HttpFile;
 use super::mounts::{Mounts, join};
-use super::patterns::{Pattern, Url};
+use super::patterns::{Fit, Pattern, Url};
 
 const HOLE: &str = "a part of its path is known only when the program runs";
 
 pub struct Route {
     pub method: String,
     pub path: String,
+    /// Its path without the prefix from the settings, if there is one. Links are often written so.
+    pub inner_path: Option<String>,
     pub framework: String,
     /// Why its path may be another.
     pub doubt: Option<&'static str>,
@@ -27,6 +29,7 @@ pub struct Route {
     pub name: Option<String>,
     file_path: std::sync::Arc<str>,
     pattern: Pattern,
+    inner_pattern: Option<Pattern>,
 }
 
 impl Route {
@@ -43,6 +46,15 @@ impl Route {
         [method, ANY_METHOD].contains(&self.method.as_str())
             || method == ANY_METHOD
             || method == "HEAD" && self.method == "GET"
+    }
+
+    /// A test's client knows the prefix from the settings. For any other, only a proxy would add it.
+    fn fit(&self, url: &Url, is_test: bool) -> Option<Fit> {
+        let mut inner = self.inner_pattern.as_ref().and_then(|pattern| pattern.fit(url));
+        if let Some(inner) = &mut inner {
+            inner.is_sure &= is_test;
+        }
+        self.pattern.fit(url).max(inner)
     }
 
     /// The same for routes that run the same code.
@@ -80,6 +92,8 @@ impl RouteTable {
                     continue;
                 }
                 for (path, doubt) in mounts.place(&file.record.path, declared.router, &declared.path) {
+                    let inner_path = (!declared.base.is_empty()).then(|| join("/", &path));
+                    let path = join(&declared.base, &path);
                     let path = join("/", if declared.keeps_slash { &path } else { path.trim_end_matches('/') });
                     if !seen.insert((&declared.method, path.clone(), declared.line)) {
                         continue;
@@ -88,6 +102,8 @@ impl RouteTable {
                         method: declared.method.clone(),
                         doubt: doubt.or(path.contains("${").then_some(HOLE)),
                         pattern: Pattern::new(&path),
+                        inner_pattern: inner_path.as_deref().map(Pattern::new),
+                        inner_path,
                         path,
                         framework: declared.framework.clone(),
                         within: SymbolRef { file: file.id, key: declared.within },
@@ -110,13 +126,14 @@ impl RouteTable {
         self.servers.contains(&symbol)
     }
 
-    /// `asker` is the path of the file that sends it.
-    pub fn answering(&self, request: &Request, asker: &str) -> Answering {
+    /// `asker` is the file that sends it, unless that is of another workspace.
+    pub fn answering(&self, request: &Request, asker: Option<&HttpFile>) -> Answering {
         let mut found = match request.urls.iter().find_map(|url| url.strip_prefix('@')) {
             Some(name) => self.named(&request.method, name),
-            None => self.at(&request.method, &request.urls),
+            None => self.fitting(&request.method, &request.urls, asker.is_some_and(HttpFile::is_test)),
         };
         // Several programs may have one path.
+        let asker = asker.map_or("", |file| &file.record.path);
         let nearness = |place: &usize| paths::closeness(&self.all[*place].file_path, asker);
         let nearest = found.routes.iter().map(nearness).max();
         let is_repeated = |pair: &[usize]| self.all[pair[0]].label() == self.all[pair[1]].label();
@@ -129,11 +146,15 @@ impl RouteTable {
     }
 
     pub fn at(&self, method: &str, urls: &[String]) -> Answering {
+        self.fitting(method, urls, false)
+    }
+
+    fn fitting(&self, method: &str, urls: &[String], is_test: bool) -> Answering {
         let urls: Vec<Url> = urls.iter().map(|url| Url::new(url)).collect();
         let mut best = None;
         let mut routes = Vec::new();
         for (place, route) in self.all.iter().enumerate().filter(|(_, route)| route.takes(method)) {
-            let Some(fit) = urls.iter().filter_map(|url| route.pattern.fit(url)).max() else { continue };
+            let Some(fit) = urls.iter().filter_map(|url| route.fit(url, is_test)).max() else { continue };
             let fit = Some((fit, route.method == method));
             if fit > best {
                 best = fit;

@@ -35,8 +35,8 @@ impl Traffic {
             let is_sent_at = |line| file.http.requests.iter().any(|other| other.is_sent && other.line == line);
             // What a test asks the path of, it goes on to request.
             for request in file.http.requests.iter().filter(|it| it.is_sent || file.is_test() && !is_sent_at(it.line)) {
-                let key = (&request.method, &request.urls, request.is_sent, folder);
-                let answering = known.entry(key).or_insert_with(|| table.answering(request, &file.record.path));
+                let key = (&request.method, &request.urls, request.is_sent, folder, file.is_test());
+                let answering = known.entry(key).or_insert_with(|| table.answering(request, Some(file)));
                 for &place in answering.routes.iter().filter(|_| answering.routes.len() <= MAX_ANSWERS) {
                     let sender = SymbolRef { file: file.id, key: request.within };
                     let is_sure = answering.is_sure && request.is_sent;

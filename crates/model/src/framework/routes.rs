@@ -100,6 +100,10 @@ pub struct RouteRule {
     pub is_root: bool,
     /// The call gives its receiver, and not the group that it makes.
     pub gives_receiver: bool,
+    /// Where a test calls it on itself, the path need not begin with a slash.
+    pub adds_slash: bool,
+    /// A request for `/` is mostly made up, to be handed straight to some handler.
+    pub ignores_root: bool,
     /// The path is a regular expression.
     pub is_pattern: bool,
     /// The path may begin with a method and a space.

@@ -5,6 +5,7 @@ use naksh_model::{Certainty, DefKind, Expr, ExprId, FileId, Flags, LinkKind, Nam
 use super::{Family, Rules};
 use crate::checks::{Lack, Mismatch};
 use crate::modules::Target;
+use crate::paths;
 use crate::publish::{EXISTS, Publication, Table};
 use crate::resolver::lineage::Lineage;
 use crate::resolver::types::{DefRef, Hit, Ty, Type};
@@ -175,7 +176,38 @@ fn is_surely_lacking(resolver: &mut Resolver, lack: &Lack) -> bool {
         && resolver.declaration_in(&lack.lineage, Name::of("initialize")).is_some();
     is_ours
         && !is_open(resolver, &lack.lineage)
+        && !lack.lineage.ancestors.iter().any(|ancestor| may_be_reopened(resolver, ancestor.def))
         && !resolver.has_descendant(lack.owner, |resolver, _, lineage| is_open(resolver, lineage))
+}
+
+/// Whether it may be a library's class or module, to which the workspace only adds.
+fn may_be_reopened(resolver: &mut Resolver, def: DefRef) -> bool {
+    let is_named_after = |path: &str, name: &str| path.replace('_', "").eq_ignore_ascii_case(name);
+    let name = resolver.spelling(def);
+    let parts = resolver.parts(def);
+    let stem = |part: &DefRef| paths::file_name(resolver.path(part.file)).trim_end_matches(".rb");
+    let has_own_file = parts.iter().any(|part| is_named_after(stem(part), name));
+    let outermost = std::iter::successors(Some(def), |&inner| resolver.container(inner)).last().unwrap_or(def);
+    let namespace = resolver.spelling(outermost);
+    // `module A::B` needs an `A`, which no file declares.
+    let is_undeclared = resolver.parts(outermost).iter().all(|&part| resolver.def(part).symbol.is_none());
+    if is_undeclared && !has_own_file || resolver.dialect(def.file).library.implicit.has(namespace) {
+        return true;
+    }
+    for file in parts.iter().map(|part| part.file).chain([resolver.home]) {
+        resolver.depend_on(file, |id| Table::Bodies.entry(id));
+        let facts = resolver.facts(file);
+        for expr in &facts.exprs {
+            let Expr::Module { specifier, scope } = *expr else { continue };
+            let specifier = facts.names.text(specifier);
+            if is_named_after(specifier.split('/').next().unwrap_or(specifier), namespace)
+                && !matches!(Ruby.find_module(resolver, file, scope, specifier), Target::Inside(_))
+            {
+                return true;
+            }
+        }
+    }
+    false
 }
 
 fn is_open(resolver: &Resolver, lineage: &Lineage) -> bool {

@@ -40,7 +40,7 @@ pub(super) fn is_settings(path: &str) -> bool {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Token<'t> {
+pub(super) enum Token<'t> {
     Word(&'t str),
     Text(&'t str),
     Pattern(&'t str),
@@ -128,7 +128,7 @@ fn beginning_of(pattern: &str) -> Option<(String, bool)> {
 }
 
 /// The value of one key of an object.
-fn field<'a, 't>(object: &'a [Token<'t>], key: &str) -> Option<&'a [Token<'t>]> {
+pub(super) fn field<'a, 't>(object: &'a [Token<'t>], key: &str) -> Option<&'a [Token<'t>]> {
     parts(object.get(1..)?).into_iter().find_map(|entry| match entry {
         [Token::Word(word) | Token::Text(word), Token::Sign(':'), value @ ..] if *word == key => Some(value),
         _ => None,
@@ -136,7 +136,7 @@ fn field<'a, 't>(object: &'a [Token<'t>], key: &str) -> Option<&'a [Token<'t>]> 
 }
 
 /// What stands between commas, up to the bracket that closes the one before `tokens`.
-fn parts<'a, 't>(tokens: &'a [Token<'t>]) -> Vec<&'a [Token<'t>]> {
+pub(super) fn parts<'a, 't>(tokens: &'a [Token<'t>]) -> Vec<&'a [Token<'t>]> {
     let mut parts = Vec::new();
     let mut depth = 0;
     let mut start = 0;
@@ -157,7 +157,7 @@ fn parts<'a, 't>(tokens: &'a [Token<'t>]) -> Vec<&'a [Token<'t>]> {
     parts
 }
 
-fn tokens(text: &str) -> Vec<Token<'_>> {
+pub(super) fn tokens(text: &str) -> Vec<Token<'_>> {
     let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
     let mut tokens = Vec::new();
     let mut rest = text.trim_start();

@@ -4,6 +4,7 @@
 //! that it reads. So a new version or script resolves nothing again, and a new dependency only its importers.
 
 mod aliases;
+mod base_paths;
 pub(crate) mod cargo;
 pub(crate) mod go;
 pub(crate) mod jvm;
@@ -49,6 +50,9 @@ pub(crate) enum Entry {
     JvmGenerator,
     JvmProcessor,
     JvmGroup,
+    PythonVersions,
+    /// What the settings of a framework put before all of its routes.
+    BasePaths,
 }
 
 impl Entry {
@@ -107,6 +111,7 @@ pub struct Manifests {
     pub(crate) cargo: cargo::Crates,
     pub(crate) swift: swift::Targets,
     pub(crate) links: links::Links,
+    pub(crate) base_paths: base_paths::BasePaths,
     ledger: Ledger,
 }
 
@@ -116,6 +121,7 @@ impl Manifests {
             || jvm::is_manifest(path)
             || node::is_manifest(path)
             || aliases::is_settings(path)
+            || base_paths::is_spring_settings(path)
             || python::is_manifest(path)
     }
 
@@ -134,9 +140,10 @@ impl Manifests {
         let go = go::Modules::read(&texts, &mut ledger);
         let cargo = cargo::Crates::read(&texts, &mut ledger);
         let swift = swift::Targets::read(&texts, &mut ledger);
+        let base_paths = base_paths::BasePaths::read(&texts, &mut ledger);
         jvm::read(&texts, &mut ledger);
         ledger.problems.sort_by(|one, other| one.path.cmp(&other.path));
-        Manifests { node, python, go, cargo, swift, links, ledger }
+        Manifests { node, python, go, cargo, swift, links, base_paths, ledger }
     }
 
     /// In the order of their paths. The imports that rest on them are undecided.

@@ -36,9 +36,15 @@ const IMPORT_NAMES: [(&str, &str); 23] = [
     ("django_cors_headers", "corsheaders"),
 ];
 
-/// The folders of the projects.
+/// The first version that evaluates an annotation only when it is asked for.
+const DEFERRING: (u32, u32) = (3, 14);
+
 #[derive(Default)]
-pub(crate) struct Projects(Vec<String>);
+pub(crate) struct Projects {
+    folders: Vec<String>,
+    /// By folder, for the projects that say which versions they run on.
+    defers_annotations: BTreeMap<String, bool>,
+}
 
 pub(crate) fn is_manifest(path: &str) -> bool {
     let name = paths::file_name(path);
@@ -51,10 +57,14 @@ pub(crate) fn is_manifest(path: &str) -> bool {
 impl Projects {
     pub(super) fn read(files: &BTreeMap<&str, &str>, ledger: &mut Ledger) -> Projects {
         let mut folders = Vec::new();
+        let mut defers_annotations = BTreeMap::new();
         for (path, text) in files.iter().filter(|(path, _)| is_manifest(path)) {
             let name = paths::file_name(path);
             if PROJECT_FILES.contains(&name) {
                 folders.push(paths::folder(path).to_owned());
+                if let Some(least) = least_version(text) {
+                    defers_annotations.insert(paths::folder(path).to_owned(), least >= DEFERRING);
+                }
             }
             let requirements = match name {
                 "pyproject.toml" | "Pipfile" => ledger.read_toml(path, text).map_or_else(Vec::new, in_toml),
@@ -68,12 +78,27 @@ impl Projects {
         }
         folders.dedup();
         ledger.cover(Entry::PythonProjects.whole(), &folders);
-        Projects(folders)
+        ledger.cover(Entry::PythonVersions.whole(), &defers_annotations);
+        Projects { folders, defers_annotations }
     }
 
     pub fn folders(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(String::as_str)
+        self.folders.iter().map(String::as_str)
     }
+
+    /// Whether every version that the file may run on does.
+    pub fn defers_annotations(&self, file: &str) -> bool {
+        paths::ancestors(file).find_map(|folder| self.defers_annotations.get(folder)).is_some_and(|&defers| defers)
+    }
+}
+
+/// From `requires-python`, or what setuptools and Poetry have for it.
+fn least_version(manifest: &str) -> Option<(u32, u32)> {
+    let is_key = |key: &str| matches!(key.trim(), "requires-python" | "python_requires" | "python");
+    let (_, range) = manifest.lines().filter_map(|line| line.split_once('=')).find(|(key, _)| is_key(key))?;
+    let bound = range.split(',').find(|bound| !bound.contains(['<', '!']))?;
+    let mut numbers = bound.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse().ok());
+    Some((numbers.next()?, numbers.next().unwrap_or(0)))
 }
 
 /// The standard tables, and those of Poetry, PDM, uv, Hatch and Pipenv.

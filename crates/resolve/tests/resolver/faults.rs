@@ -169,3 +169,40 @@ impl std::fmt::Display for Dog { fn fmt(&self) {} }
 "#,
     );
 }
+
+#[test]
+fn a_ruby_module_that_is_only_reopened_may_have_any_method() {
+    check(
+        r#"
+=== helper.rb
+require "rack"
+module Minitest::Assertions
+  def assert_file; end
+end
+module Rack
+  module Utils
+    def mine; end
+  end
+end
+module Own
+  def ours; end
+end
+=== checks.rb
+class Qualified
+  include Minitest::Assertions
+  def initialize; end
+  def run; assert(1); end
+end
+class Required
+  include Rack::Utils
+  def initialize; end
+  def run; escape(1); end
+end
+class Whole
+  include Own
+  def initialize; end
+  def run; vanish(1); end # => vanish!Unbound
+end
+"#,
+    );
+}

@@ -319,3 +319,38 @@ async def run():
 "#,
     );
 }
+
+#[test]
+fn an_annotation_that_is_evaluated_at_once_cannot_name_a_later_class() {
+    check(
+        r#"
+=== a.py
+from typing import TYPE_CHECKING
+class Box:
+    lids: list[Lid]  # => Lid!DefinedLater
+    spare: "Lid"
+    def copy(self) -> Box | None:  # => Box!DefinedLater
+        lid: Lid = Lid()
+        def inner(lid: Lid): ...
+def close(lid: Lid = None): ...  # => Lid!DefinedLater
+type Lids = list[Lid]
+if TYPE_CHECKING:
+    def hint(lid: Lid): ...
+class Lid: ...
+def lift(lid: Lid) -> Box: ...
+=== postponed.py
+from __future__ import annotations
+def close(lid: Lid): ...
+class Lid: ...
+=== stub.pyi
+def close(lid: Lid): ...
+class Lid: ...
+=== new/pyproject.toml
+[project]
+requires-python = ">=3.14,<4"
+=== new/b.py
+def close(lid: Lid): ...
+class Lid: ...
+"#,
+    );
+}

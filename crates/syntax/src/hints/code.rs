@@ -7,7 +7,13 @@ use naksh_model::{Hint, HintKind};
 use super::{add_path, looks_like_code, path_parts, patterns, words};
 use crate::Lines;
 
-patterns!(PROSE_CALL = "prose_call", REFLECTION = "reflection");
+patterns!(
+    PROSE_CALL = "prose_call",
+    REFLECTION = "reflection",
+    PROPERTY_LOOKUP = "property_lookup",
+    ANNOTATION = "annotation",
+    STORAGE_ANNOTATION = "storage_annotation",
+);
 
 const LONGEST_NAME: usize = 200;
 /// How much of the line before a string is looked at.
@@ -95,7 +101,9 @@ fn add_string(text: &str, bytes: &Range<usize>, lines: &Lines, names_in_strings:
         if !PROSE_CALL.is_match(last_words) {
             add_path(&parts, line, hints);
         }
-    } else if REFLECTION.is_match(before) {
+    } else if PROPERTY_LOOKUP.is_match(before) {
+        hints.push(Hint::new(parts[0], line, HintKind::Property));
+    } else if is_reflected(before) {
         hints.push(Hint::new(parts[0], line, HintKind::Reflected));
     } else if names_in_strings && !PROSE_CALL.is_match(last_words) {
         let kind = if before.trim_end().ends_with('=') { HintKind::AssignedString } else { HintKind::String };
@@ -105,6 +113,11 @@ fn add_string(text: &str, bytes: &Range<usize>, lines: &Lines, names_in_strings:
             hints.extend(content.split("__").map(|part| Hint::new(part, line, kind)));
         }
     }
+}
+
+/// Whether a string is given to reflection or to an annotation, by what stands before it on its line.
+pub(super) fn is_reflected(before: &str) -> bool {
+    REFLECTION.is_match(before) || ANNOTATION.is_match(before) && !STORAGE_ANNOTATION.is_match(before)
 }
 
 /// In Shift-JIS, GBK and Big5 a character may end in the byte of `\` or of a backtick, which then derails its line

@@ -3,6 +3,7 @@
 //! Invariant: prose and comments give no hint. All else that could be a use does, since a hint only costs a look.
 
 mod code;
+mod plain;
 mod texts;
 
 use std::collections::BTreeMap;
@@ -14,6 +15,7 @@ use regex::{Regex, RegexBuilder};
 use serde::Deserialize;
 
 pub(crate) use code::{Marks, in_code};
+pub use plain::is_plain_string;
 pub use texts::{in_template, in_text, is_prose, is_template, language_used_by, unread, unread_lines};
 
 use crate::data;

@@ -3,6 +3,7 @@
 mod classes;
 mod constructors;
 mod coroutines;
+mod order;
 mod proofs;
 mod standard;
 mod stars;
@@ -223,6 +224,7 @@ impl Family for Python {
     fn find_other_faults(&self, resolver: &mut Resolver, faults: &mut Vec<naksh_model::Fault>) {
         tuples::check(resolver, faults);
         coroutines::check(resolver, faults);
+        order::check(resolver, faults);
     }
 
     fn abstract_part(&self, resolver: &mut Resolver, class: DefRef) -> Option<DefRef> {

@@ -100,14 +100,18 @@ pub(super) fn value_call(facts: &Facts, id: DefId) -> Option<(ExprId, &[ExprId])
     }
 }
 
-/// The argument that has a keyword, or a place from 0.
+/// The argument that has a keyword or is a key of an object of options, or that has a place from 0.
 pub(super) fn argument(facts: &Facts, args: &[ExprId], wanted: &str) -> Option<ExprId> {
-    if let Ok(place) = wanted.parse::<usize>() {
-        return args.get(place).copied().filter(|&arg| !matches!(facts[arg], Expr::Labelled { .. }));
-    }
-    args.iter().find_map(|&arg| match facts[arg] {
-        Expr::Labelled { label, value, .. } if facts.names.text(label) == wanted => Some(value),
+    let options = |arg: ExprId| match facts[arg] {
+        Expr::Def(id) if facts[id].kind == DefKind::Object => facts[id].body(),
         _ => None,
+    };
+    if let Ok(place) = wanted.parse::<usize>() {
+        return args.get(place).copied().filter(|&arg| facts.keyword(arg).is_none() && options(arg).is_none());
+    }
+    args.iter().find_map(|&arg| match facts.keyword(arg) {
+        Some((keyword, value)) => (keyword == wanted).then_some(value),
+        None => facts[facts.defs_named(options(arg)?, Name::of(wanted)).next()?].value,
     })
 }
 

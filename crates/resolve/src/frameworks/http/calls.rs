@@ -117,7 +117,13 @@ impl Reader<'_, '_> {
         self.add_routes(&route, &methods, &paths);
     }
 
-    pub(super) fn route_at(&self, mention: &Use, matched: Match, router: RouterId, handler: Handler) -> DeclaredRoute {
+    pub(super) fn route_at(
+        &mut self,
+        mention: &Use,
+        matched: Match,
+        router: RouterId,
+        handler: Handler,
+    ) -> DeclaredRoute {
         let mut route = self.route(matched.framework, router, handler, mention.line);
         route.within = mention.within;
         if route.handler.is_none() {

@@ -86,7 +86,8 @@ impl Reader<'_, '_> {
             return true;
         }
         let Some(path) = self.argument(call, &rule.path) else { return false };
-        let has_path = self.texts(path, None).iter().any(|text| super::wording::is_url(text));
+        let has_path =
+            self.adds_slash(call, rule) || self.texts(path, None).iter().any(|text| super::wording::is_url(text));
         if !has_path || rule.does == Does::Request {
             return has_path;
         }

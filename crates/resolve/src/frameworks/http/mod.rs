@@ -21,6 +21,7 @@ use naksh_model::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::manifests::Entry;
 use crate::resolver::Resolver;
 use crate::resolver::types::DefRef;
 use handlers::Handler;
@@ -107,6 +108,9 @@ impl<'w> Reader<'_, 'w> {
         for (mention, matched) in found {
             self.read_call(mention, matched);
         }
+        if self.frameworks.iter().any(|framework| !framework.routes.helper_endings.is_empty()) {
+            self.read_helpers();
+        }
         self.read_variables();
         self.follow_routers();
     }
@@ -123,13 +127,15 @@ impl<'w> Reader<'_, 'w> {
     }
 
     /// A route that still lacks its method and its path.
-    fn route(&self, framework: &Framework, router: RouterId, handler: Handler, line: u32) -> DeclaredRoute {
+    fn route(&mut self, framework: &Framework, router: RouterId, handler: Handler, line: u32) -> DeclaredRoute {
+        let base_paths = &self.resolver.manifests(Entry::BasePaths.whole()).base_paths;
         let symbol = |def: Option<DefRef>| self.resolver.symbol(def?);
         DeclaredRoute {
             framework: framework.name.to_lowercase().replace('.', "").replace(' ', "-"),
             router,
             method: String::new(),
             path: String::new(),
+            base: base_paths.of(&framework.name, self.resolver.path(self.home)),
             keeps_slash: framework.routes.keeps_slash,
             name: None,
             handler: symbol(handler.function).or(symbol(handler.class)),

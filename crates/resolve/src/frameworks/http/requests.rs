@@ -97,10 +97,11 @@ impl<'w> Reader<'_, 'w> {
                 Some(bases) => urls.extend(bases.iter().map(|base| join(base, &url))),
                 // Its client may be given a base anywhere.
                 None if !rule.base.0.is_empty() => urls.extend([join("/", &url), join(&hole("base"), &url)]),
+                None if self.adds_slash(call, rule) && !url.is_empty() => urls.push(join("/", &url)),
                 None => urls.push(url),
             }
         }
-        urls.retain(|url| is_url(url));
+        urls.retain(|url| is_url(url) && !(rule.ignores_root && url == "/"));
         urls.sort_unstable();
         urls.dedup();
         let method = match self.argument(call, &rule.method) {
@@ -109,6 +110,26 @@ impl<'w> Reader<'_, 'w> {
             None => method_in(self.called_name(call)).or(rule.default_method.as_deref()),
         };
         (!urls.is_empty()).then(|| Sent { method: method.unwrap_or(ANY_METHOD).to_owned(), urls })
+    }
+
+    /// A call on anything but the test itself, or what its methods give, may be given any kind of key.
+    pub(super) fn adds_slash(&self, call: Value, rule: &RouteRule) -> bool {
+        let facts = self.resolver.facts(call.0);
+        let first = std::iter::successors(Some(call), |&link| self.receiver_of(link)).last().unwrap_or(call);
+        let is_on_test = matches!(facts[first.1], Expr::This(_)) || facts.final_name(first.1) == Some("$this");
+        rule.adds_slash && (first == call || is_on_test)
+    }
+
+    /// The uses of the functions that a framework makes to give the path of each named route.
+    pub(super) fn read_helpers(&mut self) {
+        for mention in self.facts.uses.iter().filter(|it| it.kind != LinkKind::Import) {
+            let helper = self.callee_of((self.home, mention.expr)).unwrap_or((self.home, mention.expr));
+            if let Some(url) = self.named_by_helper(helper) {
+                let Use { within, line, .. } = *mention;
+                let method = ANY_METHOD.to_owned();
+                self.http.requests.push(Request { method, urls: vec![url], is_sent: false, within, line });
+            }
+        }
     }
 
     fn method_given(&mut self, given: Value, frame: Called<'_, 'w>) -> Option<&'static str> {

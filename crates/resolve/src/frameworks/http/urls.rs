@@ -179,7 +179,7 @@ impl<'w> Reader<'_, 'w> {
     }
 
     /// `@name`, for a function that a framework makes for the route of that name.
-    fn named_by_helper(&mut self, (file, expr): Value) -> Option<String> {
+    pub(super) fn named_by_helper(&mut self, (file, expr): Value) -> Option<String> {
         let facts = self.resolver.facts(file);
         let Expr::Name { name, .. } = facts[expr] else { return None };
         let mut endings = self.frameworks.iter().flat_map(|framework| &framework.routes.helper_endings);

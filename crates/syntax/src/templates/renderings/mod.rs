@@ -89,11 +89,9 @@ fn arguments(facts: &Facts, call: ExprId) -> &[ExprId] {
 
 /// The one that has one of `names` as its place or its keyword.
 fn argument(facts: &Facts, args: &[ExprId], names: &[String]) -> Option<ExprId> {
-    args.iter().enumerate().find_map(|(place, &arg)| match facts[arg] {
-        Expr::Labelled { label, value, .. } => {
-            names.iter().any(|name| name == facts.names.text(label)).then_some(value)
-        }
-        _ => names.iter().any(|name| name.parse() == Ok(place)).then_some(arg),
+    args.iter().enumerate().find_map(|(place, &arg)| match facts.keyword(arg) {
+        Some((keyword, value)) => names.iter().any(|name| name == keyword).then_some(value),
+        None => names.iter().any(|name| name.parse() == Ok(place)).then_some(arg),
     })
 }
 

@@ -1,8 +1,9 @@
 //! The runners of JavaScript. What a file imports says most, then the nearest `package.json` that names one.
 
+use naksh_resolve::paths;
 use serde_json::Value;
 
-use super::{Batch, Place, Start, option};
+use super::{Batch, Place, Start, below, option};
 
 struct Runner {
     /// The package that provides it, and the word that starts it in a script.
@@ -28,6 +29,9 @@ const PLAYWRIGHT: Runner = Runner {
     program: "npx playwright test",
     ..PLAIN
 };
+
+const CYPRESS: Runner =
+    Runner { package: "cypress", settings: "cypress.config.", program: "npx cypress run", arguments: cypress, ..PLAIN };
 
 const RUNNERS: [Runner; 8] = [
     Runner {
@@ -82,11 +86,21 @@ const SETTINGS_ENDINGS: [&str; 8] = ["ts", "js", "mjs", "mts", "cjs", "json", "y
 struct Package<'a> {
     folder: &'a str,
     manifest: Value,
+    /// The path of the file of tests, from the folder.
+    test: &'a str,
 }
 
 impl Package<'_> {
+    /// The first that names settings in a folder around the test, as `jest --config test/e2e.json` does. Else `test`.
     fn script(&self) -> &str {
-        self.manifest["scripts"]["test"].as_str().unwrap_or_default()
+        let scripts = self.manifest["scripts"].as_object().into_iter().flatten();
+        let mut of_tests = scripts.filter(|(name, _)| name.starts_with("test")).filter_map(|(_, it)| it.as_str());
+        let has_settings_around = |script: &&str| {
+            let settings = script.split([' ', '=']).skip_while(|word| !matches!(*word, "--config" | "-c")).nth(1);
+            let folder = paths::folder(settings.unwrap_or_default().trim_start_matches("./"));
+            !folder.is_empty() && self.test.starts_with(&format!("{folder}/"))
+        };
+        of_tests.find(has_settings_around).or(self.manifest["scripts"]["test"].as_str()).unwrap_or_default()
     }
 
     fn starts(&self, runner: &Runner) -> bool {
@@ -111,7 +125,11 @@ impl Package<'_> {
         let script = self.script();
         let sets_variable =
             script.split_whitespace().take_while(|word| *word != runner.word).any(|word| word.contains('='));
-        if runner.word == "jest" && (sets_variable || script.contains("--experimental")) && !script.contains(['&', ';'])
+        let is_usual = self.manifest["scripts"]["test"] == script;
+        if runner.word == "jest"
+            && is_usual
+            && (sets_variable || script.contains("--experimental"))
+            && !script.contains(['&', ';'])
         {
             return Start::new(self.folder, "npm test --", runner.arguments);
         }
@@ -127,7 +145,7 @@ impl Package<'_> {
 pub fn start(place: Place) -> Option<Start> {
     let package = |folder| {
         let manifest = place.read(folder, "package.json").and_then(|text| serde_json::from_str(&text).ok());
-        Package { folder, manifest: manifest.unwrap_or_default() }
+        Package { folder, manifest: manifest.unwrap_or_default(), test: below(folder, place.file.path()) }
     };
     let packages: Vec<Package> = place.folders().map(package).collect();
     let text = place.text();
@@ -135,7 +153,12 @@ pub fn start(place: Place) -> Option<Start> {
         !runner.module.is_empty()
             && ['"', '\''].iter().any(|quote| text.contains(&format!("{quote}{}{quote}", runner.module)))
     };
-    let imported = RUNNERS.iter().find(imports).or(is_of_playwright(place).then_some(&PLAYWRIGHT));
+    let is_of_cypress = place.file.path().contains(".cy.") || place.file.path().split('/').any(|it| it == "cypress");
+    let imported = RUNNERS
+        .iter()
+        .find(imports)
+        .or(is_of_cypress.then_some(&CYPRESS))
+        .or(is_of_playwright(place).then_some(&PLAYWRIGHT));
     let candidates: Vec<&Runner> = imported.map_or(RUNNERS.iter().collect(), |runner| vec![runner]);
     for package in &packages {
         let started = candidates.iter().find(|runner| package.starts(runner));
@@ -159,6 +182,11 @@ fn is_of_playwright(place: Place) -> bool {
 
 fn files(batch: &Batch) -> Vec<Vec<String>> {
     vec![batch.files()]
+}
+
+fn cypress(batch: &Batch) -> Vec<Vec<String>> {
+    let files = batch.each(|test| batch.relative(test.file.path()));
+    vec![option("--spec", (!files.is_empty()).then(|| files.join(",")))]
 }
 
 fn titles(batch: &Batch, flag: &str) -> Vec<String> {
