@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { freePort, names, read, repository, SHOP, scratch, User, write } from "./harness.js";
@@ -26,6 +26,19 @@ test("deregister and gc forget workspaces with their indexes", () => {
   expect(user.json("status").workspaces).toMatchObject([{ name: "other", state: "missing" }]);
   expect(names(user.json("gc").deregistered)).toEqual(["other"]);
   expect([user.json("list").workspaces, readdirSync(join(user.home, "indexes"))]).toEqual([[], []]);
+});
+
+test("gc deletes the indexes of other formats and of settings long unused, and keeps the rest", () => {
+  const user = new User();
+  user.json("analyze", repository(SHOP));
+  const indexes = join(user.home, "indexes");
+  const [current] = readdirSync(indexes);
+  const otherFormat = current.replace(/v\d+(-\w+)$/, "v2$1");
+  const [recent, idle] = ["0000000a", "0000000b"].map((hash) => current.replace(/\w+$/, hash));
+  for (const folder of [otherFormat, recent, idle]) mkdirSync(join(indexes, folder));
+  utimesSync(join(indexes, idle), new Date(0), new Date(0));
+  expect(user.json("gc").removed_indexes.sort()).toEqual([otherFormat, idle].sort());
+  expect(readdirSync(indexes).sort()).toEqual([current, recent].sort());
 });
 
 test.each([

@@ -8,11 +8,10 @@ import { Failure } from "../failure.ts";
 import type { Status } from "../generated/core.ts";
 import { askQuestion, waitForIndex, warn } from "../tools/call.ts";
 import { lastSummary } from "../tools/status.ts";
+import { removeUnusedLibraries, unusedIndexes } from "../workspaces/leftovers.ts";
 import { totalOf } from "../workspaces/live.ts";
 import {
   deregister,
-  indexFolders,
-  indexPrefix,
   projectAround,
   realPath,
   register,
@@ -137,19 +136,19 @@ export class GcCommand extends DataCommand {
   static paths = [["gc"]];
   static usage = Command.Usage({
     category: "Workspaces",
-    description: "Forget the workspaces whose folder is gone, and delete the indexes that belong to none",
+    description: "Forget the workspaces whose folder is gone, and delete the indexes that nothing uses",
     examples: [["Free the space", "$0 gc"]],
   });
 
   async run(): Promise<undefined> {
-    const indexes = indexFolders();
+    const { engine } = await this.openPool();
+    const unused = unusedIndexes(() => registered().filter(({ path }) => existsSync(path)), engine.indexName());
     const gone = registered().filter(({ path }) => !existsSync(path));
     for (const entry of gone) deregister(entry);
-    const prefixes = registered().map(({ path }) => indexPrefix(path));
-    const orphans = indexes.filter((folder) => !prefixes.some((prefix) => folder.startsWith(prefix)));
-    const removed = orphans.filter(removeIndex);
-    if (removed.length < orphans.length)
-      this.note(`Warning: a server still has ${count(orphans.length - removed.length, "index folder")} open.`);
+    const removed = unused.filter(removeIndex);
+    if (removed.length < unused.length)
+      this.note(`Warning: a server still has ${count(unused.length - removed.length, "index folder")} open.`);
+    removeUnusedLibraries();
     for (const name of existsSync(home("run")) ? readdirSync(home("run")) : []) {
       const pid = /^cypher-(\d+)-/.exec(name)?.[1];
       if (pid && !isAlive(Number(pid))) rmSync(home("run", name), { recursive: true, force: true });

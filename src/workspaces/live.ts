@@ -124,6 +124,7 @@ export class LiveWorkspace {
     clearTimeout(this.timer);
     if (this.isClosed) return;
     const work = async (): Promise<void> => {
+      this.timer = undefined;
       await this.sync();
       if (this.summarised !== this.last?.version) await this.finish();
       const start = performance.now();
@@ -161,8 +162,8 @@ export class LiveWorkspace {
     const changesFiles = mayWrite && args.dry_run === false;
     const json = await (changesFiles ? guardWrite(askEngine, signal) : askEngine(signal));
     const answer: Answer<FieldsOf<Q>> = JSON.parse(json);
-    // It may have gone without something that a quiet moment makes.
-    if (this.around.isServing && answer.fields.warning && question !== "status") this.workSoon();
+    // It may have gone without something that a quiet moment makes, or have read much that one frees.
+    if (this.around.isServing && question !== "status" && (answer.fields.warning || !this.timer)) this.workSoon();
     const isSettled =
       version !== undefined && version === this.last?.version && !this.needsSweep && !answer.fields.warning;
     if (isSettled && isCached && json.length < 50_000) {

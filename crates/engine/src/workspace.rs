@@ -122,6 +122,8 @@ impl Workspace {
         let journals = &engine.options.journal_folder;
         let journals = if journals.is_absolute() { journals } else { index_folder };
         let mut indexer = Indexer::new(engine.catalog.clone(), root, index_folder, journals);
+        indexer.neighbours_ending =
+            Some(engine.index_name()).filter(|name| index_folder.to_string_lossy().ends_with(name));
         let Options { libraries, libraries_folder, variables, .. } = &engine.options;
         if *libraries {
             let cache_folder = libraries_folder.is_absolute().then(|| libraries_folder.join(engine.index_name()));
@@ -143,10 +145,13 @@ impl Workspace {
     }
 
     /// Works out what the next question would otherwise wait for, or go without. It gives way to an update.
-    pub fn warm_up(&self) {
-        let snapshot = self.snapshot();
-        self.settle(&snapshot);
-        answers::make_products(self, &snapshot, || self.is_quiet_since(&snapshot));
+    pub fn warm_up(&self) -> Result<()> {
+        self.repairing_if_damaged(&Cancel::default(), || {
+            // The products read every file, which no other answer should keep in memory.
+            let snapshot = self.snapshot().anew();
+            answers::make_products(self, &snapshot, || self.is_quiet_since(&snapshot));
+            self.settle()
+        })
     }
 
     pub fn ask(&self, question: &str, arguments: serde_json::Value) -> Result<Answer> {

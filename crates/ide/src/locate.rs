@@ -78,7 +78,9 @@ impl<'a> Analysis<'a> {
         let files: Vec<&File> = self.index.files().filter(|_| !wanted.is_empty()).collect();
         let scored = files.into_par_iter().flat_map_iter(|file| {
             let wanted = &wanted;
-            file.symbols().iter().filter_map(move |symbol| {
+            let has_any = file.symbol_names().any(|name| distance(wanted, wanted_letters, name).is_some());
+            let symbols = if has_any { file.symbols() } else { &[] };
+            symbols.iter().filter_map(move |symbol| {
                 Some((distance(wanted, wanted_letters, symbol.name())?, symbol.name() != name, file, symbol))
             })
         });

@@ -36,6 +36,6 @@ impl moves::Project for Analysis<'_> {
     }
 
     fn outline(&self, file: FileId) -> Option<&Outline> {
-        self.index.file(file).map(|file| &file.record.outline)
+        self.index.file(file).map(|file| &*file.record.outline)
     }
 }

@@ -53,7 +53,6 @@ impl From<StoreError> for Error {
             StoreError::Cancelled(cancelled) => cancelled.into(),
             StoreError::Damaged(cause) => Error::damaged(Damage::Store, cause),
             StoreError::Full(cause) => Error::unusable(cause, "Free some disk space."),
-            StoreError::Busy(cause) => Error::unusable(cause, "Close the program that has its index.db open."),
             StoreError::Forbidden(cause) => {
                 Error::unusable(cause, "Check the data folder's permissions with `nakshastramcp doctor`.")
             }

@@ -1,22 +1,28 @@
-//! One file of a snapshot. It never changes; an update makes another, which shares what has stayed the same.
+//! One file of a snapshot. It never changes, and each part of it is read from the store when it is first used.
 
 use std::sync::{Arc, OnceLock};
 
 use naksh_model::{FileId, Key, Link, Links, Lookup, Name, Symbol, SymbolKey, SymbolRef, Undecided};
 use naksh_resolve::paths;
+use naksh_store::Segments;
 
-use crate::Record;
+use crate::layout::{DEPENDENCIES, LINK_TALLY, LINKS, NAME_END, NAMES, RESOLVED, TEXT};
+use crate::tally::{LinkTally, TextTally};
+use crate::{Record, Stored};
 
 pub struct File {
     pub id: FileId,
     pub record: Arc<Record>,
-    pub links: Arc<Links>,
+    pub links: Stored<Links>,
     /// The other files that its links lead to, each with their number. Sorted.
-    pub dependencies: Vec<(FileId, u32)>,
-    /// The generation in which its symbols or links last changed by more than their lines.
-    pub reshaped: i64,
+    pub dependencies: Stored<Vec<(FileId, u32)>>,
     /// What its path and names mean, in the embedder's terms. Made when a search first needs it.
     pub meaning: OnceLock<Box<[i8]>>,
+    pub(crate) text_tally: TextTally,
+    pub(crate) link_tally: Stored<LinkTally>,
+    names: Stored<String>,
+    /// The name of the segment that its record reads from.
+    segment: u64,
     by_source: Lookup,
     by_target: Lookup,
     undecided_by_name: Lookup,
@@ -24,42 +30,47 @@ pub struct File {
 }
 
 impl File {
-    /// `earlier` is the file that had this id and path before `generation`.
-    pub(crate) fn new(
-        id: FileId,
-        record: Arc<Record>,
-        links: Arc<Links>,
-        earlier: Option<&File>,
-        generation: i64,
-    ) -> File {
-        let mut targets: Vec<FileId> =
-            links.proven.iter().map(|link| link.target.file).filter(|&target| target != id).collect();
-        targets.sort_unstable();
-        let same_text = earlier.filter(|earlier| earlier.record.hash == record.hash);
-        let same_shape = earlier.filter(|earlier| earlier.has_shape(&record, &links));
-        File {
+    /// `earlier` had this id in another snapshot.
+    pub(crate) fn read(segments: &Segments, id: FileId, earlier: Option<&File>) -> Option<File> {
+        let (text, resolved) = (segments.row(TEXT, id)?, segments.row(RESOLVED, id));
+        let segment = text.segment().name();
+        let same_text = earlier.filter(|earlier| earlier.segment == segment);
+        let (record, text_tally) = match same_text {
+            Some(earlier) => (earlier.record.clone(), earlier.text_tally),
+            None => {
+                let (record, tally) = Record::stored_in(text);
+                (Arc::new(record), tally)
+            }
+        };
+        Some(File {
             id,
-            dependencies: targets.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() as u32)).collect(),
-            reshaped: same_shape.map_or(generation, |earlier| earlier.reshaped),
-            meaning: same_text.map(|earlier| earlier.meaning.clone()).unwrap_or_default(),
             record,
-            links,
+            links: Stored::in_row(resolved, LINKS),
+            dependencies: Stored::in_row(resolved, DEPENDENCIES),
+            meaning: same_text.map(|earlier| earlier.meaning.clone()).unwrap_or_default(),
+            text_tally,
+            link_tally: Stored::in_row(resolved, LINK_TALLY),
+            names: Stored::in_row(Some(text), NAMES),
+            segment,
             by_source: Lookup::default(),
             by_target: Lookup::default(),
             undecided_by_name: Lookup::default(),
             undecided_by_source: Lookup::default(),
-        }
+        })
     }
 
-    fn has_shape(&self, record: &Record, links: &Links) -> bool {
-        let symbol = |symbol: &Symbol| (symbol.key, symbol.parent, symbol.kind, symbol.is_public);
-        let link = |link: &Link| (link.source, link.target, link.kind);
-        let undecided = |mention: &Undecided| (mention.source, mention.name);
-        self.record.role == record.role
-            && self.record.is_indexed() == record.is_indexed()
-            && self.symbols().iter().map(symbol).eq(record.outline.symbols.iter().map(symbol))
-            && self.links.proven.iter().map(link).eq(links.proven.iter().map(link))
-            && self.links.undecided.iter().map(undecided).eq(links.undecided.iter().map(undecided))
+    /// It changes when its symbols or links change by more than their lines.
+    pub fn shape(&self) -> u64 {
+        self.text_tally.shape ^ self.link_tally.shape
+    }
+
+    /// This and the next spare reading the symbols.
+    pub fn symbol_count(&self) -> usize {
+        self.text_tally.symbols
+    }
+
+    pub fn symbol_names(&self) -> impl Iterator<Item = &str> {
+        self.names.split_terminator(NAME_END)
     }
 
     pub fn path(&self) -> &str {
@@ -109,7 +120,7 @@ impl File {
         self.undecided_with_key(name.key()).filter(move |mention| mention.name == name)
     }
 
-    pub(crate) fn undecided_with_key(&self, key: Key) -> impl Iterator<Item = &Undecided> {
+    fn undecided_with_key(&self, key: Key) -> impl Iterator<Item = &Undecided> {
         let uses = &self.links.undecided;
         self.undecided_by_name
             .places(uses, |mention| mention.name.key(), key)

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use naksh_git::Repository;
 use naksh_journal::Journal;
-use naksh_store::{Lock, Store};
+use naksh_store::{Lock, Manifest};
 use naksh_sync::Cancel;
 use naksh_syntax::Catalog;
 use naksh_vfs::walk::Walker;
@@ -22,7 +22,9 @@ use crate::uncommitted::Compared;
 use crate::{File, Installation, Record, Result, Searchable, Snapshot, Updater};
 
 /// Raise it when the stored data, or what the same files would give, changes outside `grammars/`.
-pub const FORMAT: u32 = 4;
+pub const FORMAT: u32 = 5;
+/// How much of the store may stay decoded in a process that is quiet.
+const KEPT_BYTES_WHILE_QUIET: usize = 4 << 20;
 
 pub struct Indexer {
     pub catalog: Arc<Catalog>,
@@ -33,6 +35,8 @@ pub struct Indexer {
     pub problems: Mutex<Vec<String>>,
     /// `None` if libraries are not read.
     pub installation: Option<Installation>,
+    /// What the names of the index folders beside this one end with, if their work can be shared.
+    pub neighbours_ending: Option<String>,
     pub(crate) snapshot: Latest,
     pub(crate) linker: LatestLinker,
     /// Taken before the store's lock.
@@ -64,6 +68,7 @@ impl Indexer {
             searchable: RwLock::new(Searchable::new(index_folder)),
             problems: Mutex::default(),
             installation: None,
+            neighbours_ending: None,
             snapshot: Latest::default(),
             linker: LatestLinker::default(),
             updater: Mutex::default(),
@@ -96,12 +101,13 @@ impl Indexer {
         !self.updater.is_locked() && self.snapshot().version == snapshot.version
     }
 
-    /// Builds what the next edit or question would otherwise wait for. It gives way to an update.
-    pub fn settle(&self, snapshot: &Snapshot) {
-        snapshot.build_reverse_indexes(|| self.is_quiet_since(snapshot));
-        if self.is_quiet_since(snapshot) {
-            self.linker.settle();
+    /// The chores of a quiet moment: compacts the store, and lets go of what answers have read.
+    pub fn settle(&self) -> Result<()> {
+        if self.is_quiet_since(&self.snapshot()) {
+            self.compact()?;
         }
+        self.snapshot.trim_to(KEPT_BYTES_WHILE_QUIET);
+        Ok(())
     }
 
     /// From the next refresh on, `queue` learns of every change to what is indexed.
@@ -120,19 +126,31 @@ impl Indexer {
     }
 
     pub(crate) fn erase_with(&self, updater: &mut Updater, lock: &Lock) -> Result<()> {
-        (*updater, self.searchable.write().index) = (Updater::default(), None);
-        self.snapshot.clear();
+        updater.must_start_afresh = true;
+        self.searchable.write().index = None;
+        self.snapshot.set(Arc::default());
+        self.forget_worlds();
+        Ok(lock.erase()?)
+    }
+
+    pub(crate) fn forget_worlds(&self) {
         self.linker.clear();
         *self.recalled.lock() = Default::default();
-        Ok(Store::erase(&self.index_folder, lock)?)
+    }
+
+    /// False once the index has been deleted or rebuilt by another process. The next refresh deals with that; the latest
+    /// snapshot is still right.
+    pub(crate) fn is_on_disk(&self) -> bool {
+        let epoch = self.snapshot.read().version.epoch;
+        Manifest::read(&self.index_folder).is_ok_and(|found| found.is_some_and(|it| it.version.epoch == epoch))
     }
 
     /// Frees what can be read again.
     pub fn shed(&self) {
-        *self.recalled.lock() = Default::default();
-        self.linker.forget_facts();
+        self.forget_worlds();
+        self.snapshot.trim_to(0);
         if let Some((installation, _updater)) = self.installation.as_ref().zip(self.updater.try_lock()) {
-            self.linker.improve(|linker| linker.world.set_shelf(Some(installation.shed())));
+            installation.shed();
         }
     }
 
@@ -148,11 +166,10 @@ impl Indexer {
             return Ok(true);
         }
         let patience = Duration::from_secs(if version.is_unfinished { 0 } else { 2 });
-        let Some(mut updater) = self.updater.try_lock_for(patience) else { return Ok(false) };
+        let Some(_updater) = self.updater.try_lock_for(patience) else { return Ok(false) };
         let lock = self.lock_index(cancel)?;
-        // If the store is gone, the next refresh rebuilds it; this snapshot is still right.
-        if Store::epoch_on_disk(&self.index_folder) == Some(version.epoch) {
-            updater.catch_up(self, &lock)?;
+        if self.is_on_disk() {
+            self.catch_up(&lock)?;
         }
         self.searchable.write().catch_up(&self.snapshot.read(), &|file| self.text(file), &lock)?;
         Ok(true)

@@ -6,19 +6,21 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use naksh_libraries::{Libraries, Settings};
-use naksh_model::{FileId, Key};
+use naksh_libraries::{Libraries, Settings, Witnesses};
+use naksh_model::Key;
 use naksh_resolve::{Shelf, World};
-use naksh_store::{Part, Store, encode};
+use naksh_store::{Entry, Segments};
 use naksh_syntax::Catalog;
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
 use crate::Result;
+use crate::layout::{LIBRARIES, THE_LIBRARIES, WITNESSES};
 use crate::transaction::Transaction;
 
-/// The witnesses are stored as if they were the one file of their part.
-const ROW: FileId = FileId(u32::MAX);
+fn witnesses_in(segments: &Segments) -> Witnesses {
+    segments.row(LIBRARIES, THE_LIBRARIES).map(|row| row.read(WITNESSES)).unwrap_or_default()
+}
 
 pub struct Installation {
     catalog: Arc<Catalog>,
@@ -61,12 +63,18 @@ impl Installation {
         is_ahead_of_store || self.libraries().disk().has_changed(is_thorough)
     }
 
-    /// Takes in what other processes have stored after `generation`.
-    pub(crate) fn catch_up(&self, store: &Store, generation: i64) -> Result<()> {
-        for (_, witnesses) in store.since(Part::Witnesses, generation)? {
-            self.libraries().disk().adopt(witnesses.unwrap_or_default());
+    /// Takes in what other processes have stored since `earlier`.
+    pub(crate) fn catch_up(&self, earlier: &Segments, now: &Segments) {
+        if !now.files_changed_from(earlier, LIBRARIES).is_empty() {
+            self.libraries().disk().adopt(witnesses_in(now));
         }
-        Ok(())
+    }
+
+    /// Takes in what the links of the workspace at `lender` rest on, as if they had been made here.
+    pub(crate) fn take_over(&self, borrowed: &Segments, lender: &Path) {
+        if !self.libraries().disk().adopt_moved(witnesses_in(borrowed), lender, &self.root) {
+            self.current.lock().is_ahead_of_store = true;
+        }
     }
 
     /// Starts over, and adds the key of the files that must be resolved again.
@@ -77,13 +85,15 @@ impl Installation {
     }
 
     /// Call it just before the commit that ends an update.
-    pub(crate) fn store(&self, transaction: &Transaction, is_afresh: bool) -> Result<()> {
+    pub(crate) fn store(&self, transaction: &mut Transaction, is_afresh: bool) -> Result<()> {
         let is_ahead_of_store = self.current.lock().is_ahead_of_store;
         match self.libraries().disk().witnesses_to_store(is_afresh || is_ahead_of_store) {
             Some(witnesses) => {
                 // Until the commit has gone well, they are in no store.
                 self.current.lock().is_ahead_of_store = true;
-                transaction.put(Part::Witnesses, ROW, Some(&encode(&witnesses)))
+                let mut entry = Entry::new(LIBRARIES, THE_LIBRARIES, Vec::new());
+                entry.put(WITNESSES, &witnesses);
+                transaction.put(entry)
             }
             None => Ok(()),
         }
@@ -94,9 +104,8 @@ impl Installation {
     }
 
     /// Lets go of the declarations, which the cache can give again.
-    pub(crate) fn shed(&self) -> Arc<Shelf> {
+    pub(crate) fn shed(&self) {
         let mut current = self.current.lock();
         current.shelf = Arc::new(Shelf::new(current.libraries.clone()));
-        current.shelf.clone()
     }
 }

@@ -2,29 +2,35 @@
 //!
 //! Knows no question. Readers take a [`Snapshot`]; a "what if" runs in a [`Sandbox`] on top of one.
 
-mod askers;
 mod chunks;
+mod commits;
+mod compaction;
 mod error;
 mod file;
 mod guests;
 mod indexer;
 mod installation;
+mod layout;
 mod linker;
 mod macros;
+mod neighbours;
 mod progress;
 mod reading;
 mod recall;
 mod record;
 mod refresh;
 mod repair;
+mod resolving;
 mod reverse;
 mod roles;
 mod routes;
 mod sandbox;
 mod searchable;
 mod snapshot;
+mod stored;
 mod stored_facts;
 mod symbol_graph;
+mod tally;
 mod threads;
 mod totals;
 mod touched;
@@ -46,6 +52,7 @@ pub use routes::{Answering, Exchange, HttpFile, MAX_ANSWERS, Route, RouteTable, 
 pub use sandbox::{Drafts, Sandbox};
 pub use searchable::Searchable;
 pub use snapshot::Snapshot;
+pub use stored::Stored;
 pub use symbol_graph::{Anchor, Arrow, Node, NodeId, is_override};
 pub use uncommitted::{Blobs, last_commit};
 use update::Updater;

@@ -1,4 +1,4 @@
-//! The resolver's view of the workspace, loaded from the store by a process that is about to resolve.
+//! The resolver's view of the workspace: the store's base, with the files of its delta put into it.
 //!
 //! Like a snapshot, a linker that has been shared never changes: an update or a "what if" works on a clone.
 
@@ -6,20 +6,21 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use arc_swap::ArcSwapOption;
-use naksh_model::FileId;
-use naksh_resolve::{Manifests, World};
-use naksh_store::{Part, Store, Version};
+use naksh_model::{FileId, Key};
+use naksh_resolve::{Base, Manifests, Published, World};
+use naksh_store::{Segments, Version};
 use rustc_hash::FxHashSet;
 
-use crate::askers::Askers;
-use crate::{Indexer, Installation, Record, Result, Snapshot};
+use crate::layout::{Label, PUBLISHED, TEXT};
+use crate::reverse::By;
+use crate::{Indexer, Installation, Record, Snapshot};
 
 #[derive(Clone)]
 pub struct Linker {
     pub world: World,
-    pub askers: Askers,
     /// The state of the store that it has read.
-    pub version: Version,
+    version: Version,
+    segments: Segments,
 }
 
 /// The newest linker of a workspace, if one has been loaded. It may be of an earlier version than the snapshot.
@@ -31,7 +32,6 @@ impl LatestLinker {
         self.0.load_full().filter(|linker| linker.version == version)
     }
 
-    /// Only the holder of the updater calls it.
     pub(crate) fn share(&self, linker: Linker) -> Arc<Linker> {
         let linker = Arc::new(linker);
         self.0.store(Some(linker.clone()));
@@ -42,23 +42,11 @@ impl LatestLinker {
         self.0.store(None);
     }
 
-    /// Frees what can be read again.
+    /// Frees what can be read again. It alters no answer, and so is dropped if an update comes first.
     pub fn forget_facts(&self) {
-        self.improve(|linker| linker.world.forget_facts());
-    }
-
-    /// Does what a later edit would otherwise wait for.
-    pub fn settle(&self) {
-        if self.0.load().as_ref().is_some_and(|linker| linker.askers.should_settle()) {
-            self.improve(|linker| linker.askers.settle());
-        }
-    }
-
-    /// For a change that alters no answer, and so can be dropped if an update comes first.
-    pub(crate) fn improve(&self, change: impl FnOnce(&mut Linker)) {
         let current = self.0.load_full();
         let Some(mut linker) = current.as_deref().cloned() else { return };
-        change(&mut linker);
+        linker.world.forget_facts();
         self.0.compare_and_swap(&current, Some(Arc::new(linker)));
     }
 }
@@ -94,60 +82,66 @@ impl ManifestEdits {
     }
 }
 
-/// A file's path and language.
-pub type Place = (Arc<str>, Option<usize>);
+/// At most one segment.
+struct StoredBase(Segments);
 
-pub fn place_of(record: &Record) -> Place {
-    (record.path.clone(), record.language())
+impl Base for StoredBase {
+    fn capacity(&self) -> usize {
+        self.0.capacity(TEXT)
+    }
+
+    fn place(&self, file: FileId) -> Option<(Arc<str>, Option<usize>)> {
+        let label = Label::of(self.0.row(TEXT, file)?);
+        Some((label.path.into(), label.language))
+    }
+
+    fn published(&self, file: FileId) -> Published {
+        self.0.row(TEXT, file).map(|row| row.read(PUBLISHED)).unwrap_or_default()
+    }
+
+    fn publishers(&self, key: Key) -> &[FileId] {
+        self.0.iter().next().map_or(&[], |base| base.holders(By::Publication.table(), key))
+    }
 }
 
 impl Linker {
-    pub fn new(indexer: &Indexer) -> Linker {
+    fn on_base_of(indexer: &Indexer, index: &Snapshot) -> Linker {
         let dialects = indexer.catalog.languages().iter().map(|language| language.dialect().clone()).collect();
         let mut world = World::new(dialects, naksh_syntax::frameworks);
-        world.set_shelf(indexer.installation.as_ref().map(Installation::shelf));
-        Linker { world, askers: Askers::default(), version: Version::default() }
+        let segments = index.segments.base().anew();
+        world.start_from(Arc::new(StoredBase(segments.clone())));
+        Linker { world, version: Version::default(), segments }
     }
 
-    /// One with all that the store has committed. The snapshot must have caught up.
-    pub fn load(indexer: &Indexer, store: &Store) -> Result<Linker> {
-        let snapshot = indexer.snapshot.read();
-        let mut linker = match indexer.linker.0.load_full() {
-            Some(earlier) => Linker::clone(&earlier),
-            None => Linker::new(indexer),
+    /// One that is true of `index`. It reads only the files that differ from the latest linker, or from the base.
+    pub fn load(indexer: &Indexer, index: &Snapshot) -> Linker {
+        let latest = indexer.linker.0.load_full();
+        let mut linker = match latest.filter(|it| it.version.epoch == index.version.epoch && it.has_base_of(index)) {
+            Some(latest) => Linker::clone(&latest),
+            None => Linker::on_base_of(indexer, index),
         };
         linker.world.set_shelf(indexer.installation.as_ref().map(Installation::shelf));
-        // Before reading, so that only a process which resolves a second time pays for it.
-        if linker.askers.should_settle() {
-            linker.askers.settle();
-        }
-        if linker.version.generation != snapshot.version.generation {
-            linker.read_files(store, |id| snapshot.file(id).map(|file| place_of(&file.record)))?;
-            linker.finish_reading(&snapshot);
-        }
-        Ok(linker)
-    }
-
-    /// The slow half of loading, which needs no snapshot.
-    pub fn read_files(&mut self, store: &Store, place: impl Fn(FileId) -> Option<Place>) -> Result<()> {
-        let ignored = &mut FxHashSet::default();
-        for (id, published) in store.since(Part::Published, self.version.generation)? {
-            match place(FileId(id)).zip(published) {
-                Some(((path, language), published)) => {
-                    self.world.put(FileId(id), path, language, Arc::new(published), None, ignored)
+        if linker.version != index.version {
+            let ignored = &mut FxHashSet::default();
+            for id in index.segments.files_changed_from(&linker.segments, TEXT) {
+                match index.segments.row(TEXT, id).map(|row| (Label::of(row), Arc::new(row.read(PUBLISHED)))) {
+                    Some((label, published)) => {
+                        linker.world.put(id, label.path.into(), label.language, published, None, ignored)
+                    }
+                    None => linker.world.remove(id, ignored),
                 }
-                None => self.world.remove(FileId(id), ignored),
-            };
-            ignored.clear();
+                ignored.clear();
+            }
+            linker.world.set_manifests(ManifestEdits::default().read(index), ignored);
         }
-        for (id, lookups) in store.since(Part::Lookups, self.version.generation)? {
-            self.askers.set(FileId(id), lookups.unwrap_or_default());
-        }
-        Ok(())
+        linker.now_true_of(index)
     }
 
-    pub fn finish_reading(&mut self, snapshot: &Snapshot) {
-        self.world.set_manifests(ManifestEdits::default().read(snapshot), &mut FxHashSet::default());
-        self.version = snapshot.version;
+    fn has_base_of(&self, index: &Snapshot) -> bool {
+        self.segments.has_base_of(&index.segments)
+    }
+
+    pub fn now_true_of(self, index: &Snapshot) -> Linker {
+        Linker { version: index.version, segments: index.segments.anew(), ..self }
     }
 }

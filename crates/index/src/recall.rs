@@ -76,7 +76,8 @@ impl Recall {
     pub fn traces_true_of(mut self, world: &World) -> Traces {
         let Some(earlier) = &self.world else { return Traces::default() };
         let mut changed = FxHashSet::default();
-        for file in world.differences(earlier, &mut changed) {
+        let Some(files) = world.differences(earlier, &mut changed) else { return Traces::default() };
+        for file in files {
             self.traces.remove(&file);
         }
         if !changed.is_empty() {

@@ -1,15 +1,20 @@
 //! What is learnt from one file alone.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use naksh_model::{Facts, Hints, Outline};
-use naksh_resolve::Manifests;
+use naksh_resolve::{Manifests, Problem};
+use naksh_store::Row;
 use naksh_syntax::{Asked, Catalog, Macro, Macros, Surroundings, hints};
 use naksh_vfs::source::{self, PARSE_LIMIT, Secret, Skip};
 use serde::{Deserialize, Serialize};
 
+use crate::Stored;
+use crate::layout::{HINTS, OUTLINE, RECORD, required};
 use crate::roles::Role;
+use crate::tally::TextTally;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Content {
@@ -23,14 +28,11 @@ pub enum Content {
     },
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Record {
     pub path: Arc<str>,
-    pub stamp: u64,
     /// Of the text before it is masked.
     pub hash: u64,
-    /// The generation in which the text last changed.
-    pub written: i64,
     pub content: Content,
     /// Its language, or the one whose symbols it can use, whether or not it was parsed.
     pub written_in: Option<usize>,
@@ -40,8 +42,10 @@ pub struct Record {
     pub is_opaque: bool,
     pub role: Role,
     pub lines: u32,
-    pub outline: Outline,
-    pub hints: Hints,
+    #[serde(skip)]
+    pub outline: Stored<Outline>,
+    #[serde(skip)]
+    pub hints: Stored<Hints>,
     pub secrets: Vec<Secret>,
     /// The text, if it says where modules are.
     pub manifest: Option<String>,
@@ -54,22 +58,26 @@ impl Record {
     fn new(catalog: &Catalog, path: &str, text: &str, content: Content) -> Record {
         Record {
             path: path.into(),
-            stamp: 0,
             hash: 0,
-            written: 0,
             content,
             written_in: written_in(catalog, path, text),
             is_garbled: text.contains(char::REPLACEMENT_CHARACTER),
             is_opaque: false,
             role: Role::of(path, false),
             lines: 0,
-            outline: Outline::default(),
-            hints: Hints::default(),
+            outline: Stored::default(),
+            hints: Stored::default(),
             secrets: Vec::new(),
             manifest: None,
             macros: Vec::new(),
             asked_macros: Vec::new(),
         }
+    }
+
+    pub(crate) fn stored_in(row: Row) -> (Record, TextTally) {
+        let (record, tally): (Record, TextTally) = required(row, RECORD).keep();
+        let (outline, hints) = (Stored::in_row(Some(row), OUTLINE), Stored::in_row(Some(row), HINTS));
+        (Record { outline, hints, ..record }, tally)
     }
 
     pub fn skipped(catalog: &Catalog, root: &Path, path: &str, skip: Skip) -> Record {
@@ -78,8 +86,8 @@ impl Record {
         match skip {
             Skip::Binary | Skip::Minified | Skip::TooLarge | Skip::Ignored | Skip::Failed if is_source => {
                 match source::salvage(&root.join(path)) {
-                    Ok(text) if record.written_in.is_some() => record.hints = Hints::new(hints::unread(&text)),
-                    Ok(text) => record.hints = Hints::new(hints::in_text(path, &text)),
+                    Ok(text) if record.written_in.is_some() => record.hints = Hints::new(hints::unread(&text)).into(),
+                    Ok(text) => record.hints = Hints::new(hints::in_text(path, &text)).into(),
                     Err(why) => record.is_opaque = why != Skip::Binary,
                 }
             }
@@ -107,7 +115,7 @@ impl Record {
             Some(language) => {
                 match catalog.languages()[language].parse_hiding(&written, text, Surroundings { path, macros }) {
                     Ok(parsed) => {
-                        (record.outline, facts) = (parsed.outline, Some(parsed.facts));
+                        (record.outline, facts) = (parsed.outline.into(), Some(parsed.facts));
                         hints.extend(parsed.hints);
                         record.asked_macros = parsed.asked;
                         Content::Code { language, has_syntax_errors: parsed.has_syntax_errors }
@@ -124,7 +132,7 @@ impl Record {
         if facts.is_none() && record.written_in.is_some() {
             hints.extend(hints::unread(text));
         }
-        record.hints = Hints::new(hints);
+        record.hints = Hints::new(hints).into();
         record.role = Role::of(path, language.is_some());
         let head = &text[..text.floor_char_boundary(400)];
         if record.role == Role::Source
@@ -141,6 +149,12 @@ impl Record {
     /// Whether the macros of other files that it was read with are still these.
     pub(crate) fn agrees_with(&self, macros: &dyn Macros) -> bool {
         Surroundings { path: &self.path, macros }.would_answer(&self.asked_macros)
+    }
+
+    /// Why it does not parse, if it is a manifest.
+    pub(crate) fn manifest_problem(&self) -> Option<Problem> {
+        let alone = Manifests::new(&BTreeMap::from([(&*self.path, self.manifest.as_deref()?)]));
+        alone.problems().first().cloned()
     }
 
     pub fn hash_of(text: &str) -> u64 {

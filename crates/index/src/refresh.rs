@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use naksh_model::FileId;
 use naksh_sync::Cancel;
-use naksh_vfs::walk::{self, Entry, Listing, Scope, UNSETTLED};
+use naksh_vfs::walk::{self, Listing, Scope, UNSETTLED};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::error::Damage;
 use crate::progress::Stage;
-use crate::{Error, File, Indexer, Result, Updater};
+use crate::update::Differences;
+use crate::{Error, Indexer, Result, Snapshot, Updater};
 
 #[derive(Debug, Default, Serialize, TS)]
 pub struct Refreshed {
@@ -58,7 +58,7 @@ impl Indexer {
         let mut updater = self.updater.lock();
         let mut scope: Option<Scope> =
             paths.filter(|paths| !paths.iter().any(|path| walk::changes_rules(path))).map(Scope::from_iter);
-        let refreshed = self.refresh_scope(&mut updater, &mut scope, cancel);
+        let refreshed = self.reading_store(|| self.refresh_scope(&mut updater, &mut scope, cancel));
         let milliseconds = self.tracker.lock().end();
         let refreshed = Refreshed { milliseconds, ..refreshed? };
         tracing::debug!(swept = scope.is_none(), read = refreshed.changed_files, resolved = refreshed.resolved_files, milliseconds = ?refreshed.milliseconds, "done");
@@ -89,19 +89,18 @@ impl Indexer {
             *scope = None;
             listing = Some(self.walker.lock().list(None));
         }
-        let has_changes = |listing: &Listing| {
-            let (stale, removed) = self.differences(listing, scope.as_ref());
-            !stale.is_empty() || !removed.is_empty()
-        };
         let mut has_new_libraries = is_loaded && self.have_libraries_changed(scope.is_none());
-        if has_new_libraries || listing.as_ref().is_none_or(has_changes) {
+        let has_changes = |listing: &Listing| {
+            !differences(&self.snapshot.read(), listing, scope.as_ref(), has_new_libraries).is_empty()
+        };
+        if listing.as_ref().is_none_or(has_changes) {
             self.begin_stage(Stage::Waiting);
             let lock = self.lock_index(cancel)?;
             self.begin_stage(Stage::Listing);
             if is_loaded {
-                updater.catch_up(self, &lock)?;
+                self.catch_up(&lock)?;
             } else {
-                let (loaded, listed) = rayon::join(|| updater.catch_up(self, &lock), || self.walker.lock().list(None));
+                let (loaded, listed) = rayon::join(|| self.catch_up(&lock), || self.walker.lock().list(None));
                 listing = loaded.map(|()| Some(listed))?;
             }
             let current = self.snapshot.read().version;
@@ -110,22 +109,24 @@ impl Indexer {
                 scope.take_if(|_| current.epoch != known.epoch || current.is_unfinished);
                 listing = Some(self.walker.lock().list(scope.as_ref()));
             }
+            let listing = listing.get_or_insert_default();
+            let may_borrow = current.generation == 0 && !updater.must_start_afresh;
+            let borrowed = if may_borrow { self.borrow_index(&listing.entries, &lock) } else { None };
+            let before = borrowed.unwrap_or_else(|| self.snapshot.read());
             if !is_loaded || current != known {
                 has_new_libraries = self.have_libraries_changed(true);
             }
-            let (stale, removed) =
-                listing.as_ref().map(|listing| self.differences(listing, scope.as_ref())).unwrap_or_default();
-            let is_due = has_new_libraries || current.is_unfinished || current.generation == 0;
-            if is_due || !stale.is_empty() || !removed.is_empty() {
+            let differences = differences(&before, listing, scope.as_ref(), has_new_libraries);
+            if current.is_unfinished || current.generation == 0 || !differences.is_empty() {
                 (refreshed.changed_files, refreshed.resolved_files) =
-                    updater.update(self, stale, removed, has_new_libraries, &lock)?;
+                    updater.update(self, before, differences, &lock)?;
             }
         }
         let listing = listing.unwrap_or_default();
         if scope.is_none() {
             *self.problems.lock() = listing.problems;
         }
-        let version = self.snapshot.read().version;
+        let index = self.snapshot.read();
         let walker = self.walker.lock();
         let git_indexes = walker.tracked.index_files.iter().map(|path| path.to_string_lossy().into_owned()).collect();
         let git_failure = walker.tracked.failures.first().map(|error| {
@@ -134,33 +135,12 @@ impl Indexer {
         drop(walker);
         Ok(Refreshed {
             git_indexes,
-            version: format!("{}.{}", version.epoch, version.generation),
+            version: format!("{}.{}", index.version.epoch, index.version.generation),
             folders: listing.folders,
             warning: git_failure.or_else(|| self.emptiness()),
-            should_retry: self.snapshot.read().unread_files().any(|file| file.record.stamp == UNSETTLED),
+            should_retry: index.unread_files().any(|file| index.stamp_of(file.id) == Some(UNSETTLED)),
             ..refreshed
         })
-    }
-
-    /// The listed files that may have changed, and the known ones that are no longer listed.
-    fn differences<'l>(&self, listing: &'l Listing, scope: Option<&Scope>) -> (Vec<&'l Entry>, Vec<FileId>) {
-        let snapshot = self.snapshot.read();
-        let is_stale = |entry: &&Entry| {
-            entry.stamp == UNSETTLED
-                || snapshot.file_at(&entry.path).is_none_or(|file| file.record.stamp != entry.stamp)
-        };
-        let is_gone =
-            |file: &&File| listing.entries.binary_search_by(|entry| entry.path.as_str().cmp(file.path())).is_err();
-        let removed = match scope {
-            None => snapshot.files().filter(is_gone).map(|file| file.id).collect(),
-            Some(scope) => {
-                let outermost = scope
-                    .iter()
-                    .filter(|path| !path.rsplit_once('/').is_some_and(|(folder, _)| walk::is_within(scope, folder)));
-                outermost.flat_map(|path| snapshot.files_under(path)).filter(is_gone).map(|file| file.id).collect()
-            }
-        };
-        (listing.entries.iter().filter(is_stale).collect(), removed)
     }
 
     /// Why there is nothing to index, if that is so.
@@ -182,4 +162,35 @@ impl Indexer {
             None => "Nothing is indexed: the folder has no files, apart from what git ignores and node_modules.".into(),
         })
     }
+}
+
+fn differences<'l>(
+    index: &Snapshot,
+    listing: &'l Listing,
+    scope: Option<&Scope>,
+    has_new_libraries: bool,
+) -> Differences<'l> {
+    let mut known: Vec<_> = match scope {
+        None => index.paths_under("").collect(),
+        Some(scope) => {
+            let is_outermost =
+                |path: &&String| !path.rsplit_once('/').is_some_and(|(folder, _)| walk::is_within(scope, folder));
+            scope.iter().filter(is_outermost).flat_map(|path| index.paths_under(path)).collect()
+        }
+    };
+    known.sort_by_key(|&(_, path)| path);
+    let mut known = known.into_iter().peekable();
+    let mut found = Differences { stale: Vec::new(), removed: Vec::new(), has_new_libraries };
+    for entry in &listing.entries {
+        found
+            .removed
+            .extend(std::iter::from_fn(|| known.next_if(|&(_, path)| path < entry.path.as_str())).map(|(id, _)| id));
+        // What is listed may lie above the scope: a folder that has come to be skipped.
+        let id = known.next_if(|&(_, path)| path == entry.path).map(|(id, _)| id).or_else(|| index.id_at(&entry.path));
+        if entry.stamp == UNSETTLED || id.and_then(|id| index.stamp_of(id)) != Some(entry.stamp) {
+            found.stale.push(entry);
+        }
+    }
+    found.removed.extend(known.map(|(id, _)| id));
+    found
 }

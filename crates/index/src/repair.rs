@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use naksh_journal::Locked;
-use naksh_store::Lock;
+use naksh_store::{Lock, catch_failed_read};
 use naksh_sync::Cancel;
 
 use crate::error::Damage;
@@ -15,6 +15,8 @@ use crate::{Error, Indexer, Result};
 
 /// How many files of each state the log names.
 const MOST_LOGGED: usize = 200;
+/// How much of the store may stay decoded from one call to the next.
+const KEPT_BYTES_WHILE_BUSY: usize = 128 << 20;
 
 impl Indexer {
     /// What has happened since the last call that belongs in the log.
@@ -51,7 +53,9 @@ impl Indexer {
         loop {
             let working = self.repairing.read();
             let repairs_before = *working;
-            let error = match work() {
+            let outcome = self.reading_store(&work);
+            self.snapshot.trim_to(KEPT_BYTES_WHILE_BUSY);
+            let error = match outcome {
                 Ok(value) => return Ok(value),
                 Err(error) => error,
             };
@@ -65,6 +69,12 @@ impl Indexer {
                 *repairs += 1;
             }
         }
+    }
+
+    /// All work that reads a snapshot runs inside it.
+    pub(crate) fn reading_store<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.snapshot.read().segments.check()?;
+        catch_failed_read(work)?
     }
 
     fn repair(&self, damage: Damage, error: &Error, cancel: &Cancel) -> Result<()> {

@@ -1,14 +1,15 @@
 //! The indexes that lead from a name or a symbol back to files.
 //!
-//! Invariant: a file's keys follow from that file alone, so an update patches an index with the keys that the changed
-//! files gained and lost. Each index is built when it is first asked, so a command pays only for those that it uses.
-//! Keys may collide, so a file that is found is a candidate to check.
+//! Invariant: a file's keys follow from that file alone, and are stored with it. Keys may collide, so a file that is
+//! found is a candidate to check.
 
-use std::sync::OnceLock;
+use naksh_model::{FileId, Key, Links, Name, SymbolRef};
+use naksh_store::{Entry, Table};
+use rustc_hash::FxHashSet;
 
-use naksh_model::{FileId, Key, Name, Postings, SymbolRef};
-
-use crate::{Content, File, Snapshot};
+use crate::file::stem_of;
+use crate::layout::{RESOLVED, TEXT, content_key};
+use crate::{Content, File, Record, Snapshot};
 
 #[derive(Clone, Copy)]
 pub(crate) enum By {
@@ -30,20 +31,15 @@ pub(crate) enum By {
     /// The macros that it offers, and those that it asked for.
     Macro,
     Mark,
+    /// Its path and text.
+    Content,
+    /// The keys under which other files find its definitions.
+    Publication,
+    /// The keys that it looked up, and for whose change it must be resolved again.
+    Lookup,
+    /// One key, if it has routes, mounts or requests.
+    Http,
 }
-
-const ALL: [By; 10] = [
-    By::Definition,
-    By::Target,
-    By::Dependency,
-    By::Mention,
-    By::Doubt,
-    By::Hint,
-    By::Loose,
-    By::Stem,
-    By::Macro,
-    By::Mark,
-];
 
 /// The kinds of file that are few, and are asked for together.
 #[derive(Clone, Copy)]
@@ -53,8 +49,8 @@ pub(crate) enum Mark {
     /// Those of them that may hold code.
     Unread,
     Garbled,
-    /// Those with routes, mounts or requests.
-    Http,
+    /// The manifests that do not parse.
+    Malformed,
 }
 
 impl Mark {
@@ -73,83 +69,62 @@ pub(crate) fn file_key(file: FileId) -> Key {
 }
 
 impl By {
-    fn keys(self, file: &File) -> Vec<Key> {
-        match self {
-            By::Definition => file.symbols().iter().map(|symbol| Name::of(symbol.name()).key()).collect(),
-            By::Target => file.links.proven.iter().map(|link| symbol_key(link.target)).collect(),
-            By::Dependency => file.dependencies.iter().map(|&(target, _)| file_key(target)).collect(),
-            By::Mention => file.links.mentions.iter().map(|mentions| mentions.name).collect(),
-            By::Doubt => file.links.undecided.iter().map(|mention| mention.name.key()).collect(),
-            By::Hint => file.record.hints.names().collect(),
-            By::Loose => {
-                file.links.loose.handed.iter().chain(&file.links.loose.offered).map(|&id| file_key(id)).collect()
-            }
-            By::Stem => vec![Name::of(file.stem()).key()],
-            By::Macro => crate::macros::keys(&file.record),
-            By::Mark => {
-                let mut keys = Vec::new();
-                if file.record.manifest.is_some() {
-                    keys.push(Mark::Manifest.key());
-                }
-                if matches!(file.record.content, Content::Skipped(_) | Content::Unparsed(_)) {
-                    keys.push(Mark::SkippedOrUnparsed.key());
-                }
-                if file.record.is_opaque {
-                    keys.push(Mark::Unread.key());
-                }
-                if file.links.http.is_some() {
-                    keys.push(Mark::Http.key());
-                }
-                if file.record.is_garbled {
-                    keys.push(Mark::Garbled.key());
-                }
-                keys
-            }
-        }
+    pub fn table(self) -> Table {
+        let layer = match self {
+            By::Definition | By::Hint | By::Stem | By::Macro | By::Mark | By::Content | By::Publication => TEXT,
+            By::Target | By::Dependency | By::Mention | By::Doubt | By::Loose | By::Lookup | By::Http => RESOLVED,
+        };
+        Table(layer, self as u8)
     }
 }
 
-#[derive(Clone, Default)]
-pub(crate) struct Reverse([OnceLock<Postings>; ALL.len()]);
+pub(crate) fn http_key() -> Key {
+    Key::from_bits(0)
+}
 
-impl Reverse {
-    /// Brings the indexes that `old` has built in line with `new`, which differs from it in `touched`.
-    pub fn patched(old: &Snapshot, new: &Snapshot, touched: &[FileId]) -> Reverse {
-        let mut reverse = old.reverse.clone();
-        for by in ALL {
-            let Some(postings) = reverse.0[by as usize].get_mut() else { continue };
-            let keys = |snapshot: &Snapshot, id| snapshot.file(id).map(|file| by.keys(file)).unwrap_or_default();
-            postings.replace(touched.iter().map(|&id| (id, keys(old, id), keys(new, id))));
-        }
-        reverse
-    }
+pub(crate) fn list_record(entry: &mut Entry, record: &Record) {
+    let marks = [
+        (Mark::Manifest, record.manifest.is_some()),
+        (Mark::Malformed, record.manifest_problem().is_some()),
+        (Mark::SkippedOrUnparsed, matches!(record.content, Content::Skipped(_) | Content::Unparsed(_))),
+        (Mark::Unread, record.is_opaque),
+        (Mark::Garbled, record.is_garbled),
+    ];
+    let mut list = |by: By, keys| entry.list_under(by.table(), keys);
+    list(By::Definition, record.outline.symbols.iter().map(|symbol| Name::of(symbol.name()).key()).collect());
+    list(By::Hint, record.hints.names().collect());
+    list(By::Stem, vec![Name::of(stem_of(&record.path)).key()]);
+    list(By::Macro, crate::macros::keys(record));
+    list(By::Mark, marks.iter().filter(|(_, applies)| *applies).map(|(mark, _)| mark.key()).collect());
+    list(By::Content, vec![content_key(&record.path, record.hash)]);
+}
+
+pub(crate) fn list_links(entry: &mut Entry, links: &Links, dependencies: &[(FileId, u32)]) {
+    let mut list = |by: By, keys| entry.list_under(by.table(), keys);
+    list(By::Target, links.proven.iter().map(|link| symbol_key(link.target)).collect());
+    list(By::Dependency, dependencies.iter().map(|&(target, _)| file_key(target)).collect());
+    list(By::Mention, links.mentions.iter().map(|mentions| mentions.name).collect());
+    list(By::Doubt, links.undecided.iter().map(|mention| mention.name.key()).collect());
+    list(By::Loose, links.loose.handed.iter().chain(&links.loose.offered).map(|&id| file_key(id)).collect());
+    list(By::Http, links.http.iter().map(|_| http_key()).collect());
 }
 
 impl Snapshot {
-    /// In the order of their ids.
-    pub(crate) fn holders(&self, by: By, key: Key) -> &[FileId] {
-        self.postings(by).get(key)
+    /// In no useful order.
+    pub(crate) fn holders(&self, by: By, key: Key) -> impl Iterator<Item = FileId> {
+        self.segments.holders(by.table(), key)
     }
 
     /// In the order of their paths.
     pub(crate) fn files_by(&self, by: By, key: Key) -> impl Iterator<Item = &File> {
-        let mut ids: smallvec::SmallVec<[FileId; 4]> = self.holders(by, key).into();
+        let mut ids: smallvec::SmallVec<[FileId; 4]> = self.holders(by, key).collect();
         ids.sort_unstable_by_key(|&id| self.rank(id));
         ids.into_iter().filter_map(|id| self.file(id))
     }
 
-    /// Builds one index after another, for as long as `goes_on` says so.
-    pub fn build_reverse_indexes(&self, goes_on: impl Fn() -> bool) {
-        for by in ALL.into_iter().take_while(|_| goes_on()) {
-            self.postings(by);
-        }
-    }
-
-    fn postings(&self, by: By) -> &Postings {
-        self.reverse.0[by as usize].get_or_init(|| {
-            let mut postings = Postings::default();
-            postings.replace(self.files().map(|file| (file.id, Vec::new(), by.keys(file))));
-            postings
-        })
+    /// The files that looked up any of `keys`, in no useful order.
+    pub(crate) fn askers_of(&self, keys: &FxHashSet<Key>) -> Vec<FileId> {
+        let askers: FxHashSet<FileId> = keys.iter().flat_map(|&key| self.holders(By::Lookup, key)).collect();
+        askers.into_iter().collect()
     }
 }

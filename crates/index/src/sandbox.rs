@@ -1,18 +1,15 @@
 //! Resolves the workspace as it would be if some files had other text, without touching the files or the index.
 //!
-//! It works on a snapshot and a clone of that snapshot's linker, and so holds no lock. If it needs the facts of a file
-//! that has been written since, it runs again on a newer snapshot.
+//! It works on a snapshot and a clone of that snapshot's linker, and so holds no lock.
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
 use naksh_model::{FileId, Outline, Symbol, SymbolRef};
 use naksh_resolve::{Trace, World};
-use naksh_store::{Lock, StoreError};
+use naksh_store::catch_other_panics;
 use naksh_sync::Cancel;
 use naksh_vfs::source;
-use parking_lot::MutexGuard;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -22,7 +19,7 @@ use crate::reading::Reading;
 use crate::recall::{Draft, Recall, Side, Traces};
 use crate::stored_facts::StoredFacts;
 use crate::update::LARGE_UPDATE;
-use crate::{Error, Guests, Indexer, Record, Result, Snapshot, Updater};
+use crate::{Error, Guests, Indexer, Record, Result, Snapshot};
 
 pub struct Sandbox<'a> {
     indexer: &'a Indexer,
@@ -59,76 +56,36 @@ fn busy() -> Error {
 }
 
 impl Indexer {
-    /// `work` may run several times. What it gives counts only if it read no damage and was not cancelled.
-    pub fn in_sandbox<T>(
-        &self,
-        cancel: &Cancel,
-        mut work: impl FnMut(&Snapshot, &mut Sandbox) -> Result<T>,
-    ) -> Result<T> {
-        let catalog = &self.catalog;
-        for is_retry in [false, true] {
-            let mut index = self.snapshot.read();
-            let linker = match self.linker.of(index.version).filter(|_| !is_retry && !index.version.is_unfinished) {
-                Some(linker) => linker,
-                None => {
-                    let (_updater, _lock, linker) = self.catch_linker_up(cancel)?;
-                    index = self.snapshot.read();
-                    linker
-                }
-            };
-            let library = StoredFacts::unlocked(&self.index_folder, index.version, catalog);
-            match self.run_sandbox(&index, &linker, library, cancel, &mut work) {
-                Ok(outcome) => return outcome,
-                Err(error) => tracing::debug!(%error, "a what-if could not read its facts, and runs again"),
-            }
-        }
-        // Under the locks no writer can get ahead, so a failure now has another cause, and is reported.
-        let (updater, _lock, linker) = self.catch_linker_up(cancel)?;
-        let library = StoredFacts::locked(updater.store.as_ref().ok_or_else(busy)?, catalog);
-        self.run_sandbox(&self.snapshot.read(), &linker, library, cancel, &mut work)?
-    }
-
-    /// The linker of a finished index, with the locks under which it is that of the snapshot.
-    fn catch_linker_up(&self, cancel: &Cancel) -> Result<(MutexGuard<'_, Updater>, Lock, Arc<Linker>)> {
-        loop {
-            let mut updater = self.updater.try_lock_for(Duration::from_secs(5)).ok_or_else(busy)?;
-            let lock = self.lock_index(cancel)?;
-            updater.catch_up(self, &lock)?;
-            let version = self.snapshot.read().version;
-            if version.generation > 0 && !version.is_unfinished {
-                let linker = Linker::load(self, &updater.store.as_ref().ok_or_else(busy)?.lock())?;
-                return Ok((updater, lock, self.linker.share(linker)));
-            }
-            drop((updater, lock));
-            self.refresh_once(None, cancel)?;
-        }
-    }
-
-    /// The outer error says that some facts could not be read.
-    fn run_sandbox<T>(
-        &self,
-        index: &Snapshot,
-        linker: &Linker,
-        library: StoredFacts,
-        cancel: &Cancel,
-        work: &mut impl FnMut(&Snapshot, &mut Sandbox) -> Result<T>,
-    ) -> std::result::Result<Result<T>, StoreError> {
-        let added = FxHashMap::default();
+    /// What `work` gives counts only if it was not cancelled.
+    pub fn in_sandbox<T>(&self, cancel: &Cancel, work: impl FnOnce(&Snapshot, &mut Sandbox) -> Result<T>) -> Result<T> {
+        let index = &*self.finished_snapshot(cancel)?;
+        let linker = &*self.linker.of(index.version).unwrap_or_else(|| self.linker.share(Linker::load(self, index)));
+        let (library, added) = (StoredFacts { index, catalog: &self.catalog }, FxHashMap::default());
         let mut sandbox =
             Sandbox { indexer: self, index, linker, library, added, traced: 0, to_recall: Vec::new(), cancel };
-        let outcome = catch_unwind(AssertUnwindSafe(|| work(index, &mut sandbox)));
-        sandbox.library.check()?;
-        let outcome = outcome.unwrap_or_else(|panic| resume_unwind(panic));
+        let outcome = work(index, &mut sandbox);
         if sandbox.traced > LARGE_UPDATE {
             self.linker.forget_facts();
         }
-        if let Err(cancelled) = cancel.check() {
-            return Ok(Err(cancelled.into()));
-        }
+        cancel.check()?;
         for (side, recall) in sandbox.to_recall {
             self.recalled.lock()[side as usize] = recall;
         }
-        Ok(outcome)
+        outcome
+    }
+
+    fn finished_snapshot(&self, cancel: &Cancel) -> Result<Arc<Snapshot>> {
+        let finished =
+            || Some(self.snapshot.read()).filter(|it| it.version.generation > 0 && !it.version.is_unfinished);
+        loop {
+            if let Some(index) = finished() {
+                return Ok(index);
+            }
+            drop(self.updater.try_lock_for(Duration::from_secs(5)).ok_or_else(busy)?);
+            if finished().is_none() {
+                self.refresh_once(None, cancel)?;
+            }
+        }
     }
 }
 
@@ -143,7 +100,7 @@ impl<'a> Sandbox<'a> {
 
     pub fn id_of(&mut self, path: &str) -> FileId {
         let next = FileId((self.index.capacity() + self.added.len()) as u32);
-        self.index.file_at(path).map_or_else(|| *self.added.entry(path.to_owned()).or_insert(next), |file| file.id)
+        self.index.id_at(path).unwrap_or_else(|| *self.added.entry(path.to_owned()).or_insert(next))
     }
 
     /// `texts` gives some paths another text, or none. For a `side`, what is read and traced is kept for the next time.
@@ -204,7 +161,7 @@ impl<'a> Sandbox<'a> {
         if !manifests.is_empty() {
             world.set_manifests(manifests.read(self.index), &mut changed);
         }
-        let mut affected = self.linker.askers.of(&changed);
+        let mut affected = self.index.askers_of(&changed);
         affected.extend(drafts.0.keys());
         let is_own_code = |record: &Record| record.language().is_some() && !guests.files.contains_key(&record.path);
         affected.retain(|&id| drafts.record(self.index, id).is_some_and(is_own_code));
@@ -263,8 +220,7 @@ impl Supposed<'_> {
         if self.cancel.is_cancelled() {
             return Trace::default();
         }
-        catch_unwind(AssertUnwindSafe(|| naksh_resolve::trace(self.world, self.library, id))).unwrap_or_else(|_| {
-            // Facts that cannot be read fail here again, and are reported.
+        catch_other_panics(|| naksh_resolve::trace(self.world, self.library, id)).unwrap_or_else(|| {
             let facts = self.world.facts(id, self.library);
             tracing::error!(path = self.world.path(id), "the resolver failed on a file, whose uses are undecided");
             Trace::failed(facts)
@@ -285,7 +241,7 @@ impl Drafts {
     }
 
     pub fn outline<'s>(&'s self, index: &'s Snapshot, id: FileId) -> Option<&'s Outline> {
-        self.record(index, id).map(|record| &record.outline)
+        self.record(index, id).map(|record| &*record.outline)
     }
 
     pub fn symbol<'s>(&'s self, index: &'s Snapshot, target: SymbolRef) -> Option<&'s Symbol> {

@@ -11,8 +11,10 @@ use parking_lot::RwLock;
 use rayon::prelude::*;
 
 use crate::chunks::chunks;
+use crate::layout::TEXT;
 use crate::{File, Record, Result, Snapshot};
 
+const FOLDER: &str = "search";
 /// A larger text is data, of which only the head is ranked. Exact search still covers all of it.
 const LARGEST_PROSE: usize = 1 << 20;
 const RANKED_HEAD_OF_DATA: usize = 64 << 10;
@@ -26,9 +28,14 @@ fn stamp(version: Version) -> String {
     format!("{} {}", version.epoch, version.generation)
 }
 
+/// The generation of `epoch` that it reflects.
+fn generation_of(index: &SearchIndex, epoch: i64) -> Option<i64> {
+    index.stamp()?.strip_prefix(&format!("{epoch} "))?.parse().ok()
+}
+
 impl Searchable {
     pub fn new(index_folder: &Path) -> Searchable {
-        Searchable { folder: index_folder.join("search"), index: None }
+        Searchable { folder: index_folder.join(FOLDER), index: None }
     }
 
     pub fn reflects(&self, version: Version) -> bool {
@@ -38,6 +45,25 @@ impl Searchable {
     pub fn erase(&mut self, _: &Lock) -> Result<()> {
         self.index = None;
         Ok(naksh_store::erase_cache(&self.folder)?)
+    }
+
+    /// If that fails there is none, and the first search makes one.
+    pub fn borrow_from(&mut self, index_folder: &Path, lock: &Lock) -> Result<()> {
+        self.erase(lock)?;
+        match SearchIndex::borrow(&index_folder.join(FOLDER), &self.folder) {
+            Ok(index) => self.index = Some(index),
+            Err(_) => self.erase(lock)?,
+        }
+        Ok(())
+    }
+
+    /// For one that was borrowed along with the segments of `lent`.
+    pub fn change_epoch(&mut self, lent: Version, epoch: i64, lock: &Lock) -> Result<()> {
+        let generation = self.index.as_ref().and_then(|index| generation_of(index, lent.epoch));
+        match self.index.as_ref().zip(generation.filter(|&generation| generation <= lent.generation)) {
+            Some((index, generation)) => self.finish(index.writer()?, Version { epoch, generation, ..lent }),
+            None => self.erase(lock),
+        }
     }
 
     /// A writer on an empty index, for a first run to fill as it reads.
@@ -85,21 +111,16 @@ impl Searchable {
         if self.reflects(snapshot.version) {
             return Ok(());
         }
-        let reflected = self.index.as_ref().and_then(|index| {
-            let generation = index.stamp()?.strip_prefix(&format!("{} ", snapshot.version.epoch))?.parse().ok()?;
-            Some((generation, index))
-        });
+        let reflected = self.index.as_ref().and_then(|it| Some((generation_of(it, snapshot.version.epoch)?, it)));
         let (generation, known, writer) = match reflected {
             Some((generation, index)) => (generation, index.files().collect(), index.writer()?),
             None => (-1, Vec::new(), self.start_afresh(lock)?),
         };
-        let is_current = |file: &File| file.record.written <= generation && file.record.is_indexed();
-        known
-            .into_iter()
-            .filter(|&id| !snapshot.file(FileId(id)).is_some_and(is_current))
-            .for_each(|id| writer.remove(id));
+        let is_current = |id| snapshot.segments.row(TEXT, FileId(id)).is_some_and(|row| row.generation() <= generation);
+        known.into_iter().filter(|&id| !is_current(id)).for_each(|id| writer.remove(id));
+        let written = snapshot.segments.rows(TEXT).filter(|row| row.generation() > generation);
         let changed: Vec<&File> =
-            snapshot.files().filter(|file| file.record.is_indexed() && !is_current(file)).collect();
+            written.filter_map(|row| snapshot.file(row.file())).filter(|file| file.record.is_indexed()).collect();
         changed.par_iter().try_for_each(|file| Searchable::add(&writer, file.id, &file.record, &read(file)))?;
         self.finish(writer, snapshot.version)
     }

@@ -1,39 +1,32 @@
-//! The part of the index that answers are made from, held in memory.
+//! One state of the index, from which answers are made.
 //!
 //! Invariant: a snapshot never changes. The one writer makes the next from the last, sharing all that the update did
 //! not touch, and swaps it in. So a reader takes no lock, and no reader holds up an update.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use arc_swap::ArcSwap;
-use naksh_model::{FileId, Key, Link, Links, Name, SharedVec, Symbol, SymbolRef};
-use naksh_resolve::{Manifests, Problem};
-use naksh_search::{GramIndex, Grams, Pattern};
-use naksh_store::Version;
+use naksh_model::{FileId, Key, Link, Name, SharedVec, Symbol, SymbolRef};
+use naksh_resolve::Problem;
+use naksh_search::Pattern;
+use naksh_store::{Segments, Version};
 use rayon::prelude::*;
 
+use crate::File;
 use crate::file::stem_of;
-use crate::reverse::{By, Mark, Reverse, file_key, symbol_key};
+use crate::layout::{GRAMS, Label, RESOLVED, STAMP, TEXT, stamp_in};
+use crate::reverse::{By, Mark, file_key, symbol_key};
 use crate::routes::Served;
 use crate::totals::Totals;
 use crate::touched::Touched;
-use crate::{File, Record};
 
 /// Above this many files, work that grows with the workspace is spared, or done before it is needed.
 pub const LARGE_FILES: usize = 5000;
+const FILES_IN_A_BATCH: usize = 1000;
 /// The rank of an id that no file has.
 const NO_RANK: u32 = u32::MAX;
 
-/// Changes by file id. `None` removes.
-#[derive(Default)]
-pub struct Changes {
-    pub records: Vec<(u32, Option<Record>)>,
-    pub grams: Vec<(u32, Option<Grams>)>,
-    pub links: Vec<(u32, Option<Links>)>,
-}
-
-/// The newest snapshot of a workspace. Only the holder of the updater changes it.
+/// The newest snapshot of a workspace. Only the holder of the updater changes what it says.
 #[derive(Default)]
 pub struct Latest(ArcSwap<Snapshot>);
 
@@ -42,141 +35,129 @@ impl Latest {
         self.0.load_full()
     }
 
-    pub fn apply(&self, changes: Changes, version: Version) {
-        self.0.store(Arc::new(self.read().with(changes, version)));
+    pub fn set(&self, snapshot: Arc<Snapshot>) {
+        self.0.store(snapshot);
     }
 
-    pub fn clear(&self) {
-        self.0.store(Arc::default());
+    /// Lets go of what has been read, if that is more than `bytes` of the store.
+    pub fn trim_to(&self, bytes: usize) {
+        let current = self.read();
+        if current.segments.kept_bytes() > bytes {
+            self.0.compare_and_swap(&current, Arc::new(current.anew()));
+        }
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Snapshot {
     pub version: Version,
-    /// The generation in which the files, symbols or links last changed by more than their lines.
-    pub reshaped: i64,
     pub totals: Totals,
     pub touched: Touched,
-    files: SharedVec<Option<Arc<File>>>,
+    pub(crate) segments: Segments,
+    /// Those that have been read.
+    files: SharedVec<OnceLock<Option<Arc<File>>>>,
     /// The files in the order of their paths. Like `ranks`, it is made again only when a file comes or goes.
     order: Arc<[FileId]>,
     /// Each id's place in `order`.
     ranks: Arc<[u32]>,
-    grams: GramIndex,
-    pub(crate) reverse: Reverse,
     pub(crate) served: Served,
-    /// The manifests that do not parse.
-    problems: BTreeMap<Arc<str>, Problem>,
 }
 
-/// What a touched file is made of. Without a record it is gone.
-#[derive(Default)]
-struct Parts {
-    record: Option<Arc<Record>>,
-    links: Arc<Links>,
+fn unread(capacity: usize) -> SharedVec<OnceLock<Option<Arc<File>>>> {
+    let mut files = SharedVec::default();
+    if let Some(last) = capacity.checked_sub(1) {
+        files.slot(last);
+    }
+    files
 }
 
 impl Snapshot {
-    fn with(&self, changes: Changes, version: Version) -> Snapshot {
-        let mut paths = Vec::new();
-        for (id, record) in &changes.records {
-            paths.extend(self.file(FileId(*id)).map(|file| file.record.path.clone()));
-            paths.extend(record.as_ref().map(|record| record.path.clone()));
+    pub(crate) fn open(version: Version, segments: Segments, totals: Totals) -> Snapshot {
+        let files = unread(segments.capacity(TEXT));
+        let mut snapshot = Snapshot { version, totals, segments, files, ..Snapshot::default() };
+        let mut paths: Vec<_> = snapshot.segments.rows(TEXT).map(|row| (Label::of(row).path, row.file())).collect();
+        // Ids mostly follow paths, which makes this sort quick.
+        paths.sort();
+        snapshot.set_order(paths.into_iter().map(|(_, id)| id).collect());
+        snapshot
+    }
+
+    /// A later state of the same index, which still has this one's totals. Also gives the files whose text or links
+    /// differ, sorted.
+    pub(crate) fn followed_by(&self, version: Version, segments: Segments) -> (Snapshot, Vec<FileId>) {
+        let rewritten = segments.files_changed_from(&self.segments, TEXT);
+        let mut changed = segments.files_changed_from(&self.segments, RESOLVED);
+        changed.extend(&rewritten);
+        changed.sort_unstable();
+        changed.dedup();
+
+        let mut next = Snapshot { version, segments, ..self.clone() };
+        // A file that was only merged into another segment is read again too, so that the old one can be closed.
+        for id in next.segments.files_apart_from(&self.segments, &[TEXT, RESOLVED]) {
+            let slot = next.files.slot(id.0 as usize);
+            if let Some(earlier) = slot.take().flatten().filter(|_| changed.len() <= FILES_IN_A_BATCH) {
+                *slot = File::read(&next.segments, id, Some(&earlier)).map(Arc::new).into();
+            }
         }
+        next.reorder(self, &rewritten);
+        next.touched = self.touched.with(next.paths_touched_since(self));
+        next.served = Served::kept(self, &next, &changed);
+        (next, changed)
+    }
+
+    /// `None` if they are too many to be worth listing.
+    fn paths_touched_since(&self, old: &Snapshot) -> Option<Vec<Arc<str>>> {
+        let files = self.segments.files_changed_from(&old.segments, STAMP);
+        if files.len() > FILES_IN_A_BATCH {
+            return None;
+        }
+        let mut paths: Vec<&str> = files.iter().flat_map(|&id| [old.path_of(id), self.path_of(id)]).flatten().collect();
         paths.dedup();
-        let mut next = Snapshot {
-            version,
-            reshaped: self.reshaped,
-            touched: self.touched.with(paths),
-            files: self.files.clone(),
-            order: self.order.clone(),
-            ranks: self.ranks.clone(),
-            grams: self.grams.clone(),
-            ..Snapshot::default()
-        };
-        for (id, grams) in changes.grams {
-            next.grams.replace(id, &grams.unwrap_or_default());
-        }
-        let parts = self.parts_after(changes.records, changes.links);
-        let touched: Vec<FileId> = parts.keys().copied().collect();
-        for (id, Parts { record, links }) in parts {
-            let file = record.map(|record| {
-                let earlier = self.file(id).filter(|earlier| earlier.record.path == record.path);
-                Arc::new(File::new(id, record, links, earlier, version.generation))
-            });
-            if file.as_ref().map(|file| file.reshaped) != self.file(id).map(|file| file.reshaped) {
-                next.reshaped = version.generation;
-            }
-            *next.files.slot(id.0 as usize) = file;
-        }
-        next.reorder(self, &touched);
-        next.check_manifests(self, &touched);
-        next.reverse = Reverse::patched(self, &next, &touched);
-        next.served = Served::kept(self, &next, &touched);
-        next.totals = Totals::patched(self, &next, &touched);
-        next
+        Some(paths.into_iter().map(Arc::from).collect())
     }
 
-    fn parts_after(
-        &self,
-        records: Vec<(u32, Option<Record>)>,
-        links: Vec<(u32, Option<Links>)>,
-    ) -> BTreeMap<FileId, Parts> {
-        let mut touched = BTreeMap::new();
-        let known = |id| match self.file(FileId(id)) {
-            Some(file) => Parts { record: Some(file.record.clone()), links: file.links.clone() },
-            None => Parts::default(),
-        };
-        for (id, record) in records {
-            let parts = touched.entry(FileId(id)).or_insert_with(|| known(id));
-            let both = parts.record.as_ref().zip(record.as_ref());
-            if !both.is_some_and(|(old, new)| old.path == new.path && old.hash == new.hash) {
-                parts.links = Arc::default();
-            }
-            parts.record = record.map(Arc::new);
-        }
-        for (id, links) in links {
-            touched.entry(FileId(id)).or_insert_with(|| known(id)).links = Arc::new(links.unwrap_or_default());
-        }
-        touched
+    /// The same, with nothing read yet. What is read through it is freed with it.
+    pub fn anew(&self) -> Snapshot {
+        Snapshot { segments: self.segments.anew(), files: unread(self.capacity()), ..self.clone() }
     }
 
-    fn check_manifests(&mut self, old: &Snapshot, touched: &[FileId]) {
-        let mut problems = old.problems.clone();
-        for file in touched.iter().filter_map(|&id| old.file(id)) {
-            problems.remove(file.path());
+    /// For work that reads every file. Each batch of a large workspace has a snapshot of its own, so that little is in
+    /// memory at a time. Ids and ranks are the same in all.
+    pub fn for_each_batch(&self, mut visit: impl FnMut(&Snapshot, Vec<&File>)) {
+        if !self.is_large() {
+            return visit(self, self.files().collect());
         }
-        for file in touched.iter().filter_map(|&id| self.file(id)) {
-            let Some(text) = &file.record.manifest else { continue };
-            let alone = Manifests::new(&BTreeMap::from([(file.path(), text.as_str())]));
-            problems.extend(alone.problems().first().map(|problem| (file.record.path.clone(), problem.clone())));
+        for ids in self.order.chunks(FILES_IN_A_BATCH) {
+            let batch = self.anew();
+            visit(&batch, ids.iter().filter_map(|&id| batch.file(id)).collect());
         }
-        self.problems = problems;
     }
 
-    pub fn manifest_problems(&self) -> impl Iterator<Item = &Problem> {
-        self.problems.values()
+    pub fn manifest_problems(&self) -> impl Iterator<Item = Problem> {
+        self.files_by(By::Mark, Mark::Malformed.key()).filter_map(|file| file.record.manifest_problem())
     }
 
-    fn reorder(&mut self, old: &Snapshot, touched: &[FileId]) {
-        let has_moved = |id: &FileId| self.file(*id).map(File::path) != old.file(*id).map(File::path);
-        let moved: Vec<FileId> = touched.iter().copied().filter(has_moved).collect();
+    fn reorder(&mut self, old: &Snapshot, rewritten: &[FileId]) {
+        let moved: Vec<FileId> = rewritten.iter().copied().filter(|&id| self.path_of(id) != old.path_of(id)).collect();
         if moved.is_empty() {
             return;
         }
         let stayed: Vec<FileId> = old.order.iter().copied().filter(|id| moved.binary_search(id).is_err()).collect();
-        let mut added: Vec<&File> = moved.iter().filter_map(|&id| self.file(id)).collect();
-        added.sort_by_key(|file| file.path());
+        let mut added: Vec<(&str, FileId)> = moved.iter().filter_map(|&id| Some((self.path_of(id)?, id))).collect();
+        added.sort();
         let mut order = Vec::with_capacity(stayed.len() + added.len());
         let mut rest = &stayed[..];
-        for file in added {
-            let (before, after) = rest.split_at(rest.partition_point(|&id| self.path_of(id) < file.path()));
+        for (path, id) in added {
+            let (before, after) = rest.split_at(rest.partition_point(|&other| self.path_of(other) < Some(path)));
             order.extend_from_slice(before);
-            order.push(file.id);
+            order.push(id);
             rest = after;
         }
         order.extend_from_slice(rest);
+        self.set_order(order);
+    }
+
+    fn set_order(&mut self, order: Vec<FileId>) {
         let mut ranks = vec![NO_RANK; self.capacity()];
         for (rank, id) in (0..).zip(&order) {
             ranks[id.0 as usize] = rank;
@@ -186,11 +167,33 @@ impl Snapshot {
     }
 
     pub fn file(&self, id: FileId) -> Option<&File> {
-        self.files.get(id.0 as usize)?.as_deref()
+        let read = || File::read(&self.segments, id, None).map(Arc::new);
+        self.files.get(id.0 as usize)?.get_or_init(read).as_deref()
     }
 
-    fn path_of(&self, id: FileId) -> &str {
-        self.file(id).map_or("", File::path)
+    /// This and the next four read no file.
+    pub(crate) fn label(&self, id: FileId) -> Option<Label<'_>> {
+        self.segments.row(TEXT, id).map(Label::of)
+    }
+
+    pub fn path_of(&self, id: FileId) -> Option<&str> {
+        Some(self.label(id)?.path)
+    }
+
+    pub(crate) fn stamp_of(&self, id: FileId) -> Option<u64> {
+        self.segments.row(STAMP, id).map(stamp_in)
+    }
+
+    pub fn id_at(&self, path: &str) -> Option<FileId> {
+        self.order_from(path).first().copied().filter(|&id| self.path_of(id) == Some(path))
+    }
+
+    /// In order: that of the file at `path`, or those in that folder. The empty path is the root.
+    pub fn paths_under<'s>(&'s self, path: &str) -> impl Iterator<Item = (FileId, &'s str)> + use<'s> {
+        let prefix = if path.is_empty() { String::new() } else { format!("{path}/") };
+        let with_path = |id: FileId| Some((id, self.path_of(id)?));
+        let later = self.order_from(&prefix).iter().copied().filter_map(with_path);
+        self.id_at(path).and_then(with_path).into_iter().chain(later.take_while(move |(_, it)| it.starts_with(&prefix)))
     }
 
     /// A file's place in the order of paths. It holds for this snapshot only.
@@ -221,11 +224,11 @@ impl Snapshot {
 
     /// The ids of the files whose paths do not come before `path`.
     fn order_from(&self, path: &str) -> &[FileId] {
-        &self.order[self.order.partition_point(|&id| self.path_of(id) < path)..]
+        &self.order[self.order.partition_point(|&id| self.path_of(id) < Some(path))..]
     }
 
     pub fn file_at(&self, path: &str) -> Option<&File> {
-        self.file(*self.order_from(path).first()?).filter(|file| file.path() == path)
+        self.file(self.id_at(path)?)
     }
 
     /// In the order of their paths, skipped ones too.
@@ -240,14 +243,23 @@ impl Snapshot {
 
     /// In the order of their ids. No other file holds a match.
     pub fn files_that_may_match<'s>(&'s self, pattern: &Pattern) -> impl Iterator<Item = &'s File> + use<'s> {
-        pattern.candidates(&self.grams).into_iter().filter_map(|id| self.file(FileId(id)))
+        let mut ids = Vec::new();
+        for (place, segment) in self.segments.iter().enumerate() {
+            let is_current = |id: &FileId| !self.segments.is_replaced(place, TEXT, *id);
+            if segment.has_pages() {
+                ids.extend(pattern.candidates(&|page| segment.page(page)).into_iter().map(FileId).filter(is_current));
+            } else {
+                let rows = segment.rows(TEXT).filter(|row| is_current(&row.file()));
+                ids.extend(rows.filter(|row| pattern.may_match(&row.read(GRAMS))).map(|row| row.file()));
+            }
+        }
+        ids.sort_unstable();
+        ids.into_iter().filter_map(|id| self.file(id))
     }
 
     /// The file at `path`, or those in that folder. The empty path is the root.
     pub fn files_under<'s>(&'s self, path: &str) -> impl Iterator<Item = &'s File> + use<'s> {
-        let prefix = if path.is_empty() { String::new() } else { format!("{path}/") };
-        let later = self.order_from(&prefix).iter().filter_map(|&id| self.file(id));
-        self.file_at(path).into_iter().chain(later.take_while(move |file| file.path().starts_with(&prefix)))
+        self.paths_under(path).filter_map(|(id, _)| self.file(id))
     }
 
     /// The indexed files that have this name, less their extension.
@@ -293,7 +305,7 @@ impl Snapshot {
     }
 
     pub(crate) fn defines(&self, key: Key) -> bool {
-        !self.holders(By::Definition, key).is_empty()
+        self.holders(By::Definition, key).next().is_some()
     }
 
     /// In the order of their paths, like all that follows.
@@ -315,7 +327,7 @@ impl Snapshot {
 
     /// The files that use the module of `id` as a value, or offer its names as their own.
     pub fn files_holding_module(&self, id: FileId) -> impl Iterator<Item = &File> {
-        self.holders(By::Loose, file_key(id)).iter().filter_map(|&id| self.file(id))
+        self.files_by(By::Loose, file_key(id))
     }
 
     /// The other files that have a link into `id`.

@@ -58,7 +58,7 @@ impl<'a> SymbolGraph<'a> {
 
     /// A file and its symbols. A skipped file has no node.
     pub fn ids_in(self, file: &File) -> impl Iterator<Item = NodeId> + use<> {
-        let count = if file.record.is_indexed() { file.symbols().len() as u32 + 1 } else { 0 };
+        let count = if file.record.is_indexed() { file.symbol_count() as u32 + 1 } else { 0 };
         let file = self.index.rank(file.id);
         (0..count).map(move |place| NodeId { file, place })
     }
@@ -115,7 +115,7 @@ impl<'a> SymbolGraph<'a> {
     /// The file of each undecided use of a name, in no useful order, for a caller that needs only the first few.
     pub fn holders_of_undecided(self, name: &str) -> impl Iterator<Item = &'a File> + use<'a> {
         let name = Name::of(name);
-        let files = self.index.holders(By::Doubt, name.key()).iter().filter_map(move |&id| self.index.file(id));
+        let files = self.index.holders(By::Doubt, name.key()).filter_map(move |id| self.index.file(id));
         files.flat_map(move |file| file.undecided_named(name).map(move |_| file))
     }
 

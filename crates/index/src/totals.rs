@@ -1,15 +1,17 @@
-//! Counts over all files, kept up from those that change.
+//! What is known of all files together. It is stored, and kept up from the files that change.
 
 use std::sync::OnceLock;
 
-use naksh_model::{FileId, Key, LinkKind, Name, TestRole};
-use naksh_resolve::paths;
-use rustc_hash::FxHashSet;
+use naksh_model::{FileId, Key, Name};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
+use crate::layout::{LINK_TALLY, RESOLVED};
 use crate::reverse::By;
+use crate::tally::LinkTally;
 use crate::{Content, File, Role, Snapshot};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Totals {
     /// Skipped ones are not counted.
     pub files: usize,
@@ -23,7 +25,10 @@ pub struct Totals {
     pub test_files: usize,
     /// The number of files in each language, by its place in the catalog.
     pub languages: Vec<usize>,
-    undecided_calls: OnceLock<usize>,
+    /// The generation in which the files, symbols or links last changed by more than their lines.
+    pub reshaped: i64,
+    #[serde(skip)]
+    pub(crate) undecided_calls: OnceLock<usize>,
 }
 
 impl Totals {
@@ -37,10 +42,17 @@ impl Totals {
             if let Some(file) = new.file(id) {
                 totals.count(file, |total, own| *total += own);
             }
+            if old.file(id).map(File::shape) != new.file(id).map(File::shape) {
+                totals.reshaped = new.version.generation;
+            }
+        }
+        if touched.len() > old.totals.files / 4 {
+            totals.undecided_calls.take();
         }
         if let Some(total) = totals.undecided_calls.get_mut() {
-            let keys = names_defined_in(old, touched).chain(names_defined_in(new, touched));
-            let flipped: FxHashSet<Key> = keys.filter(|&key| old.defines(key) != new.defines(key)).collect();
+            let [before, after] = [old, new].map(|index| names_defined_in(index, touched));
+            let come_or_gone = before.symmetric_difference(&after).copied();
+            let flipped: Vec<Key> = come_or_gone.filter(|&key| old.defines(key) != new.defines(key)).collect();
             *total += undecided_calls_at_stake(new, touched, &flipped);
             *total -= undecided_calls_at_stake(old, touched, &flipped);
         }
@@ -49,13 +61,13 @@ impl Totals {
 
     fn count(&mut self, file: &File, change: impl Fn(&mut usize, usize)) {
         change(&mut self.files, usize::from(file.record.is_indexed()));
-        change(&mut self.symbols, file.symbols().len());
-        change(&mut self.links, file.links.proven.len());
-        change(&mut self.calls, file.links.proven.iter().filter(|link| link.kind == LinkKind::Call).count());
+        change(&mut self.symbols, file.symbol_count());
+        change(&mut self.links, file.link_tally.links);
+        change(&mut self.calls, file.link_tally.calls);
         if let Content::Code { language, has_syntax_errors, .. } = file.record.content {
             change(&mut self.files_with_syntax_errors, usize::from(has_syntax_errors));
             change(&mut self.files_among_tests, usize::from(file.record.role == Role::Test));
-            change(&mut self.test_files, usize::from(has_tests(file)));
+            change(&mut self.test_files, usize::from(file.text_tally.has_tests));
             self.languages.resize(self.languages.len().max(language + 1), 0);
             change(&mut self.languages[language], 1);
         }
@@ -65,38 +77,31 @@ impl Totals {
 impl Snapshot {
     /// A name that the workspace never defines cannot be a call into it, and is not counted.
     pub fn undecided_calls(&self) -> usize {
-        *self.totals.undecided_calls.get_or_init(|| self.files().map(|file| undecided_calls_in(self, file)).sum())
+        *self.totals.undecided_calls.get_or_init(|| {
+            let mut calls: FxHashMap<Key, usize> = FxHashMap::default();
+            for row in self.segments.rows(RESOLVED) {
+                for (name, count) in row.read::<LinkTally>(LINK_TALLY).undecided_calls {
+                    *calls.entry(name).or_default() += count;
+                }
+            }
+            calls.into_iter().filter(|&(name, _)| self.defines(name)).map(|(_, count)| count).sum()
+        })
     }
 }
 
-fn has_tests(file: &File) -> bool {
-    let has_role = |role| file.symbols().iter().any(|symbol| symbol.test_role == Some(role));
-    if file.record.role != Role::Test {
-        return has_role(TestRole::Marked);
-    }
-    !file.record.outline.test_blocks.is_empty()
-        || Role::of(paths::file_name(file.path()), true) == Role::Test
-        || has_role(TestRole::Marked)
-        || has_role(TestRole::Named)
-}
-
-fn names_defined_in(index: &Snapshot, files: &[FileId]) -> impl Iterator<Item = Key> {
-    let symbols = files.iter().filter_map(|&id| index.file(id)).flat_map(File::symbols);
-    symbols.map(|symbol| Name::of(symbol.name()).key())
-}
-
-fn undecided_calls_in(index: &Snapshot, file: &File) -> usize {
-    let uses = file.links.undecided.iter();
-    uses.filter(|mention| mention.kind == LinkKind::Call && index.is_defined(mention.name)).count()
+fn names_defined_in(index: &Snapshot, files: &[FileId]) -> FxHashSet<Key> {
+    let names = files.iter().filter_map(|&id| index.file(id)).flat_map(File::symbol_names);
+    names.map(|name| Name::of(name).key()).collect()
 }
 
 /// Those in the touched files, and elsewhere those of the names that have come to be defined, or ceased to be.
-fn undecided_calls_at_stake(index: &Snapshot, touched: &[FileId], flipped: &FxHashSet<Key>) -> usize {
-    let mut count = touched.iter().filter_map(|&id| index.file(id)).map(|file| undecided_calls_in(index, file)).sum();
-    for &key in flipped.iter().filter(|&&key| index.defines(key)) {
-        let others = index.holders(By::Doubt, key).iter().filter(|id| touched.binary_search(id).is_err());
-        for file in others.filter_map(|&id| index.file(id)) {
-            count += file.undecided_with_key(key).filter(|mention| mention.kind == LinkKind::Call).count();
+fn undecided_calls_at_stake(index: &Snapshot, touched: &[FileId], flipped: &[Key]) -> usize {
+    let own = touched.iter().filter_map(|&id| index.file(id)).flat_map(|file| &file.link_tally.undecided_calls);
+    let mut count = own.filter(|&&(name, _)| index.defines(name)).map(|&(_, count)| count).sum();
+    for &name in flipped.iter().filter(|&&name| index.defines(name)) {
+        let others = index.holders(By::Doubt, name).filter(|id| touched.binary_search(id).is_err());
+        for file in others.filter_map(|id| index.file(id)) {
+            count += file.link_tally.undecided_calls_of(name);
         }
     }
     count

@@ -30,8 +30,9 @@ impl Default for Touched {
 }
 
 impl Touched {
-    /// The journal after one more update.
-    pub fn with(&self, paths: Vec<Arc<str>>) -> Touched {
+    /// The journal after one more update. Without `paths`, any file may have been touched.
+    pub fn with(&self, paths: Option<Vec<Arc<str>>>) -> Touched {
+        let Some(paths) = paths else { return Touched::default() };
         let mut next = self.clone();
         next.updates.push_back(paths.into());
         if next.updates.len() > REMEMBERED_UPDATES {
@@ -61,13 +62,13 @@ mod tests {
 
     #[test]
     fn it_knows_what_came_after_a_moment_or_says_that_it_does_not() {
-        let first = Touched::default().with(vec!["a".into()]);
-        let mut later = first.with(vec!["b".into()]);
+        let first = Touched::default().with(Some(vec!["a".into()]));
+        let mut later = first.with(Some(vec!["b".into()]));
         assert_eq!(later.since(first.now()).map(Vec::from_iter), Some(vec!["b"]));
         assert!(first.since(later.now()).is_none());
-        assert!(Touched::default().with(Vec::new()).since(first.now()).is_none());
+        assert!(Touched::default().with(Some(Vec::new())).since(first.now()).is_none());
         for _ in 0..REMEMBERED_UPDATES {
-            later = later.with(Vec::new());
+            later = later.with(Some(Vec::new()));
         }
         assert!(later.since(first.now()).is_none());
     }

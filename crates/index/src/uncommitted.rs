@@ -66,11 +66,11 @@ impl Indexer {
 
 impl Files for Snapshot {
     fn contains(&self, path: &str) -> bool {
-        self.file_at(path).is_some()
+        self.id_at(path).is_some()
     }
 
     fn all(&self) -> Vec<&str> {
-        self.files().map(|file| file.path()).collect()
+        self.paths_under("").map(|(_, path)| path).collect()
     }
 }
 

@@ -95,10 +95,12 @@ impl<'a> Insight<'a> {
         if goes_on() {
             self.file_ranks();
         }
-        if goes_on() {
+        // In a large workspace they take seconds, which a server spends only once it has been asked.
+        let is_small = !self.index.is_large();
+        if goes_on() && (is_small || architecture.clusters.is_wanted()) {
             self.clusters();
         }
-        if goes_on() && !keeps_flows {
+        if goes_on() && !keeps_flows && (is_small || architecture.flows.is_wanted()) {
             self.flows();
         }
         if goes_on() && architecture.symbol_ranks.is_wanted() {

@@ -39,7 +39,7 @@ pub struct Clusters {
 
 impl Clusters {
     pub(crate) fn new(index: &Snapshot) -> Clusters {
-        let code = || index.files().filter(|file| !file.symbols().is_empty() || !file.dependencies.is_empty());
+        let code = || index.files().filter(|file| file.symbol_count() > 0 || !file.dependencies.is_empty());
         let has_source = code().any(|file| file.record.role == Role::Source);
         let files: Vec<&File> = code().filter(|file| file.record.role == Role::Source || !has_source).collect();
         let mut groups: BTreeMap<u32, Vec<&File>> = BTreeMap::new();
@@ -47,7 +47,7 @@ impl Clusters {
             .into_iter()
             .zip(&files)
             .for_each(|(group, file)| groups.entry(group).or_default().push(file));
-        let symbols = |files: &[&File]| files.iter().map(|file| file.symbols().len()).sum::<usize>();
+        let symbols = |files: &[&File]| files.iter().map(|file| file.symbol_count()).sum::<usize>();
         let mut groups: Vec<Vec<&File>> = groups.into_values().filter(|files| symbols(files) > 0).collect();
         groups.sort_by_key(|files| Reverse(symbols(files)));
 
@@ -55,7 +55,7 @@ impl Clusters {
         let all = files;
         for (place, mut files) in groups.into_iter().enumerate() {
             files.sort_by_cached_key(|file| {
-                Reverse((index.dependents(file.id).count() + 1) * (file.symbols().len() + 1).ilog2() as usize)
+                Reverse((index.dependents(file.id).count() + 1) * (file.symbol_count() + 1).ilog2() as usize)
             });
             clusters.places.extend(files.iter().map(|file| (file.record.path.clone(), place)));
             let name = names(&files, &all, root)
@@ -64,15 +64,16 @@ impl Clusters {
             let (symbols, files) = (symbols(&files), files.iter().map(|file| file.record.path.clone()).collect());
             clusters.all.push(Cluster { name, files, symbols, cohesion: 1.0, dependencies: Vec::new() });
         }
-        clusters.measure(&all);
+        clusters.measure(index, &all);
         clusters
     }
 
-    fn measure(&mut self, files: &[&File]) {
+    fn measure(&mut self, index: &Snapshot, files: &[&File]) {
         let (mut edges, mut uses) = (vec![(0.0, 0.0); self.all.len()], BTreeMap::<(usize, usize), u32>::new());
         let places: FxHashMap<FileId, usize> =
             files.iter().filter_map(|file| Some((file.id, self.place_of(file)?))).collect();
-        for (file, &from) in files.iter().filter_map(|file| Some((file, places.get(&file.id)?))) {
+        let mut count = |file: &File| {
+            let Some(&from) = places.get(&file.id) else { return };
             for (link, &to) in file.links.proven.iter().filter_map(|link| Some((link, places.get(&link.target.file)?)))
             {
                 if from != to {
@@ -85,7 +86,8 @@ impl Clusters {
                     edges[end] = (edges[end].0 + f64::from(from == to), edges[end].1 + 1.0);
                 }
             }
-        }
+        };
+        index.for_each_batch(|_, files| files.into_iter().for_each(&mut count));
         uses.into_iter().for_each(|((from, to), count)| self.all[from].dependencies.push((to, count)));
         for (cluster, (inside, all)) in self.all.iter_mut().zip(edges) {
             cluster.cohesion = if all > 0.0 { (inside / all * 100.0f64).round() / 100.0 } else { 1.0 };
@@ -135,7 +137,7 @@ fn communities(index: &Snapshot, files: &[&File]) -> Vec<u32> {
         add(folders[folder], folders[paths::folder(folder)], PARENT_PULL * size.sqrt());
     }
     let edges: Vec<_> = weights.into_iter().map(|((one, other), weight)| (one, other, weight)).collect();
-    let is_large = files.iter().map(|file| file.symbols().len()).sum::<usize>() > LARGE_SYMBOLS;
+    let is_large = files.iter().map(|file| file.symbol_count()).sum::<usize>() > LARGE_SYMBOLS;
     let mut communities =
         naksh_graph::communities(files.len() + folders.len(), &edges, if is_large { 2.0 } else { 1.0 });
     communities.truncate(files.len());

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use naksh_index::{Anchor, Node, NodeId, Role, Snapshot, is_override};
+use naksh_ide::Analysis;
+use naksh_index::{Anchor, File, Node, NodeId, Role, Snapshot, is_override};
 use naksh_model::{LinkKind, SymbolKey, SymbolRef};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -156,7 +157,7 @@ fn callees(view: Insight, node: NodeId, lines: &RangeInclusive<u32>) -> Vec<Node
 
 fn count_uses(index: &Snapshot) -> UseCounts {
     let mut counts = UseCounts::default();
-    for file in index.files() {
+    let mut count = |file: &File| {
         for link in &file.links.proven {
             let uses = counts.entry(link.target).or_default();
             uses.all += 1;
@@ -169,7 +170,8 @@ fn count_uses(index: &Snapshot) -> UseCounts {
                 uses.outside += 1;
             }
         }
-    }
+    };
+    index.for_each_batch(|_, files| files.into_iter().for_each(&mut count));
     counts
 }
 
@@ -182,34 +184,39 @@ fn entry_points(view: Insight, uses: &UseCounts) -> Vec<Entry> {
         entries.extend(node.map(|node| Entry { node, route: Some(place), lines, is_declared: true, score: 1000.0 }));
     }
     let handlers: FxHashSet<NodeId> = entries.iter().map(|entry| entry.node).collect();
-    for id in graph
-        .ids()
-        .filter(|&id| is_source(view, id) && !handlers.contains(&id) && view.index.node(id).kind().is_callable())
-    {
-        let (node, calls) = (view.index.node(id), callees(view, id, &everywhere).len() as f64);
-        if calls == 0.0 {
-            continue;
-        }
-        let Uses { inside, outside, .. } = uses.get(&node.reference()).copied().unwrap_or_default();
-        let name = node.name().to_lowercase();
-        let is_declared =
-            view.language(node.file).is_some_and(|language| language.conventions().is_entry_point(node.name()));
-        let weight = match () {
-            () if is_declared => 100.0,
-            () if !node.is_exported() || !graph.overridden(id).is_empty() && !name.starts_with("handle") => 0.2,
-            () if STARTING_WORDS.iter().any(|word| name.starts_with(word)) => 2.0,
-            () => 1.0,
-        };
-        // What tests and examples call, and little else does, is how users come in.
-        let doubts = graph.holders_of_undecided(node.name()).take(2).count();
-        let score = weight * calls.sqrt() * (f64::from(outside) + std::f64::consts::E).ln()
-            / (inside as usize + doubts + 1) as f64;
-        entries.push(Entry { node: id, route: None, lines: everywhere.clone(), is_declared, score });
-    }
+    view.index.for_each_batch(|index, files| {
+        let ids = files.into_iter().filter(|file| file.record.role == Role::Source).flat_map(|file| graph.ids_in(file));
+        let view = Insight { analysis: Analysis { index, ..view.analysis }, ..view };
+        entries.extend(ids.filter(|id| !handlers.contains(id)).filter_map(|id| as_entry(view, uses, id)));
+    });
     entries.sort_by(|a, b| b.is_declared.cmp(&a.is_declared).then(b.score.total_cmp(&a.score)));
     let declared = entries.iter().filter(|entry| entry.is_declared).count();
     entries.truncate(declared.clamp(ENTRY_POINTS, DECLARED_ENTRY_POINTS));
     entries
+}
+
+/// `None` unless it is a function that calls another.
+fn as_entry(view: Insight, uses: &UseCounts, id: NodeId) -> Option<Entry> {
+    let (graph, node, everywhere) = (view.index.graph(), view.index.node(id), 0..=u32::MAX);
+    let calls = if node.kind().is_callable() { callees(view, id, &everywhere).len() as f64 } else { 0.0 };
+    if calls == 0.0 {
+        return None;
+    }
+    let Uses { inside, outside, .. } = uses.get(&node.reference()).copied().unwrap_or_default();
+    let name = node.name().to_lowercase();
+    let is_declared =
+        view.language(node.file).is_some_and(|language| language.conventions().is_entry_point(node.name()));
+    let weight = match () {
+        () if is_declared => 100.0,
+        () if !node.is_exported() || !graph.overridden(id).is_empty() && !name.starts_with("handle") => 0.2,
+        () if STARTING_WORDS.iter().any(|word| name.starts_with(word)) => 2.0,
+        () => 1.0,
+    };
+    // What tests and examples call, and little else does, is how users come in.
+    let doubts = graph.holders_of_undecided(node.name()).take(2).count();
+    let score =
+        weight * calls.sqrt() * (f64::from(outside) + std::f64::consts::E).ln() / (inside as usize + doubts + 1) as f64;
+    Some(Entry { node: id, route: None, lines: everywhere, is_declared, score })
 }
 
 /// A step that does much and is used by few is the work itself, not a helper.

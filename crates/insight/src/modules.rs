@@ -48,7 +48,7 @@ impl<'a> Insight<'a> {
             let others = module
                 .files
                 .iter()
-                .flat_map(|file| &file.dependencies)
+                .flat_map(|file| file.dependencies.iter())
                 .filter_map(|(target, count)| Some((*places.get(target)?, count)));
             others
                 .filter(|(other, _)| *other != place)

@@ -49,7 +49,7 @@ impl<T> Made<T> {
     fn is_current(&self, index: &Snapshot, follows: Follows) -> bool {
         match follows {
             Follows::Text => self.version == index.version,
-            Follows::Shape => self.version.epoch == index.version.epoch && self.reshaped == index.reshaped,
+            Follows::Shape => self.version.epoch == index.version.epoch && self.reshaped == index.totals.reshaped,
         }
     }
 
@@ -93,7 +93,7 @@ impl<T> Product<T> {
         }
         let _making = self.making.lock();
         self.kept(index, follows).unwrap_or_else(|| {
-            let made = Arc::new(Made { version: index.version, reshaped: index.reshaped, value: make(index) });
+            let made = Arc::new(Made { version: index.version, reshaped: index.totals.reshaped, value: make(index) });
             let is_newer = |other: Arc<Made<T>>| {
                 other.version.epoch == index.version.epoch && other.version.generation > index.version.generation
             };

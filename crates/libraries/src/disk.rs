@@ -20,6 +20,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::memo::Memo;
 
+mod moving;
+
 /// So few witnesses are all checked at every call.
 const FEW: usize = 100;
 /// The stamp of what is not there. Those of files are odd.

@@ -1,5 +1,5 @@
-//! The files that have each key, changed one at a time. There may be millions of keys, and most are in one file, which
-//! then costs 8 bytes. A clone shares all but the shards that it changes.
+//! The files that have each key, where that differs from an underlying table. There may be millions of keys, and most
+//! are in one file, which then costs 8 bytes. A clone shares all but the shards that it changes.
 
 use std::sync::Arc;
 
@@ -25,32 +25,32 @@ fn shard_of(key: Key) -> usize {
 }
 
 impl KeyedFiles {
-    pub fn get(&self, key: Key) -> &[FileId] {
-        let Some(Some(shard)) = self.shards.get(shard_of(key)) else { return &[] };
-        let single = shard.single.get(&key).map(std::slice::from_ref);
-        single.or_else(|| shard.several.get(&key).map(Vec::as_slice)).unwrap_or_default()
+    /// `None` if the underlying table has the answer.
+    pub fn get(&self, key: Key) -> Option<&[FileId]> {
+        let shard = self.shards.get(shard_of(key))?.as_ref()?;
+        shard.single.get(&key).map(std::slice::from_ref).or_else(|| shard.several.get(&key).map(Vec::as_slice))
     }
 
-    /// A file that was the last to be added under the key is not added again.
-    pub fn add(&mut self, key: Key, file: FileId) {
+    /// `underlying` has the files of the key before any change.
+    pub fn add(&mut self, key: Key, file: FileId, underlying: &[FileId]) {
         let shard = self.shard_mut(key);
         if let Some(files) = shard.several.get_mut(&key) {
-            files.extend((files.last() != Some(&file)).then_some(file));
-        } else if let Some(earlier) = shard.single.insert(key, file).filter(|earlier| *earlier != file) {
-            shard.single.remove(&key);
+            files.push(file);
+        } else if let Some(earlier) = shard.single.remove(&key) {
             shard.several.insert(key, vec![earlier, file]);
+        } else if underlying.is_empty() {
+            shard.single.insert(key, file);
+        } else {
+            shard.several.insert(key, [underlying, &[file]].concat());
         }
     }
 
-    pub fn remove(&mut self, key: Key, file: FileId) {
+    pub fn remove(&mut self, key: Key, file: FileId, underlying: &[FileId]) {
         let shard = self.shard_mut(key);
         if shard.single.get(&key) == Some(&file) {
             shard.single.remove(&key);
-        } else if let Some(files) = shard.several.get_mut(&key) {
-            files.retain(|other| *other != file);
-            if files.is_empty() {
-                shard.several.remove(&key);
-            }
+        } else if !shard.single.contains_key(&key) {
+            shard.several.entry(key).or_insert_with(|| underlying.to_vec()).retain(|other| *other != file);
         }
     }
 

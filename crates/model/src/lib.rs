@@ -18,7 +18,6 @@ mod links;
 mod lookup;
 mod modifiers;
 mod name;
-mod postings;
 mod shared_vec;
 mod span;
 mod spelling;
@@ -47,7 +46,6 @@ pub use links::{Clues, Doubt, External, Link, LinkKind, Links, LooseModules, Men
 pub use lookup::Lookup;
 pub use modifiers::{Flags, Passing, Visibility};
 pub use name::{Key, Name, NameId, Names, is_word};
-pub use postings::Postings;
 pub use shared_vec::SharedVec;
 pub use span::Span;
 pub use spelling::{accessors_of, properties_of};

@@ -17,6 +17,14 @@ use serde::Serialize;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// The allocator keeps what a thread has freed until that thread is busy again, which an idle server never is.
+fn give_memory_back() {
+    // SAFETY: any thread may call it at any time.
+    let collect = || unsafe { libmimalloc_sys::mi_collect(true) };
+    rayon::broadcast(|_| collect());
+    collect();
+}
+
 /// The message is JSON with `error` and `cure`.
 fn thrown(error: engine::Error) -> napi::Error {
     napi::Error::from_reason(serde_json::to_string(&error).unwrap_or_else(|_| error.to_string()))
@@ -257,10 +265,7 @@ impl Workspace {
     #[napi]
     pub fn warm_up<'e>(&self, env: &'e Env) -> napi::Result<Object<'e>> {
         let workspace = self.inner()?;
-        in_background(env, move || {
-            workspace.warm_up();
-            Ok(())
-        })
+        in_background(env, move || workspace.warm_up().inspect(|()| give_memory_back()))
     }
 
     #[napi]

@@ -31,4 +31,4 @@ pub use manifests::go::directives as go_directives;
 pub use manifests::{Manifests, Problem};
 pub use publish::{Published, publish};
 pub use resolver::{Resolution, Trace, Traced, all_undecided, resolve, resolve_and_trace, trace};
-pub use world::{Library, World};
+pub use world::{Base, Library, World};

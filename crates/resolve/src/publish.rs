@@ -28,6 +28,10 @@ pub(crate) const MAX_NAMESPACES: usize = 64;
 pub struct Published(pub(crate) Vec<(Key, u32)>);
 
 impl Published {
+    pub fn keys(&self) -> Vec<Key> {
+        self.0.iter().map(|&(key, _)| key).collect()
+    }
+
     pub(crate) fn digest(&self, key: Key) -> Option<u32> {
         self.0.binary_search_by_key(&key, |(key, _)| *key).ok().map(|index| self.0[index].1)
     }

@@ -27,6 +27,16 @@ pub trait Library: Sync {
     fn prelude(&self, language: usize) -> Facts;
 }
 
+/// The stored files that a world starts from. Each is read when it is first needed.
+pub trait Base: Send + Sync {
+    /// No file has an id from this one on.
+    fn capacity(&self) -> usize;
+    /// A file's path and language.
+    fn place(&self, file: FileId) -> Option<(Arc<str>, Option<usize>)>;
+    fn published(&self, file: FileId) -> Published;
+    fn publishers(&self, key: Key) -> &[FileId];
+}
+
 #[derive(Default)]
 pub(crate) struct Unit {
     pub path: Arc<str>,
@@ -36,7 +46,8 @@ pub(crate) struct Unit {
     entries: OnceLock<Vec<(Name, DefId)>>,
     /// Whether its facts have been read since the last time that idle ones were forgotten.
     is_in_use: AtomicBool,
-    published: Arc<Published>,
+    /// `None` for a file that is as the base has it.
+    published: Option<Arc<Published>>,
 }
 
 impl Unit {
@@ -58,9 +69,31 @@ pub(crate) struct Includes {
 /// By file. It is shared only between worlds that have the same paths, since those decide where an include leads.
 type IncludeTable = OnceLock<Vec<Arc<Vec<OnceLock<Arc<Includes>>>>>>;
 
+struct NoBase;
+
+impl Base for NoBase {
+    fn capacity(&self) -> usize {
+        0
+    }
+
+    fn place(&self, _: FileId) -> Option<(Arc<str>, Option<usize>)> {
+        None
+    }
+
+    fn published(&self, _: FileId) -> Published {
+        Published::default()
+    }
+
+    fn publishers(&self, _: Key) -> &[FileId] {
+        &[]
+    }
+}
+
 #[derive(Clone)]
 pub struct World {
-    chunks: Vec<Arc<Vec<Arc<Unit>>>>,
+    base: Arc<dyn Base>,
+    /// A slot is empty until its file is put, or is first needed.
+    chunks: Vec<Arc<Vec<OnceLock<Arc<Unit>>>>>,
     capacity: usize,
     /// One for each language. They take the highest file ids.
     preludes: Arc<[Unit]>,
@@ -68,6 +101,7 @@ pub struct World {
     no_dialect: Arc<Dialect>,
     /// It reads them when it is first called.
     frameworks: fn() -> &'static [Framework],
+    /// Where they differ from the base's.
     publishers: KeyedFiles,
     includes: Arc<IncludeTable>,
     manifests: Arc<Manifests>,
@@ -79,6 +113,7 @@ impl World {
     pub fn new(dialects: Vec<Dialect>, frameworks: fn() -> &'static [Framework]) -> World {
         let prelude = |language| Unit { language: Some(language), ..Unit::default() };
         World {
+            base: Arc::new(NoBase),
             chunks: Vec::new(),
             capacity: 0,
             preludes: (0..dialects.len()).map(prelude).collect(),
@@ -92,6 +127,17 @@ impl World {
         }
     }
 
+    /// For a world into which nothing has been put.
+    pub fn start_from(&mut self, base: Arc<dyn Base>) {
+        self.grow_to(base.capacity());
+        self.base = base;
+    }
+
+    fn grow_to(&mut self, capacity: usize) {
+        self.capacity = self.capacity.max(capacity);
+        self.chunks.resize_with(self.capacity.div_ceil(CHUNK), || Arc::new(vec![OnceLock::new(); CHUNK]));
+    }
+
     /// Adds or replaces a file, and adds to `changed` each key that now gives another answer.
     pub fn put(
         &mut self,
@@ -103,12 +149,12 @@ impl World {
         changed: &mut FxHashSet<Key>,
     ) {
         let facts = facts.map_or_else(OnceLock::new, OnceLock::from);
-        let unit = Unit { id: Some(Name::of(&path)), path, language, facts, published, ..Unit::default() };
-        self.replace(file, unit, changed);
+        let unit = Unit { id: Some(Name::of(&path)), path, language, facts, ..Unit::default() };
+        self.replace(file, unit, published, changed);
     }
 
     pub fn remove(&mut self, file: FileId, changed: &mut FxHashSet<Key>) {
-        self.replace(file, Unit::default(), changed);
+        self.replace(file, Unit::default(), Arc::default(), changed);
     }
 
     pub fn path(&self, file: FileId) -> &str {
@@ -116,15 +162,17 @@ impl World {
     }
 
     /// The files that were put or removed in one of the two worlds. Adds to `changed` each key that they may answer
-    /// otherwise.
-    pub fn differences(&self, other: &World, changed: &mut FxHashSet<Key>) -> Vec<FileId> {
+    /// otherwise. `None` if they have different bases.
+    pub fn differences(&self, other: &World, changed: &mut FxHashSet<Key>) -> Option<Vec<FileId>> {
+        if !Arc::ptr_eq(&self.base, &other.base) {
+            return None;
+        }
         if !Arc::ptr_eq(&self.manifests, &other.manifests) {
             changed.extend(self.manifests.differences(&other.manifests));
         }
         if !self.has_libraries_of(other.shelf()) {
             changed.insert(installed::key());
         }
-        let nothing = Arc::default();
         let mut files = Vec::new();
         for place in 0..self.chunks.len().max(other.chunks.len()) {
             let chunks = [self.chunks.get(place), other.chunks.get(place)];
@@ -132,18 +180,24 @@ impl World {
                 continue;
             }
             for index in 0..CHUNK {
-                let [own, others] = chunks.map(|chunk| chunk.map_or(&nothing, |chunk| &chunk[index].published));
-                if Arc::ptr_eq(own, others) {
+                let [own, others] = chunks.map(|chunk| chunk?[index].get()?.published.as_ref());
+                if own.map(Arc::as_ptr) == others.map(Arc::as_ptr) {
                     continue;
                 }
-                files.push(FileId((place * CHUNK + index) as u32));
-                for (one, another) in [(own, others), (others, own)] {
+                let file = FileId((place * CHUNK + index) as u32);
+                let [own, others] = [own, others].map(|put| self.put_or_stored(file, put));
+                files.push(file);
+                for (one, another) in [(&own, &others), (&others, &own)] {
                     let differing = one.0.iter().filter(|(key, digest)| another.digest(*key) != Some(*digest));
                     changed.extend(differing.map(|(key, _)| *key));
                 }
             }
         }
-        files
+        Some(files)
+    }
+
+    fn put_or_stored(&self, file: FileId, put: Option<&Arc<Published>>) -> Arc<Published> {
+        put.cloned().unwrap_or_else(|| Arc::new(self.base.published(file)))
     }
 
     pub fn manifests(&self) -> &Manifests {
@@ -181,8 +235,11 @@ impl World {
     }
 
     pub fn source_files(&self) -> impl Iterator<Item = FileId> {
-        let units = self.chunks.iter().flat_map(|chunk| chunk.iter());
-        (0..).zip(units).filter(|(_, unit)| unit.language.is_some()).map(|(id, _)| FileId(id))
+        (0..self.capacity as u32).map(FileId).filter(|&file| self.has_code(file))
+    }
+
+    pub fn has_code(&self, file: FileId) -> bool {
+        self.unit(file).language.is_some()
     }
 
     /// Lets go of the facts that the library can give again.
@@ -198,7 +255,7 @@ impl World {
     fn forget_facts_where(&mut self, is_unwanted: impl Fn(&Unit) -> bool) {
         for chunk in &mut self.chunks {
             for index in 0..CHUNK {
-                let unit = &chunk[index];
+                let Some(unit) = chunk[index].get() else { continue };
                 if unit.facts.get().is_some() && is_unwanted(unit) {
                     let bare = Unit {
                         path: unit.path.clone(),
@@ -207,29 +264,26 @@ impl World {
                         published: unit.published.clone(),
                         ..Unit::default()
                     };
-                    Arc::make_mut(chunk)[index] = Arc::new(bare);
+                    Arc::make_mut(chunk)[index] = Arc::new(bare).into();
                 }
             }
         }
     }
 
-    fn replace(&mut self, file: FileId, unit: Unit, changed: &mut FxHashSet<Key>) {
+    fn replace(&mut self, file: FileId, unit: Unit, published: Arc<Published>, changed: &mut FxHashSet<Key>) {
         let index = file.0 as usize;
         let is_new_place = index >= self.capacity;
-        self.capacity = self.capacity.max(index + 1);
-        while self.chunks.len() * CHUNK < self.capacity {
-            let vacant = Arc::new(Unit::default());
-            self.chunks.push(Arc::new(vec![vacant; CHUNK]));
-        }
-        let unit = Arc::new(unit);
-        let slot = &mut Arc::make_mut(&mut self.chunks[index / CHUNK])[index % CHUNK];
-        let displaced = std::mem::replace(slot, unit.clone());
+        self.grow_to(index + 1);
+        let displaced = self.unit(file);
+        let was_published = self.put_or_stored(file, displaced.published.as_ref());
         if is_new_place || displaced.path != unit.path {
             self.includes = Arc::default();
         } else {
             self.forget_includes(index);
         }
-        self.republish(file, &displaced.published, &unit.published, changed);
+        self.republish(file, &was_published, &published, changed);
+        let unit = Arc::new(Unit { published: Some(published), ..unit });
+        Arc::make_mut(&mut self.chunks[index / CHUNK])[index % CHUNK] = unit.into();
     }
 
     fn forget_includes(&mut self, index: usize) {
@@ -243,19 +297,19 @@ impl World {
 
     fn republish(&mut self, file: FileId, old: &Published, new: &Published, changed: &mut FxHashSet<Key>) {
         for &(key, digest) in old.0.iter().filter(|(key, _)| new.digest(*key).is_none()) {
-            let is_unread = publish::is_crowded_out(digest, self.publishers.get(key).len());
-            self.publishers.remove(key, file);
-            if self.publishers.get(key).is_empty() || digest != publish::EXISTS && !is_unread {
+            let is_unread = publish::is_crowded_out(digest, self.publishers(key).len());
+            self.publishers.remove(key, file, self.base.publishers(key));
+            if self.publishers(key).is_empty() || digest != publish::EXISTS && !is_unread {
                 changed.insert(key);
             }
         }
         for &(key, digest) in new.0.iter().filter(|(key, digest)| old.digest(*key) != Some(*digest)) {
-            let is_unread = publish::is_crowded_out(digest, self.publishers.get(key).len());
-            if digest != publish::EXISTS && !is_unread || self.publishers.get(key).is_empty() {
+            let is_unread = publish::is_crowded_out(digest, self.publishers(key).len());
+            if digest != publish::EXISTS && !is_unread || self.publishers(key).is_empty() {
                 changed.insert(key);
             }
             if old.digest(key).is_none() {
-                self.publishers.add(key, file);
+                self.publishers.add(key, file, self.base.publishers(key));
             }
         }
     }
@@ -266,8 +320,13 @@ impl World {
         }
         match self.shelf_of(file) {
             Some(shelf) => &shelf.get(file).unit,
-            None => &self.chunks[file.0 as usize / CHUNK][file.0 as usize % CHUNK],
+            None => self.chunks[file.0 as usize / CHUNK][file.0 as usize % CHUNK].get_or_init(|| self.stored(file)),
         }
+    }
+
+    fn stored(&self, file: FileId) -> Arc<Unit> {
+        let Some((path, language)) = self.base.place(file) else { return Arc::default() };
+        Arc::new(Unit { id: Some(Name::of(&path)), path, language, ..Unit::default() })
     }
 
     fn shelf_of(&self, file: FileId) -> Option<&Shelf> {
@@ -295,7 +354,7 @@ impl World {
     }
 
     pub(crate) fn publishers(&self, key: Key) -> &[FileId] {
-        self.publishers.get(key)
+        self.publishers.get(key).unwrap_or_else(|| self.base.publishers(key))
     }
 
     pub(crate) fn capacity(&self) -> usize {

@@ -1,11 +1,8 @@
 //! Rules out most files for an exact search without reading them.
 //!
-//! Each block of lines has a filter with one bit for each short run of bytes in it. Filters of one size are kept side by
-//! side, bit by bit, so that one word of memory answers for 64 of them.
+//! Each block of lines has a filter with one bit for each short run of bytes in it. The filters of many files are
+//! stored on pages, side by side and bit by bit, so that one short read answers for all filters of a size.
 
-use std::sync::Arc;
-
-use naksh_model::SharedVec;
 use serde::{Deserialize, Serialize};
 
 /// A long text holds nearly every run somewhere, so each block of its lines has a filter of its own.
@@ -15,6 +12,9 @@ const LARGEST_FILTER: usize = 4096;
 const SIZES: usize = (LARGEST_FILTER / SMALLEST_FILTER).ilog2() as usize + 1;
 /// Most files hold every three letters of a name. Few hold every six.
 const LONG_RUN: u32 = 6;
+const PAGE_BYTES: usize = 512;
+/// More would rule out hardly another file.
+const MOST_HASHES: usize = 64;
 
 /// The filters of one text. Case is ignored, and runs may share a bit.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -74,123 +74,178 @@ impl Grams {
     }
 }
 
-/// Up to 64 filters of one size. Bit `n` of each row, and of `taken`, belongs to `files[n]`.
-#[derive(Clone)]
-struct Group {
-    rows: Box<[u64]>,
-    taken: u64,
-    files: [u32; 64],
-}
-
 /// What a line must hold to match: for each entry, some one of its strings, as hashes.
 pub(crate) type Needs = Vec<Vec<Vec<usize>>>;
 
-/// The filters of all files. A clone shares all but the groups that it changes.
-#[derive(Clone, Default)]
-pub struct GramIndex {
-    by_size: [Vec<Arc<Group>>; SIZES],
-    /// For each file, where its filters are.
-    homes: SharedVec<Vec<Home>>,
+impl Grams {
+    fn filters(&self) -> impl Iterator<Item = &[u8]> {
+        self.0.chunks(LARGEST_FILTER)
+    }
+
+    pub(crate) fn meet(&self, needs: &Needs) -> bool {
+        self.filters().any(|filter| {
+            let has = |hash: &usize| filter[hash / 8 % filter.len()] & 1 << (hash % 8) != 0;
+            needs.iter().all(|any| any.iter().any(|hashes| hashes.iter().all(has)))
+        })
+    }
 }
 
-#[derive(Clone, Copy)]
-struct Home {
-    size: u8,
-    column: u8,
-    group: u32,
+/// Where the filters of one size are. Each of their bits has a row, in which each filter has a column.
+struct Sheet {
+    rows: usize,
+    columns: usize,
+    /// It names the file of each column, and the rows follow it.
+    first_page: usize,
 }
 
-fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
+impl Sheet {
+    /// The first page of all has the number of filters of each size.
+    fn all(counts: impl Iterator<Item = usize>) -> Vec<Sheet> {
+        let mut first_page = 1;
+        let sheet = |(size, columns)| {
+            let sheet = Sheet { rows: (SMALLEST_FILTER * 8) << size, columns, first_page };
+            if columns > 0 {
+                first_page += 1 + sheet.rows.div_ceil(sheet.rows_on_a_page());
+            }
+            sheet
+        };
+        counts.enumerate().map(sheet).filter(|sheet| sheet.columns > 0).collect()
+    }
+
+    fn row_bytes(&self) -> usize {
+        self.columns.div_ceil(8)
+    }
+
+    fn rows_on_a_page(&self) -> usize {
+        PAGE_BYTES.div_ceil(self.row_bytes())
+    }
+
+    /// Those of the columns in `among` that have all of `hashes`.
+    fn narrowed(&self, mut among: Vec<u8>, hashes: &[usize], page: &dyn Fn(usize) -> Vec<u8>) -> Vec<u8> {
+        for row in hashes.iter().take(MOST_HASHES).map(|hash| hash % self.rows) {
+            if among.iter().all(|&byte| byte == 0) {
+                break;
+            }
+            let page = page(self.first_page + 1 + row / self.rows_on_a_page());
+            let row = page.iter().skip(row % self.rows_on_a_page() * self.row_bytes());
+            among.iter_mut().zip(row).for_each(|(left, has)| *left &= has);
+        }
+        among
+    }
+}
+
+fn set_bits(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    bytes.chunks(8).enumerate().flat_map(|(place, word)| {
+        let mut bits = word.iter().rev().fold(0u64, |bits, &byte| bits << 8 | u64::from(byte));
+        std::iter::from_fn(move || {
+            let lowest = (bits != 0).then_some(place * 64 + bits.trailing_zeros() as usize);
+            bits &= bits.wrapping_sub(1);
+            lowest
+        })
     })
 }
 
-impl GramIndex {
-    pub fn replace(&mut self, file: u32, grams: &Grams) {
-        let homes = self.homes.slot(file as usize);
-        for Home { size, column, group } in homes.drain(..) {
-            let group = Arc::make_mut(&mut self.by_size[usize::from(size)][group as usize]);
-            group.taken &= !(1 << column);
-            group.rows.iter_mut().for_each(|row| *row &= !(1 << column));
+fn page_of(numbers: impl Iterator<Item = u32>) -> Vec<u8> {
+    numbers.flat_map(u32::to_le_bytes).collect()
+}
+
+fn numbers_on(page: &[u8]) -> impl Iterator<Item = u32> {
+    page.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes))
+}
+
+/// Turns a square of eight bytes about its diagonal: Hacker's Delight, section 7-3.
+fn transposed(mut square: u64) -> u64 {
+    for (shift, mask) in [(7, 0x00AA_00AA_00AA_00AA), (14, 0x0000_CCCC_0000_CCCC), (28, 0x0000_0000_F0F0_F0F0)] {
+        let swapped = (square ^ square >> shift) & mask;
+        square ^= swapped ^ swapped << shift;
+    }
+    square
+}
+
+/// What [`Pattern::candidates`](crate::Pattern::candidates) reads.
+pub fn gram_pages(files: &[(u32, Grams)]) -> Vec<Vec<u8>> {
+    let mut by_size: [Vec<(u32, &[u8])>; SIZES] = Default::default();
+    for (file, grams) in files {
+        for filter in grams.filters() {
+            by_size[(filter.len() / SMALLEST_FILTER).ilog2() as usize].push((*file, filter));
         }
-        for filter in grams.0.chunks(LARGEST_FILTER) {
-            let size = filter.len().next_power_of_two().max(SMALLEST_FILTER);
-            let size_class = (size / SMALLEST_FILTER).ilog2();
-            let groups = &mut self.by_size[size_class as usize];
-            let place = groups.iter().rposition(|group| group.taken != u64::MAX).unwrap_or_else(|| {
-                groups.push(Arc::new(Group { rows: vec![0; size * 8].into(), taken: 0, files: [u32::MAX; 64] }));
-                groups.len() - 1
-            });
-            let group = Arc::make_mut(&mut groups[place]);
-            let column = group.taken.trailing_ones() as usize;
-            homes.push(Home { size: size_class as u8, column: column as u8, group: place as u32 });
-            (group.files[column], group.taken) = (file, group.taken | 1 << column);
-            for (rows, bits) in group.rows.as_chunks_mut::<64>().0.iter_mut().zip(filter.as_chunks().0) {
-                set_bits(u64::from_le_bytes(*bits)).for_each(|row| rows[row & 63] |= 1 << column);
+    }
+    let mut pages = vec![page_of(by_size.iter().map(|filters| filters.len() as u32))];
+    let sheets = Sheet::all(by_size.iter().map(Vec::len));
+    for (sheet, filters) in sheets.iter().zip(by_size.iter().filter(|filters| !filters.is_empty())) {
+        let mut rows = vec![0u8; sheet.rows * sheet.row_bytes()];
+        for (place, eight_rows) in rows.chunks_mut(8 * sheet.row_bytes()).enumerate() {
+            for (column, eight) in filters.chunks(8).enumerate() {
+                let square = eight.iter().rev().fold(0, |square, (_, filter)| square << 8 | u64::from(filter[place]));
+                for (row, byte) in transposed(square).to_le_bytes().into_iter().enumerate() {
+                    eight_rows[row * sheet.row_bytes() + column] = byte;
+                }
             }
         }
+        pages.push(page_of(filters.iter().map(|&(file, _)| file)));
+        pages.extend(rows.chunks(sheet.rows_on_a_page() * sheet.row_bytes()).map(<[u8]>::to_vec));
     }
+    pages
+}
 
-    /// In order. No other file holds a match.
-    pub(crate) fn candidates(&self, needs: &Needs) -> Vec<u32> {
-        let mut files = Vec::new();
-        for Group { rows, taken, files: owners } in self.by_size.iter().flatten().map(Arc::as_ref) {
-            let holders = |among: u64, hashes: &[usize]| {
-                // Several at a time, so that their waits for memory overlap.
-                let narrow = |left: u64, some: &[usize]| {
-                    Some(some.iter().fold(left, |left, hash| left & rows[hash & (rows.len() - 1)]))
-                        .filter(|&left| left != 0)
-                };
-                hashes.chunks(6).try_fold(among, narrow).unwrap_or(0)
-            };
-            let left =
-                needs.iter().fold(*taken, |left, any| any.iter().fold(0, |sum, hashes| sum | holders(left, hashes)));
-            files.extend(set_bits(left).map(|column| owners[column]));
+/// In order. No other file on the pages holds a match.
+pub(crate) fn candidates(needs: &Needs, page: &dyn Fn(usize) -> Vec<u8>) -> Vec<u32> {
+    let mut files = Vec::new();
+    for sheet in Sheet::all(numbers_on(&page(0)).map(|count| count as usize)) {
+        let mut left = vec![u8::MAX; sheet.row_bytes()];
+        for any in needs {
+            let mut holders = vec![0; left.len()];
+            for hashes in any {
+                holders.iter_mut().zip(sheet.narrowed(left.clone(), hashes, page)).for_each(|(all, own)| *all |= own);
+            }
+            left = holders;
         }
-        files.sort_unstable();
-        files.dedup();
-        files
+        if left.iter().any(|&byte| byte != 0) {
+            let owners: Vec<u32> = numbers_on(&page(sheet.first_page)).collect();
+            files.extend(set_bits(&left).filter_map(|column| owners.get(column)));
+        }
     }
+    files.sort_unstable();
+    files.dedup();
+    files
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{GramIndex, Grams, hashes};
+    use super::{Grams, candidates, gram_pages, hashes};
 
-    fn holders(index: &GramIndex, text: &str) -> Vec<u32> {
-        index.candidates(&vec![vec![hashes(text.as_bytes())]])
+    /// The pages and each file's own filters must agree.
+    fn holders(files: &[(u32, Grams)], text: &str) -> Vec<u32> {
+        let (pages, needs) = (gram_pages(files), vec![vec![hashes(text.as_bytes())]]);
+        let found = candidates(&needs, &|number| pages[number].clone());
+        assert_eq!(found, Vec::from_iter(files.iter().filter(|(_, grams)| grams.meet(&needs)).map(|(file, _)| *file)));
+        found
     }
 
     #[test]
     fn every_line_of_a_long_text_is_held() {
         let lines: Vec<String> = (0..30_000).map(|number| format!("register_{number}_mask")).collect();
-        let mut index = GramIndex::default();
-        index.replace(7, &Grams::of(&lines.join("\n")));
-        assert!(lines.iter().all(|line| holders(&index, line) == [7]));
-        assert_eq!(holders(&index, "something else"), [0; 0]);
+        let files = [(7, Grams::of(&lines.join("\n")))];
+        assert!(lines.iter().all(|line| files[0].1.meet(&vec![vec![hashes(line.as_bytes())]])));
+        assert!(lines.iter().step_by(2999).all(|line| holders(&files, line) == [7]));
+        assert_eq!(holders(&files, "something else"), [0; 0]);
     }
 
     #[test]
     fn every_part_of_a_line_is_held_in_any_case() {
         let line = "größe = parseHTTP_headers(用户, x);";
-        let mut index = GramIndex::default();
-        index.replace(0, &Grams::of(line));
+        let files = [(0, Grams::of(line))];
         let edges: Vec<usize> = (0..=line.len()).filter(|&at| line.is_char_boundary(at)).collect();
         for (place, &start) in edges.iter().enumerate() {
-            assert!(edges[place..].iter().all(|&end| holders(&index, &line[start..end].to_ascii_uppercase()) == [0]));
+            assert!(edges[place..].iter().all(|&end| holders(&files, &line[start..end].to_ascii_uppercase()) == [0]));
         }
     }
 
     #[test]
-    fn a_replaced_file_leaves_nothing_behind_and_its_neighbours_stay() {
-        let mut index = GramIndex::default();
-        (0..200).for_each(|file| index.replace(file, &Grams::of("first_version_of_it")));
-        index.replace(70, &Grams::of("quite_other_wording"));
-        index.replace(3, &Grams::default());
-        assert_eq!(holders(&index, "first_version"), Vec::from_iter((0..200).filter(|file| ![3, 70].contains(file))));
-        assert_eq!(holders(&index, "other_wording"), [70]);
+    fn filters_of_many_sizes_stay_apart() {
+        let text = |file: u32| if file % 7 == 0 { "quite_other_wording " } else { "first_version_of_it " };
+        let files: Vec<_> = (0..200).map(|file| (file, Grams::of(&text(file).repeat(1 + file as usize)))).collect();
+        assert_eq!(holders(&files, "first_version"), Vec::from_iter((0..200).filter(|file| file % 7 != 0)));
+        assert_eq!(holders(&files, "other_wording"), Vec::from_iter((0..200).step_by(7)));
     }
 }

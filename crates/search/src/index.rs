@@ -110,6 +110,22 @@ impl SearchIndex {
         Ok(opened)
     }
 
+    /// Opens a copy of the index in `lender`, which may be in use. The files that never change are shared.
+    pub fn borrow(lender: &Path, folder: &Path) -> Result<SearchIndex, SearchError> {
+        std::fs::create_dir_all(folder)?;
+        // First the list of segments, so that none that it names is newer than the links.
+        std::fs::copy(lender.join("meta.json"), folder.join("meta.json"))?;
+        for entry in std::fs::read_dir(lender)? {
+            let name = entry?.file_name();
+            let (theirs, ours) = (lender.join(&name), folder.join(&name));
+            if name != "meta.json" && !name.as_encoded_bytes().starts_with(b".") {
+                std::fs::hard_link(&theirs, &ours).or_else(|_| std::fs::copy(&theirs, &ours).map(drop))?;
+            }
+        }
+        std::fs::copy(lender.join(".managed.json"), folder.join(".managed.json"))?;
+        SearchIndex::open(folder)
+    }
+
     /// What the last commit that this process has seen said of itself.
     pub fn stamp(&self) -> Option<&str> {
         self.stamp.as_deref()

@@ -10,7 +10,7 @@ mod snippet;
 mod terms;
 
 pub use error::SearchError;
-pub use grams::{GramIndex, Grams};
+pub use grams::{Grams, gram_pages};
 pub use index::{Chunk, SearchIndex, Writer};
 pub use pattern::Pattern;
 pub use query::Query;

@@ -7,7 +7,7 @@ use regex::{Regex, RegexBuilder};
 use regex_syntax::hir::literal::{ExtractKind, Extractor};
 use regex_syntax::hir::{Hir, HirKind};
 
-use crate::grams::{self, GramIndex, Needs};
+use crate::grams::{self, Grams, Needs};
 
 pub struct Pattern {
     matcher: Matcher,
@@ -57,9 +57,13 @@ impl Pattern {
         regex_syntax::parse(pattern).is_ok_and(|syntax| has_line_end(&syntax))
     }
 
-    /// The files that may hold a match, in order.
-    pub fn candidates(&self, index: &GramIndex) -> Vec<u32> {
-        index.candidates(&self.needs)
+    /// The files that may hold a match, in order. `page` gives each of their [pages](crate::gram_pages).
+    pub fn candidates(&self, page: &dyn Fn(usize) -> Vec<u8>) -> Vec<u32> {
+        grams::candidates(&self.needs, page)
+    }
+
+    pub fn may_match(&self, grams: &Grams) -> bool {
+        grams.meet(&self.needs)
     }
 
     /// The number and text of each matching line, and the byte in it at which the match starts.

@@ -1,9 +1,10 @@
 //! Tells damage, which is cured by erasing the index, from all that erasing would not cure.
 
+use std::any::Any;
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use naksh_sync::{Cancelled, LockError};
-use rusqlite::ErrorCode;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -11,9 +12,6 @@ pub enum StoreError {
     Damaged(String),
     #[error("{0}")]
     Full(String),
-    /// A program that does not take our lock has the database open.
-    #[error("{0}")]
-    Busy(String),
     #[error("{0}")]
     Forbidden(String),
     #[error("{0}")]
@@ -24,30 +22,31 @@ pub enum StoreError {
 
 pub type Result<T> = std::result::Result<T, StoreError>;
 
-impl From<rusqlite::Error> for StoreError {
-    fn from(error: rusqlite::Error) -> StoreError {
-        use rusqlite::Error::{
-            FromSqlConversionFailure, IntegralValueOutOfRange, InvalidColumnType, QueryReturnedNoRows,
-        };
-        let cause = error.to_string();
-        let is_not_what_we_wrote = matches!(
-            error,
-            FromSqlConversionFailure(..) | IntegralValueOutOfRange(..) | InvalidColumnType(..) | QueryReturnedNoRows
-        );
-        // SQLite has no code of its own for a header with a wrong format number.
-        if is_not_what_we_wrote || cause.contains("unsupported file format") {
-            return StoreError::Damaged(cause);
+pub(crate) fn damaged(cause: &str) -> StoreError {
+    StoreError::Damaged(cause.to_owned())
+}
+
+/// Any field of a snapshot may be read from the disk, and no caller could mend a failure where it happens.
+pub fn or_unwind<T>(read: Result<T>) -> T {
+    read.unwrap_or_else(|error| resume_unwind(Box::new(error)))
+}
+
+/// Runs work that reads open segments. Other panics go on.
+pub fn catch_failed_read<T>(work: impl FnOnce() -> T) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| match panic.downcast::<StoreError>() {
+        Ok(error) => *error,
+        Err(other) => resume_unwind(other),
+    })
+}
+
+/// `None` if `work` panicked. A failed read goes on, so that it is not taken for a fault of one file.
+pub fn catch_other_panics<T>(work: impl FnOnce() -> T) -> Option<T> {
+    let pass_on = |panic: Box<dyn Any + Send>| {
+        if panic.is::<StoreError>() {
+            resume_unwind(panic);
         }
-        match error.sqlite_error_code() {
-            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => StoreError::Damaged(cause),
-            Some(ErrorCode::DiskFull) => StoreError::Full(cause),
-            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => StoreError::Busy(cause),
-            Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => {
-                StoreError::Forbidden(cause)
-            }
-            _ => StoreError::Unknown(cause),
-        }
-    }
+    };
+    catch_unwind(AssertUnwindSafe(work)).map_err(pass_on).ok()
 }
 
 impl From<io::Error> for StoreError {
@@ -56,6 +55,7 @@ impl From<io::Error> for StoreError {
         match error.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => StoreError::Full(cause),
             io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => StoreError::Forbidden(cause),
+            io::ErrorKind::UnexpectedEof => damaged("a segment has been cut short"),
             _ => StoreError::Unknown(cause),
         }
     }

@@ -104,7 +104,7 @@ pub fn answer(view: View, arguments: requests::ReadFile) -> Result<Reply<FileTex
     if arguments.if_changed_since.as_ref().is_some_and(|known| known.eq_ignore_ascii_case(&sha256)) {
         return Ok(Reply::Fields(FileText::Unchanged { status: api::Unchanged::Unchanged }));
     }
-    let known = outline.as_ref().or(view.index.file_at(&path).map(|file| &file.record.outline));
+    let known = outline.as_ref().or(view.index.file_at(&path).map(|file| &*file.record.outline));
     let lines: Vec<&str> = text.lines().collect();
     let head = api::FileHead { file: path.clone(), sha256, total_lines: lines.len() };
     let mut notes = Notes::default();

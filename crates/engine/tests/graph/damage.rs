@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use naksh_engine::Cancel;
+use naksh_engine::{Cancel, Workspace};
 use serde_json::json;
 
-use crate::support::Project;
+use crate::support::{Project, segments_in};
 
-const PAGE: usize = 4096;
+const PAGE: usize = 512;
 const CALLERS: usize = 12;
 
 fn shop() -> Project {
@@ -45,17 +45,18 @@ fn a_rename_is_whole_whichever_page_is_zeroed() {
     drop(project.reopened("damaged"));
     let index = saved(&folder);
     let sources = saved(&project.root);
-    let database = fs::read(folder.join("index.db")).unwrap();
+    let segment = &segments_in(&folder)[0];
+    let stored = fs::read(segment).unwrap();
     let mut rebuilt = 0;
-    for (number, page) in database.chunks(PAGE).enumerate() {
+    for (number, page) in stored.chunks(PAGE).enumerate() {
         if page.iter().all(|&byte| byte == 0) {
             continue;
         }
         restore(&folder, &index);
         restore(&project.root, &sources);
-        let mut damaged = database.clone();
-        damaged[number * PAGE..][..PAGE].fill(0);
-        fs::write(folder.join("index.db"), damaged).unwrap();
+        let mut damaged = stored.clone();
+        damaged[number * PAGE..][..page.len()].fill(0);
+        fs::write(segment, damaged).unwrap();
 
         let workspace = project.reopened("damaged");
         let answer = workspace.ask("rename", json!({"symbol_name": "price", "new_name": "cost", "dry_run": false}));
@@ -64,6 +65,35 @@ fn a_rename_is_whole_whichever_page_is_zeroed() {
         rebuilt += workspace.take_events().len();
     }
     assert!(rebuilt > 10, "{rebuilt}");
+}
+
+#[test]
+fn a_running_process_heals_whatever_is_done_to_its_files() {
+    let project = shop();
+    let folder = project.root.with_file_name("index");
+    let harms: [fn(&Path); 4] = [
+        |file| fs::write(file, "").unwrap(),
+        |file| fs::write(file, vec![0xff; file.metadata().unwrap().len() as usize]).unwrap(),
+        |file| fs::File::options().write(true).open(file).unwrap().set_len(20).unwrap(),
+        |file| fs::remove_file(file).unwrap(),
+    ];
+    let mut callers = CALLERS;
+    for harm in harms {
+        for is_manifest in [false, true] {
+            harm(&if is_manifest { folder.join("manifest") } else { segments_in(&folder).remove(0) });
+            let count = |workspace: &Workspace| {
+                workspace.ask("find_references", json!({"symbol_name": "price"})).unwrap().fields["references"]
+                    .as_array()
+                    .unwrap()
+                    .len()
+            };
+            assert_eq!(count(&project.workspace), 2 * callers);
+            project.write(&format!("u{callers}.py"), "from lib import price\nprice()\n");
+            callers += 1;
+            project.workspace.refresh(None).unwrap();
+            assert_eq!([count(&project.workspace), count(&project.reopened("index"))], [2 * callers; 2]);
+        }
+    }
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn random_edits_match_rebuild() {
             }
             project.workspace.refresh(changed()).unwrap();
             if step % 7 == 0 {
-                project.workspace.warm_up();
+                project.workspace.warm_up().unwrap();
             }
             let rebuilt = project.reopened(&format!("rebuilt-{step}"));
             let graph = project.graph_of(&rebuilt);

@@ -36,7 +36,7 @@ fn a_server_answers_from_the_last_flows_and_says_so() {
     assert_eq!(lagging["risk"], "medium");
     assert!(lagging["warning"].as_str().unwrap().contains("before the latest edits"));
 
-    server.warm_up();
+    server.warm_up().unwrap();
     let caught_up = impact(&server, "log");
     assert_eq!(caught_up["affected_processes"][0]["step_count"], 4);
     assert_eq!((&caught_up["risk"], &caught_up["warning"]), (&json!("low"), &Value::Null));

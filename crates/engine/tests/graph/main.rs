@@ -14,6 +14,7 @@ mod scip;
 mod support;
 mod typescript;
 mod upkeep;
+mod work_trees;
 
 use std::collections::BTreeSet;
 

@@ -1,7 +1,7 @@
 //! A project on disk, with its workspace.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use naksh_engine::{Engine, Options, Workspace};
@@ -19,6 +19,11 @@ pub struct Project {
 /// The files of a project that is written as `=== path`, each followed by its text.
 pub fn files(fixture: &str) -> impl Iterator<Item = (&str, &str)> {
     fixture.split("\n=== ").skip(1).map(|file| file.split_once('\n').unwrap_or((file, "")))
+}
+
+pub fn segments_in(index: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(index).unwrap().map(|entry| entry.unwrap().path());
+    paths.filter(|path| path.extension().is_some_and(|it| it == "segment")).collect()
 }
 
 impl Project {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Project;
+use crate::support::{Project, segments_in};
 
 fn files_of(project: &Project, question: &str, arguments: Value, list: &str) -> Vec<String> {
     project.workspace.refresh(None).unwrap();
@@ -33,7 +33,7 @@ fn a_large_workspace_ranks_other_spellings_of_a_name_after_its_exact_hits() {
 }
 
 #[test]
-fn a_what_if_takes_no_lock_and_starts_again_if_its_facts_are_replaced() {
+fn a_what_if_takes_no_lock_and_needs_no_segment_to_stay() {
     let project = Project::new("\n=== a.py\ndef pay(): ...\n=== b.py\nimport a\na.pay()");
     let edits = || {
         project.workspace.shed();
@@ -45,9 +45,59 @@ fn a_what_if_takes_no_lock_and_starts_again_if_its_facts_are_replaced() {
     assert_eq!(edits(), 2);
     drop(lock);
 
-    project.write("b.py", "import a\na.pay()\na.pay()\n");
-    project.reopened("index");
-    assert_eq!(edits(), 3);
+    project.reopened("index").erase().unwrap();
+    assert_eq!(edits(), 2);
+}
+
+#[test]
+fn segments_stay_few_and_two_processes_follow_each_others_merges() {
+    let project = Project::new("\n=== a.py\ndef pay(): ...");
+    let other = project.reopened("index");
+    for round in 1..=40 {
+        project.write(&format!("u{}.py", round % 25), &format!("import a\na.pay()\nmark_{round} = 1\n"));
+        let writer = if round % 3 == 0 { &other } else { &project.workspace };
+        writer.refresh(None).unwrap();
+        if round % 17 == 0 {
+            writer.warm_up().unwrap();
+        }
+        let users = files_of(&project, "find_references", json!({"symbol_name": "pay"}), "references");
+        assert_eq!(users.len(), round.min(25));
+        let marked = json!({"query": format!("mark_{round} ="), "mode": "literal"});
+        assert_eq!(files_of(&project, "search_codebase", marked, "results"), [format!("u{}.py", round % 25)]);
+        assert!(segments_in(&project.root.join("../index")).len() <= 9);
+    }
+    let rebuilt = project.reopened("rebuilt");
+    assert_eq!(project.graph_of(&project.workspace), project.graph_of(&rebuilt));
+    assert_eq!(
+        project.workspace.ask("status", json!({})).unwrap().fields,
+        rebuilt.ask("status", json!({})).unwrap().fields
+    );
+}
+
+#[test]
+fn an_answer_reads_only_what_it_reaches() {
+    let project = Project::new("\n=== a.py\ndef pay(): ...\n=== b.py\nimport a\na.pay()");
+    (0..50).for_each(|number| project.write(&format!("other/{number}.py"), "def unrelated_function(): ...\n"));
+    drop(project.reopened("read"));
+    // No outline, name or fact of the other files is left to be read.
+    let [segment] = &segments_in(&project.root.join("../read"))[..] else { panic!("a first index is one segment") };
+    let bytes = std::fs::read(segment).unwrap();
+    let harmed = regex::bytes::Regex::new("unrelated_function").unwrap().replace_all(&bytes, b"xxxxxxxxxxxxxxxxxx");
+    std::fs::write(segment, harmed).unwrap();
+
+    project.write("a.py", "def pay(amount): ...\n");
+    let workspace = project.reopened("read");
+    assert_eq!(
+        workspace.ask("find_references", json!({"symbol_name": "pay"})).unwrap().fields["references"][0]["file"],
+        "b.py"
+    );
+    assert_eq!(workspace.ask("status", json!({})).unwrap().fields["symbols"], 51);
+    assert_eq!(workspace.take_events(), [""; 0]);
+    assert_eq!(
+        workspace.ask("find_symbol", json!({"name": "unrelated_function"})).unwrap().fields["symbols_total"],
+        50
+    );
+    assert_eq!(workspace.take_events().len(), 1);
 }
 
 #[test]

@@ -12,7 +12,8 @@ use std::sync::{Arc, OnceLock};
 
 use naksh_model::{FileId, Http};
 
-use crate::reverse::{By, Mark};
+use crate::reverse::{By, http_key};
+use crate::update::LARGE_UPDATE;
 use crate::{Record, Role, Snapshot};
 pub use table::{Answering, Route, RouteTable};
 pub use traffic::{Exchange, MAX_ANSWERS, Traffic};
@@ -45,6 +46,10 @@ pub(crate) struct Served {
 impl Served {
     /// What of `old`'s still holds in `new`, which differs from it in `touched`.
     pub fn kept(old: &Snapshot, new: &Snapshot, touched: &[FileId]) -> Served {
+        // Looking would read the links of each.
+        if old.served.table.get().is_none() && !touched.is_empty() || touched.len() > LARGE_UPDATE {
+            return Served::default();
+        }
         let mut served = old.served.clone();
         for &id in touched {
             let [before, after] = [old, new].map(|snapshot| snapshot.http_file(id));
@@ -69,7 +74,7 @@ impl Snapshot {
 
     /// In the order of their paths.
     pub fn http_files(&self) -> Vec<HttpFile<'_>> {
-        self.files_by(By::Mark, Mark::Http.key()).filter_map(|file| self.http_file(file.id)).collect()
+        self.files_by(By::Http, http_key()).filter_map(|file| self.http_file(file.id)).collect()
     }
 
     pub fn routes(&self) -> &RouteTable {

@@ -62,7 +62,7 @@ pub fn weigh_likeness<'a>(
     let likeness = |file: &'a File| -> (i32, &File) {
         (meaning(embedder, file).iter().zip(&wanted).map(|(&a, &b)| i32::from(i16::from(a) * b)).sum(), file)
     };
-    let is_compared = |file: &&File| !file.symbols().is_empty() && prior_of(file) > 0.0;
+    let is_compared = |file: &&File| file.symbol_count() > 0 && prior_of(file) > 0.0;
     let mut scored: Vec<_> = match view.index.is_large() && hits.len() >= CANDIDATES {
         true => hits.par_iter().map(|hit| hit.file).filter(is_compared).map(likeness).collect(),
         false => view.index.files_in_parallel().filter(is_compared).map(likeness).collect(),

@@ -14,7 +14,6 @@ use rustc_hash::FxHashMap;
 use crate::resolver::Resolver;
 use crate::resolver::types::DefRef;
 pub(crate) use names::Names;
-pub(crate) use texts::{Piece, Text};
 
 #[derive(Default)]
 pub(crate) struct Memo {

@@ -42,7 +42,7 @@ pub struct Exported {
 #[derive(Clone, Copy, PartialEq)]
 struct Stamp {
     text: u64,
-    reshaped: i64,
+    shape: u64,
     community: Option<usize>,
 }
 
@@ -119,11 +119,8 @@ pub fn answer(view: View, arguments: requests::WriteTables) -> Result<Reply<api:
     let folder = Path::new(&arguments.folder);
     let mut exported = view.workspace.exported.lock();
     let files: Vec<&File> = view.index.files().filter(|file| file.record.is_indexed()).collect();
-    let stamp = |file: &File| Stamp {
-        text: file.record.hash,
-        reshaped: file.reshaped,
-        community: view.clusters().place_of(file),
-    };
+    let stamp =
+        |file: &File| Stamp { text: file.record.hash, shape: file.shape(), community: view.clusters().place_of(file) };
     let mut now = Exported {
         serial: exported.serial + 1,
         epoch: view.index.version.epoch,

@@ -187,7 +187,9 @@ impl Check<'_, '_> {
                 Some(trace) => {
                     trace.uses.iter().flat_map(|mention| &mention.targets).map(|target| target.file).collect()
                 }
-                None => index.file(id).into_iter().flat_map(|file| &file.dependencies).map(|&(id, _)| id).collect(),
+                None => {
+                    index.file(id).into_iter().flat_map(|file| file.dependencies.iter()).map(|&(id, _)| id).collect()
+                }
             }
         };
         // Each new dependency starts or ends at the file's new folder.
