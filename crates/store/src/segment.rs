@@ -78,7 +78,8 @@ fn read_footer(bytes: &[u8], name: u64) -> Result<Footer> {
         }
     }
     for head in &footer.tables {
-        if stretch_of(bytes, &head.offsets)?.len() != 8 * (Shares::of_buckets(head.pairs).count() + 1) {
+        let buckets = Shares::of_buckets(head.pairs).count();
+        if usize::from(head.table.0.0) >= LAYERS || stretch_of(bytes, &head.offsets)?.len() != 8 * (buckets + 1) {
             return Err(damaged("a table is malformed"));
         }
     }
