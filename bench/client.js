@@ -85,9 +85,10 @@ export function freePort() {
 /**
  * Of a process and all that it has started. Linux only.
  * @param {number} pid
+ * @param {"VmRSS" | "RssAnon"} kind All that is resident, or only what no other process can share.
  * @returns {number}
  */
-export function residentMb(pid) {
+export function residentMb(pid, kind = "VmRSS") {
   let children, status;
   try {
     [children, status] = [`task/${pid}/children`, "status"].map((name) => readFileSync(`/proc/${pid}/${name}`, "utf8"));
@@ -95,9 +96,9 @@ export function residentMb(pid) {
     // It has just ended.
     return 0;
   }
-  const own = Number(/VmRSS:\s*(\d+)/.exec(status)?.[1] ?? 0) / 1024;
+  const own = Number(new RegExp(`${kind}:\\s*(\\d+)`).exec(status)?.[1] ?? 0) / 1024;
   return children
     .split(" ")
     .filter(Boolean)
-    .reduce((sum, child) => sum + residentMb(Number(child)), own);
+    .reduce((sum, child) => sum + residentMb(Number(child), kind), own);
 }

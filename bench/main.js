@@ -12,6 +12,7 @@ const USAGE = `Usage: npm run bench -- MEASURE
   loop [django] [kernel]
   speed [django] [effect] [--chart FILE]
   hook
+  work-trees
   kernel
   search
 It builds a release first, unless NAKSH_ADDON names the addon to measure.`;

@@ -14,6 +14,7 @@ import { hook } from "./speed/hook.js";
 import { kernel, search } from "./speed/kernel.js";
 import { loop } from "./speed/loop.js";
 import { race } from "./speed/race.js";
+import { workTrees } from "./speed/work-trees.js";
 import { selectTests } from "./tests/index.js";
 
 /** @typedef {{misses: number, from: string, chart?: string, evidence?: string, large?: boolean}} Options */
@@ -37,6 +38,7 @@ export const MEASURES = {
   },
   ranking,
   hook,
+  "work-trees": workTrees,
   kernel,
   search,
 };

@@ -7,7 +7,7 @@ import { shuffled } from "./lists.js";
 import { git } from "./shell.js";
 
 const COUNT = 50;
-const PROJECTS = ["rxjs", "go-git-module", "jsoup", "redb"];
+const PROJECTS = ["rxjs", "go-git-module", "jsoup", "rich", "redb"];
 
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : PROJECTS) {
   const folder = checkout(name);

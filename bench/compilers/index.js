@@ -2,6 +2,7 @@
 import { go } from "./go.js";
 import { java } from "./java.js";
 import { kotlin } from "./kotlin.js";
+import { python } from "./python.js";
 import { rust } from "./rust.js";
 import { typescript } from "./typescript.js";
 
@@ -29,6 +30,7 @@ const COMPILERS = {
   rxjs: typescript,
   "go-git-module": go,
   jsoup: (folder) => java(folder, "com.google.code.findbugs:jsr305:3.0.2"),
+  rich: python,
   expr: go,
   redb: (folder) => rust(folder, REDB_MANIFEST),
   kotlinpoet: kotlin,

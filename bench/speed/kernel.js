@@ -6,35 +6,44 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { root } from "../../scripts/steps.js";
 import { checkout } from "../corpora/index.js";
 import { kernelTree } from "../corpora/kernel.js";
-import { scratch } from "../folders.js";
+import { newFolder, scratch } from "../folders.js";
 import { shuffled } from "../lists.js";
 import { filesOf, git, run } from "../shell.js";
 import { rounded, show, timeEach } from "./measure.js";
 import { indexCold, namesIn, ours, serveWarm, startServer } from "./rivals.js";
 
-/** @param {number} count */
-function partOfKernel(count) {
-  const [whole, part] = [kernelTree(), join(scratch, `linux-${count}`)];
-  for (const path of shuffled(filesOf(whole)).slice(0, count)) cpSync(join(whole, path), join(part, path));
+/** Whole subsystems, with the headers that they include. */
+const SUBSYSTEMS = /^(include|arch\/x86|block|crypto|fs|kernel|lib|mm|net|security)\//;
+/** Long enough for a server to have done the work of a quiet moment. */
+const QUIET_MS = 30_000;
+
+/** @param {(paths: string[]) => string[]} choose */
+function partOfKernel(choose) {
+  const [whole, part] = [kernelTree(), newFolder()];
+  for (const path of choose(filesOf(whole))) cpSync(join(whole, path), join(part, path));
   git(part, "init", "-q");
   git(part, "-c", "core.looseCompression=0", "add", "-A");
   return part;
 }
 
 export async function search() {
-  const folder = partOfKernel(10_000);
+  const folder = partOfKernel((paths) => shuffled(paths).slice(0, 10_000));
   const names = namesIn(folder, 300);
   await indexCold(ours, folder);
   const server = await startServer(ours, folder);
   await server.ask(ours.symbol("main"));
   await sleep(3000);
   show("\n10,000 files, idle", { MB: server.megabytes() });
-  const { Engine } = createRequire(import.meta.url)(process.env.NAKSH_ADDON ?? join(root, "native/release/naksh.node"));
+  const { Cancel, Engine } = createRequire(import.meta.url)(
+    process.env.NAKSH_ADDON ?? join(root, "native/release/naksh.node"),
+  );
   const workspace = new Engine("{}").open(folder, join(scratch, "direct"));
   await workspace.refresh();
   const ripgrep = await timeEach(names.slice(0, 50), (name) => run(folder, "rg", "-nSF", name, "."));
   for (const mode of ["literal", "auto"]) {
-    const inside = await timeEach(names, (query) => workspace.ask("search_codebase", JSON.stringify({ query, mode })));
+    const inside = await timeEach(names, (query) =>
+      workspace.ask("search_codebase", JSON.stringify({ query, mode }), new Cancel()),
+    );
     const { p95 } = await timeEach(names, (query) =>
       server.ask({ name: "search_codebase", arguments: { query, mode } }),
     );
@@ -70,14 +79,30 @@ function megabytesOfCode(folder) {
   return sizes.reduce((sum, size) => sum + size, 0) / 2 ** 20;
 }
 
-/** @param {string} folder */
-async function timeLatencies(folder) {
+/**
+ * @param {string} folder
+ * @param {number} quietMs
+ */
+async function timeLatencies(folder, quietMs) {
   const [warm, names] = [await serveWarm(ours, folder), namesIn(folder)];
   const server = await startServer(ours, folder);
   await server.ask(ours.symbol("main"));
-  const { p95 } = await timeEach(names, (query) => server.ask({ name: "search_codebase", arguments: { query } }));
+  const search = await timeEach(names, (query) => server.ask({ name: "search_codebase", arguments: { query } }));
+  const uses = await timeEach(names, (name) =>
+    server.ask({ name: "find_references", arguments: { symbol_name: name } }),
+  );
+  await server.ask({ name: "context", arguments: { name: names[0] } });
+  const busy = server.megabytes("RssAnon");
+  await sleep(quietMs);
+  const quiet = server.megabytes("RssAnon");
   await server.close();
-  return { ...warm, "Search p95, ms": p95 };
+  return {
+    ...warm,
+    "Search p95, ms": search.p95,
+    "References p95, ms": uses.p95,
+    "Private memory after 200 answers, MB": busy,
+    "Private memory when quiet, MB": quiet,
+  };
 }
 
 /** @param {string} folder */
@@ -100,17 +125,17 @@ export async function kernel() {
   await askDuringFirstIndex(folder);
   const django = checkout("django");
   await indexCold(ours, django);
-  const small = await timeLatencies(django);
-  const part = partOfKernel(Math.round(filesOf(folder).length / 10));
-  const [tenth, tenthCode, code] = [await indexCold(ours, part), megabytesOfCode(part), megabytesOfCode(folder)];
-  show("A tenth of the files", { "MB of code": tenthCode, s: tenth.ms / 1000, "peak MB": tenth.peakMb });
-  show("Stages, ms", JSON.parse(tenth.output).milliseconds);
+  const small = await timeLatencies(django, QUIET_MS / 10);
+  const part = partOfKernel((paths) => paths.filter((path) => SUBSYSTEMS.test(path)));
+  const [some, someCode, code] = [await indexCold(ours, part), megabytesOfCode(part), megabytesOfCode(folder)];
+  show("Ten subsystems", { "MB of code": someCode, s: some.ms / 1000, "peak MB": some.peakMb });
+  show("Stages, ms", JSON.parse(some.output).milliseconds);
   const { ms, peakMb, output } = await indexCold(ours, folder);
   show(`All ${filesOf(folder).length} files`, { "MB of code": code, s: ms / 1000, "peak MB": peakMb });
   show("Stages, ms", JSON.parse(output).milliseconds);
-  const edges = JSON.parse(output).edges / JSON.parse(tenth.output).edges;
-  show("Times the tenth", { code: code / tenthCode, edges, time: ms / tenth.ms, memory: peakMb / tenth.peakMb });
-  const rows = Object.entries(await timeLatencies(folder)).map(([figure, value]) => [
+  const edges = JSON.parse(output).edges / JSON.parse(some.output).edges;
+  show("Times the subsystems", { code: code / someCode, edges, time: ms / some.ms, memory: peakMb / some.peakMb });
+  const rows = Object.entries(await timeLatencies(folder, QUIET_MS)).map(([figure, value]) => [
     figure,
     { kernel: rounded(value), django: rounded(small[figure]), times: rounded(value / small[figure]) },
   ]);

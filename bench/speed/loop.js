@@ -1,13 +1,14 @@
 // The agent's loop: write a file, then ask. How long does it take, and how does that grow with the untouched code?
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { command, connect, forgetIndexes, residentMb } from "../client.js";
+import { ty } from "../compilers/python.js";
 import { original } from "../corpora/index.js";
 import { kernelTree } from "../corpora/kernel.js";
-import { CACHE, newFolder } from "../folders.js";
+import { newFolder } from "../folders.js";
 import { percentile } from "../lists.js";
-import { commitAll, filesOf, git, run, writeFiles } from "../shell.js";
+import { commitAll, filesOf, git, writeFiles } from "../shell.js";
 import { rounded } from "./measure.js";
 
 /**
@@ -39,13 +40,12 @@ const IN_KERNEL = {
 };
 
 const ROUNDS = 15;
-const TY_VERSION = "1.5.0";
 
 /**
  * Copies of django's Python files, each a package with a name of its own, so that none uses another.
  * @param {number} count
  */
-function copiesOfDjango(count) {
+export function copiesOfDjango(count) {
   const django = original("django");
   const folder = newFolder();
   for (const path of filesOf(django).filter((path) => path.endsWith(".py"))) {
@@ -64,10 +64,9 @@ function copiesOfDjango(count) {
  * @param {string} folder
  */
 function timeChecker(folder) {
-  const home = join(CACHE, `ty-${TY_VERSION}`);
-  if (!existsSync(home)) run(CACHE, "python3", "-m", "pip", "install", "--target", home, `ty==${TY_VERSION}`);
+  const checker = ty();
   const began = performance.now();
-  const { error } = spawnSync(join(home, "bin", "ty"), ["check", "--quiet"], { cwd: folder, stdio: "ignore" });
+  const { error } = spawnSync(checker, ["check", "--quiet"], { cwd: folder, stdio: "ignore" });
   if (error) throw error;
   return performance.now() - began;
 }

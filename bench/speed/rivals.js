@@ -74,7 +74,8 @@ export async function startServer(rival, folder) {
     return content.map(({ text }) => text).join("");
   };
   const sinceStart = () => performance.now() - began;
-  return { ask, sinceStart, megabytes: () => residentMb(transport.pid), close: () => client.close() };
+  const megabytes = (/** @type {"RssAnon"=} */ kind) => residentMb(transport.pid, kind);
+  return { ask, sinceStart, megabytes, close: () => client.close() };
 }
 
 /**

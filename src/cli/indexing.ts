@@ -10,14 +10,7 @@ import { askQuestion, waitForIndex, warn } from "../tools/call.ts";
 import { lastSummary } from "../tools/status.ts";
 import { removeUnusedLibraries, unusedIndexes } from "../workspaces/leftovers.ts";
 import { totalOf } from "../workspaces/live.ts";
-import {
-  deregister,
-  projectAround,
-  realPath,
-  register,
-  registered,
-  removeIndex,
-} from "../workspaces/registry.ts";
+import { deregister, projectAround, realPath, register, registered, removeIndex } from "../workspaces/registry.ts";
 import { CONFIG_LANG, count, DataCommand } from "./base.ts";
 import { pullInBackground } from "./models.ts";
 

@@ -234,3 +234,28 @@ fn no_folder_is_made_outside() {
         assert!(!project.root.join("new").exists());
     }
 }
+
+/// `FUZZ_ROUNDS` makes the run longer.
+#[test]
+fn a_mangled_journal_is_read_as_it_was_written_or_not_at_all() {
+    let rounds = std::env::var("FUZZ_ROUNDS").map_or(20_000, |rounds| rounds.parse().unwrap());
+    let mut rewrites = NAMES.map(rewrite);
+    rewrites[1].moved_to = Some("new/b.py".into());
+    let mut draws = 0u64..;
+    let mut below = |limit: usize| xxhash_rust::xxh3::xxh3_64(&draws.next().unwrap().to_le_bytes()) as usize % limit;
+    for round in 0..rounds {
+        let mut bytes = format::encode(&rewrites, &["new".to_owned()][..round % 2]);
+        for _ in 0..1 + below(3) {
+            let at = below(bytes.len());
+            match below(4) {
+                0 => bytes.truncate(at + 1),
+                1 => bytes.insert(at, below(256) as u8),
+                _ => bytes[at] = [0, 0x7f, 0xff, below(256) as u8][below(4)],
+            }
+        }
+        let Some((read, _)) = format::decode(&bytes) else { continue };
+        // A journal of the first releases ends with its rewrites, and has no checksum to fail.
+        let has_checksum = !postcard::take_from_bytes::<Vec<Rewrite>>(&bytes).unwrap().1.is_empty();
+        assert!(!has_checksum || format!("{read:?}") == format!("{rewrites:?}"), "{bytes:?}");
+    }
+}

@@ -2,6 +2,8 @@
 //!
 //! Rules are indexed by node kind, so a file is lowered in one pass and a language loads in about a millisecond.
 
+#[cfg(test)]
+mod fuzz;
 mod parser;
 mod selector;
 mod signature;

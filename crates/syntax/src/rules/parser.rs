@@ -102,7 +102,8 @@ impl<'a> Parser<'a> {
             terms.push(self.term()?);
         }
         for kind in kinds.into_iter().flatten() {
-            self.rules.by_kind[kind as usize][role as usize].push(self.rules.rules.len() as u16);
+            let own = self.rules.by_kind.get_mut(kind as usize).ok_or("a syntax error can have no rule")?;
+            own[role as usize].push(self.rules.rules.len() as u16);
         }
         self.rules.rules.push(Rule { condition, terms });
         Ok(())
