@@ -37,7 +37,7 @@ function dot(vector, weights) {
 }
 
 /** Makes the right files as likely as can be, by gradient descent with momentum. */
-function fit(rows) {
+function fitWeights(rows) {
   const weights = new Float64Array(names.length);
   const speed = new Float64Array(names.length);
   const usable = rows.filter(({ found }) => found > 0);
@@ -71,9 +71,9 @@ let written = HEADER;
 console.log("| Queries | Count | Words alone | Own project left out | Fitted on all |\n|-|-:|-:|-:|-:|");
 for (const shape of ["question", "report"]) {
   const rows = all.filter(({ isReport }) => isReport === (shape === "report"));
-  const weights = fit(rows);
+  const weights = fitWeights(rows);
   const projects = [...new Set(rows.map(({ project }) => project))];
-  const without = new Map(projects.map((left) => [left, fit(rows.filter(({ project }) => project !== left))]));
+  const without = new Map(projects.map((left) => [left, fitWeights(rows.filter(({ project }) => project !== left))]));
   const wordsAlone = Float64Array.from(names, (name) => Number(name === "words"));
   for (const isCommit of [false, true]) {
     const own = rows.filter((row) => row.isCommit === isCommit);
