@@ -45,12 +45,15 @@ test("the cache holds answers for search_cache_ttl_s, until a file changes", asy
     ["300", 1],
     ["0", 0],
   ]) {
-    const { dir, call } = await project(SHOP, { NAKSH_SEARCH_CACHE_TTL_S: ttl });
+    const { dir, call } = await project(
+      { ...SHOP, "gift.py": "def voucher(): ..." },
+      { NAKSH_SEARCH_CACHE_TTL_S: ttl },
+    );
     const cached = async () => (await call("server_status")).workspaces[0].cached_answers;
     await call("deep_context", { query: "voucher" });
     expect(await cached()).toBe(held);
     write(dir, { "voucher.py": "def voucher(): ..." });
-    expect((await call("deep_context", { query: "voucher" })).results).toHaveLength(1);
+    expect((await call("deep_context", { query: "voucher" })).results).toHaveLength(2);
   }
 });
 

@@ -152,7 +152,11 @@ test("a value of the wrong type is a break on its own line", async () => {
 
 test("the search for tests stops where undecided uses lead everywhere, and says so", async () => {
   const users = Array.from({ length: 31_000 }, (_, n) => `def f${n}(x): x.total()\n`).join("");
-  const { user, dir } = await project({ "cart.py": "class Cart:\n    def total(self): ...\n", "users.py": users });
+  const { user, dir } = await project({
+    "cart.py": "class Cart:\n    def total(self): ...\n",
+    "users.py": users,
+    "test_other.py": "def test_other(): ...\n",
+  });
   user.json("analyze", dir);
   expect(user.json("impact", "Cart.total").warning).toContain("nearest tests");
 });

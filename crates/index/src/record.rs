@@ -28,7 +28,7 @@ pub enum Content {
     },
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Record {
     pub path: Arc<str>,
     /// Of the text before it is masked.

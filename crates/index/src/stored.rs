@@ -7,7 +7,7 @@ use naksh_store::{Blob, Part, Row};
 use serde::de::DeserializeOwned;
 
 /// A read that fails unwinds, and [`Indexer::repairing_if_damaged`](crate::Indexer::repairing_if_damaged) deals with it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Stored<T> {
     value: OnceLock<Box<T>>,
     /// Without one, the value is the default.

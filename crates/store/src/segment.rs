@@ -8,7 +8,7 @@ use std::io;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::SystemTime;
 
 use memmap2::Mmap;
@@ -19,7 +19,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::error::damaged;
 use crate::format::{CHECKSUM_BYTES, Footer, LAYERS, Piece, ROW_BYTES, RowHead, TableHead, file_name};
 use crate::table::{Bucket, BucketCache, Shares};
-use crate::{Layer, Part, Result, Table, decode, or_unwind};
+use crate::{Layer, Part, Result, StoreError, Table, decode, or_unwind};
 
 /// What holding a decoded piece costs in bytes, besides its contents.
 const COST_OF_A_PIECE: usize = 200;
@@ -37,6 +37,7 @@ struct Mapped {
     modified: Option<SystemTime>,
     bytes: Mmap,
     footer: Footer,
+    has_shown_damage: AtomicBool,
 }
 
 /// What one segment holds of one file in one layer.
@@ -96,7 +97,7 @@ impl Segment {
         // SAFETY: we never change a segment, and `check` notices if another program has.
         let bytes = unsafe { Mmap::map(&file)? };
         let footer = read_footer(&bytes, name)?;
-        Ok(Segment::of(Arc::new(Mapped { file, modified, bytes, footer })))
+        Ok(Segment::of(Arc::new(Mapped { file, modified, bytes, footer, has_shown_damage: false.into() })))
     }
 
     fn of(mapped: Arc<Mapped>) -> Arc<Segment> {
@@ -111,9 +112,20 @@ impl Segment {
 
     /// Touching the map of a file that has been cut would end the process, and its rows were verified only once.
     pub(crate) fn check(&self) -> Result<()> {
+        if self.mapped.has_shown_damage.load(Relaxed) {
+            return Err(damaged("a part of it does not match its checksum"));
+        }
         let now = self.mapped.file.metadata()?;
         let is_same = now.len() == self.size() && now.modified().ok() == self.mapped.modified;
         if is_same { Ok(()) } else { Err(damaged("another program has changed a segment")) }
+    }
+
+    /// Work that reads several indexes can then tell which one failed.
+    fn or_unwind<T>(&self, read: Result<T>) -> T {
+        if matches!(read, Err(StoreError::Damaged(_))) {
+            self.mapped.has_shown_damage.store(true, Relaxed);
+        }
+        or_unwind(read)
     }
 
     /// No other segment has it.
@@ -213,7 +225,7 @@ impl Segment {
             self.note_kept(bytes.len());
             Bucket::read(&bytes)
         };
-        self.buckets[number].get(shares, place, || or_unwind(read())).get(key)
+        self.buckets[number].get(shares, place, || self.or_unwind(read())).get(key)
     }
 
     /// Pages hold what its writer has derived from all of its rows.
@@ -226,7 +238,7 @@ impl Segment {
         let read = || {
             self.read_piece(Piece::Page(number), &(self.offset(offsets, number)?..self.offset(offsets, number + 1)?))
         };
-        or_unwind(read())
+        self.or_unwind(read())
     }
 }
 
@@ -279,7 +291,7 @@ impl<'a> Row<'a> {
 
 impl Blob {
     pub fn read<T: DeserializeOwned>(&self) -> T {
-        or_unwind(self.segment.read_piece(self.piece, &self.stretch).and_then(|bytes| decode(&bytes)))
+        self.segment.or_unwind(self.segment.read_piece(self.piece, &self.stretch).and_then(|bytes| decode(&bytes)))
     }
 
     /// For a value that stays in memory, which counts towards [`Segments::kept_bytes`](crate::Segments::kept_bytes).

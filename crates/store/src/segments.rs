@@ -66,7 +66,7 @@ impl Segments {
         self.iter().map(|segment| segment.kept_bytes()).sum()
     }
 
-    /// Call it before each piece of work. It fails if another program has written to one of them.
+    /// Call it before each piece of work. It fails if one of them has shown damage, or has been written to.
     pub fn check(&self) -> Result<()> {
         self.iter().try_for_each(|segment| segment.check())
     }

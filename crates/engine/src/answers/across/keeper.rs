@@ -51,7 +51,7 @@ impl Keeper for Spanning<'_> {
         for &file in files {
             let path = group.members[member].guest_path(file.path());
             let is_current = |draft: &&Arc<Draft>| {
-                (draft.record.hash, draft.record.written) == (file.record.hash, file.record.written)
+                draft.record.hash == file.record.hash && draft.record.asked_macros == file.record.asked_macros
             };
             match part.workspace.kept.lock().lent.get(path.as_str()).filter(is_current) {
                 Some(draft) => lent.push(draft.clone()),

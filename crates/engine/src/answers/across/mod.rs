@@ -20,6 +20,7 @@ use naksh_ide::Analysis;
 use naksh_ide::across::{Group, Member, Offer};
 use naksh_index::{Sandbox, Snapshot};
 use naksh_insight::Pinned;
+use naksh_store::catch_failed_read;
 use naksh_sync::Cancel;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -75,6 +76,18 @@ impl Workspaces {
     }
 
     pub fn ask(&self, question: &str, arguments: &Value, cancel: &Cancel) -> Result<Answer> {
+        let mut attempts = 0..self.named.len();
+        loop {
+            // An index that has shown damage fails this, and is built anew.
+            self.named.iter().try_for_each(|it| it.workspace.repairing_if_damaged(cancel, || Ok(())))?;
+            match catch_failed_read(|| self.answer(question, arguments, cancel)) {
+                Err(_) if attempts.next().is_some() => {}
+                answer => return answer?,
+            }
+        }
+    }
+
+    fn answer(&self, question: &str, arguments: &Value, cancel: &Cancel) -> Result<Answer> {
         let request: Request = parse(&json!({"question": question, "arguments": arguments}))?;
         if let Some((name, reason)) = self.unread.first_key_value().filter(|_| self.named.is_empty()) {
             return Err(Error::new(format!("No workspace could be read, such as {name}."), reason));
