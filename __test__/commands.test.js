@@ -67,7 +67,7 @@ test("doctor runs 14 checks, and only a failure fails it", async () => {
 });
 
 test("test-tools calls every tool", () => {
-  expect(new User({ NAKSH_TOOLS: "mikk" }).json("test-tools")).toMatchObject({ passed: 60, failed: 0 });
+  expect(new User({ NAKSH_TOOLS: "mikk" }).json("test-tools")).toMatchObject({ passed: 61, failed: 0 });
 });
 
 test("a damaged registry is reported and kept", () => {

@@ -26,7 +26,7 @@ test("the tool list is small and flat, and has three sizes", async () => {
   ]);
   for (const [set, size] of [
     ["core", 7],
-    ["mikk", 60],
+    ["mikk", 61],
   ]) {
     expect((await (await shop.user.serve(shop.dir, ["start", "--tools", set])).client.listTools()).tools).toHaveLength(
       size,

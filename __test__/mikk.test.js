@@ -39,6 +39,7 @@ test("filters pick functions and files", async () => {
   expect(await call("mikk_classify_file", { filePath: "test/cart.test.ts" })).toMatchObject({ role: "test" });
   const dead = async (args) => names((await call("mikk_dead_code", { moduleId: "money", ...args })).symbols);
   expect([await dead({}), await dead({ minLines: 1 })]).toEqual([["unused"], ["unusedOnOneLine", "unused"]]);
+  expect(await dead({ includeExported: true })).toEqual(["fetchRate", "unused"]);
   expect(names((await call("mikk_get_complexity", { minComplexity: 3 })).functions)).toEqual(["roundPrice"]);
 });
 

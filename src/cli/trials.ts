@@ -6,6 +6,7 @@ export const FILES = {
   "checkout.py": "from cart import total\n\ndef pay(prices):\n    return total(prices)\n",
   "mikk.json": JSON.stringify({ declared: { modules: [{ id: "shop", paths: ["*.py"] }] } }),
   "db.py": `db_password = "${"made".repeat(2)}-up-7"\n`,
+  "tool.py": "import os, sys\n\nos.system(sys.argv[1])\n",
   "till.py": "LIMIT = 3\n\nclass Till:\n    def open(self):\n        return LIMIT\n",
 };
 
@@ -49,6 +50,7 @@ export const TRIALS: Record<string, [Fields, string]> = {
   mikk_get_routes: [{}, "routes"],
   mikk_dead_code: [{}, "symbols"],
   mikk_get_complexity: [{ minComplexity: 1 }, "total"],
+  mikk_taint_analysis: [{}, "os.system(sys.argv[1])"],
   mikk_token_stats: [{}, "deep_context"],
   mikk_reset_session: [{}, "clearedCalls"],
   mikk_semantic_search: [{ query: "add up the prices" }, "total"],

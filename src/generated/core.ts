@@ -276,7 +276,7 @@ via?: string, name: string, kind: string, file: string, start_line: number, end_
 
 export type ImpactedFunction = { depth: number, critical?: boolean, name: string, kind: string, file: string, start_line: number, end_line: number, container?: string, };
 
-export type Inspection = Modules | Clusters | ModuleDetail | Files | Outline | Routes | CallPath | CallGraph | { modules: number, } | Cycles | DeadCode | Complexity | Constraints;
+export type Inspection = Modules | Clusters | ModuleDetail | Files | Outline | Routes | CallPath | CallGraph | { modules: number, } | Cycles | DeadCode | Complexity | Constraints | Taint;
 
 export type KeptSecret = { why: string, file: string, line: number, type: string, };
 
@@ -680,7 +680,39 @@ export type SuggestedContract = { version: string, project: ContractProject, dec
 
 export type SyncState = { status: string, };
 
+export type Taint = { paths: Array<TaintPath>, paths_total?: number,
+/**
+ * Where input went that could not be followed.
+ */
+unfollowed: Array<Unfollowed>, unfollowed_total?: number, files_read: number,
+/**
+ * The lines at which input comes in.
+ */
+sources_found: number,
+/**
+ * The code that was not looked at.
+ */
+not_read?: string, hint?: string, };
+
+export type TaintEnd = { kind: string, name: string, file: string, line: number, text: string, };
+
+export type TaintPath = { severity: TaintSeverity, source: TaintEnd,
+/**
+ * The lines between the two.
+ */
+steps: Whole<TaintStep>, sink: TaintEnd, };
+
+export type TaintSeverity = "low" | "medium" | "high" | "critical";
+
+export type TaintStep = { file: string, line: number, text: string, };
+
 export type Unchanged = "unchanged";
+
+export type Unfollowed = { file: string, line: number, reason: string,
+/**
+ * How many more lines have the same reason.
+ */
+more?: number, };
 
 export type Uses = { uses: Array<Site>, uses_total?: number, };
 
@@ -705,4 +737,4 @@ export type WrittenTables = { tables: Array<string>, serial: number,
 removed?: Removed, };
 
 /** The fields whose type is `Whole`. */
-export const WHOLE_LISTS = ["changed_steps", "example", "factors", "params", "path", "via"];
+export const WHOLE_LISTS = ["changed_steps", "example", "factors", "params", "path", "steps", "via"];

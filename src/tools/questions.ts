@@ -34,6 +34,7 @@ export const INSPECTABLE = [
   "dead_code",
   "complexity",
   "constraints",
+  "taint",
 ];
 
 export const QUESTIONS = {
@@ -55,7 +56,10 @@ export const QUESTIONS = {
   before_edit: { restsOnLinks: true },
   secrets_scan: { parameters: { recursive: { type: "boolean", default: true } } },
   secrets_replace: { mayWrite: true },
-  inspect: { surveys: true, parameters: { what: { ...required, enum: [...INSPECTABLE, "clusters", "cluster"] } } },
+  inspect: {
+    surveys: true,
+    parameters: { what: { ...required, enum: [...INSPECTABLE, "clusters", "cluster"] }, include_exported: off },
+  },
   search_functions: {
     searches: true,
     parameters: { query: { ...required, aliases: ["search_query"] }, limit: { ...PAGING.limit, default: 10 } },

@@ -7,6 +7,12 @@ type Asking = Tool & { name: QuestionName };
 
 const off: Parameter = { type: "boolean", default: false };
 
+export const SEVERITY: Parameter = {
+  type: "string",
+  enum: ["all", "medium", "high", "critical"],
+  description: "The least to list",
+};
+
 export const SESSION_CONTEXT: Asking = {
   name: "get_session_context",
   description:
@@ -52,7 +58,7 @@ export const SECRETS_SCAN: Asking = {
   description: "Before a commit, find keys and passwords in the files that git would track. Values are masked.",
   scope: "one",
   parameters: {
-    severity: { type: "string", enum: ["all", "medium", "high", "critical"], description: "The least to list" },
+    severity: SEVERITY,
     path: { type: "string" },
     exclude: { type: "array", description: "Globs" },
     ...WORKSPACE_PATH,
@@ -79,12 +85,16 @@ export const SECRETS_REPLACE: Asking = {
 const INSPECT: Tool = {
   name: "inspect",
   description:
-    "Look at the architecture: modules, files, a file's outline, HTTP routes, the calls from target to `to`, a Mermaid call graph, import cycles, dead code, complexity or rules.",
+    "Look at the architecture: modules, files, a file's outline, HTTP routes, the calls from target to `to`, a Mermaid call graph, import cycles, dead code, complexity, rules, or taint: where outside input reaches SQL, a shell, eval, a path, a URL or HTML.",
   scope: "one",
   parameters: {
     what: { type: "string", required: true, enum: INSPECTABLE },
     target: { type: "string", description: "A module, path, symbol or URL" },
     to: { type: "string" },
+    severity: SEVERITY,
+    sources: { type: "array", description: "More names for taint" },
+    sinks: { type: "array" },
+    sanitisers: { type: "array", aliases: ["sanitizers"] },
     ...WORKSPACE_PATH,
     ...PAGING,
   },

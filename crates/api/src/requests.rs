@@ -402,6 +402,17 @@ pub struct Inspect {
     /// A module, path, symbol or URL
     pub target: Option<String>,
     pub to: Option<String>,
+    /// The least to list
+    pub severity: Option<InspectSeverity>,
+    /// More names for taint
+    #[serde(default)]
+    pub sources: Vec<String>,
+    #[serde(default)]
+    pub sinks: Vec<String>,
+    #[serde(default)]
+    pub sanitisers: Vec<String>,
+    #[serde(default)]
+    pub include_exported: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -418,8 +429,18 @@ pub enum InspectWhat {
     DeadCode,
     Complexity,
     Constraints,
+    Taint,
     Clusters,
     Cluster,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum InspectSeverity {
+    All,
+    Medium,
+    High,
+    Critical,
 }
 
 #[derive(Clone, Deserialize)]

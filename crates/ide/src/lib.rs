@@ -19,6 +19,7 @@ mod references;
 pub mod rename;
 mod requests;
 pub mod secret_moves;
+pub mod taint;
 mod tests_reached;
 mod text;
 

@@ -191,6 +191,11 @@ impl<'a> Sandbox<'a> {
         question(&self.linker.world, &self.library)
     }
 
+    /// Says that a question has read the facts of so many files, which are then not kept if they are many.
+    pub fn note_read(&mut self, files: usize) {
+        self.traced += files;
+    }
+
     /// The files as they are.
     pub fn trace(&mut self, files: &[FileId]) -> Traces {
         self.traced += files.len();

@@ -23,6 +23,7 @@ mod world;
 
 pub use families::moves;
 pub use frameworks::bound::{Bound, Form, Pin, Spelling, Standing, Tie};
+pub use frameworks::{DeclaredType, Denoted, denoted};
 pub use installed::{
     Declared, Found, Holder, Installed, LibraryFile, Meant, Project, Shelf, keep_declarations, meant_at,
     named_in_library,

@@ -39,6 +39,10 @@ pub(crate) struct Spec {
     pub grammar: String,
     pub rules: Vec<String>,
     pub prelude: Option<String>,
+    /// The rules by which values are followed through its code.
+    pub flow: Option<String>,
+    /// The sources, sinks and sanitisers of its standard library, and of libraries that have no file of their own.
+    pub taint: Option<String>,
     /// For a language with `macro_rules!`: the file of those that stand in for the macros of well-known libraries.
     pub macros: Option<String>,
     /// Its text goes through the C preprocessor.
@@ -64,6 +68,7 @@ pub struct Language {
     pub(crate) spec: Spec,
     provisioned: Option<Provisioned>,
     reader: OnceLock<Result<Reader, ParseError>>,
+    pub(crate) flow: OnceLock<Result<crate::flow::Compiled, ParseError>>,
 }
 
 struct Reader {
@@ -89,7 +94,7 @@ pub struct Parsed {
 
 impl Language {
     pub(crate) fn new(name: &str, spec: Spec, provisioned: Option<Provisioned>) -> Language {
-        Language { name: name.to_owned(), spec, provisioned, reader: OnceLock::new() }
+        Language { name: name.to_owned(), spec, provisioned, reader: OnceLock::new(), flow: OnceLock::new() }
     }
 
     pub fn dialect(&self) -> &Dialect {
@@ -190,6 +195,10 @@ impl Language {
     pub(crate) fn tree_of(&self, text: &str) -> Result<tree_sitter::Tree, ParseError> {
         let reader = self.reader()?;
         tree::parse(&reader.grammar, &self.prepare(text)?.code, &Fuel::for_text(text.as_bytes()))
+    }
+
+    pub(crate) fn grammar(&self) -> Result<&tree_sitter::Language, ParseError> {
+        Ok(&self.reader()?.grammar)
     }
 
     /// Node kinds and fields that the rules name and the grammar lacks.

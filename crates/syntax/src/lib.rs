@@ -9,6 +9,7 @@ mod documented;
 mod draft;
 pub mod environment;
 mod errors;
+pub mod flow;
 mod frameworks;
 mod fuel;
 pub mod hints;

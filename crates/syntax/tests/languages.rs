@@ -23,6 +23,20 @@ fn every_rule_names_a_node_of_some_grammar_that_uses_it() {
 }
 
 #[test]
+fn the_rules_of_flow_and_taint_load_and_name_only_nodes_of_their_grammars() {
+    let catalog = Catalog::new(&[], &Default::default()).unwrap();
+    let with_flow = || catalog.languages().iter().filter(|language| language.has_flow());
+    assert_eq!(with_flow().count(), 7);
+    for language in with_flow() {
+        // Related grammars share a file.
+        let relatives = || with_flow().filter(|other| other.dialect().modules == language.dialect().modules);
+        let is_stray = |name: &&String| relatives().all(|other| other.unknown_flow_names().unwrap().contains(name));
+        let strays: Vec<&String> = language.unknown_flow_names().unwrap().iter().filter(is_stray).collect();
+        assert_eq!(strays, [""; 0], "{}", language.name);
+    }
+}
+
+#[test]
 fn every_prelude_parses_cleanly() {
     let catalog = Catalog::new(&[], &Default::default()).unwrap();
     let folders = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../grammars")).unwrap();

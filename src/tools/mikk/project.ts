@@ -3,7 +3,7 @@ import { found, isMiss } from "../../answer.ts";
 import { Failure } from "../../failure.ts";
 import type { Complexity, DeadCode, Routes } from "../../generated/core.ts";
 import type { Answer, Fields } from "../../workspaces/live.ts";
-import { SESSION_CONTEXT } from "../safety.ts";
+import { SESSION_CONTEXT, SEVERITY } from "../safety.ts";
 import type { Tool } from "../tool.ts";
 import { Usage } from "../usage.ts";
 import { ALL, type Ask, count, flag, off, paged, required, text, tool, under } from "./define.ts";
@@ -94,6 +94,17 @@ export const PROJECT_TOOLS: Tool[] = [
     "List the most complex functions.",
     { moduleId: text, minComplexity: count(5, 0), limit: count(30) },
     complexity,
+  ),
+  tool(
+    "taint_analysis",
+    "Find where outside input reaches SQL, a shell, eval, a file path, a URL or raw HTML.",
+    {
+      severity: { ...SEVERITY, default: "all" },
+      limit: count(30),
+      sources: { type: "array" },
+      sinks: { type: "array" },
+    },
+    (ask, { severity, sources, sinks }) => ask("inspect", { what: "taint", severity, sources, sinks }),
   ),
   sessionTool("token_stats", "Say how much has been sent in this session.", async (_, { usage = new Usage() }) => ({
     fields: usage.report(),

@@ -23,6 +23,7 @@ pub enum Inspection {
     DeadCode(DeadCode),
     Complexity(Complexity),
     Constraints(Constraints),
+    Taint(super::Taint),
 }
 
 #[skip_serializing_none]

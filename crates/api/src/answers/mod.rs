@@ -9,6 +9,7 @@ mod page;
 mod resources;
 mod safety;
 mod shared;
+mod taint;
 
 use ts_rs::TS;
 
@@ -20,6 +21,7 @@ pub use page::*;
 pub use resources::*;
 pub use safety::*;
 pub use shared::*;
+pub use taint::*;
 
 /// What each question gives, unless it gives a `Miss`. It exists for TypeScript.
 #[derive(TS)]

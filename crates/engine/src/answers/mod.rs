@@ -147,6 +147,9 @@ fn answer_request(workspace: &Workspace, request: Request, page: Page, cancel: &
         Request::Inspect(arguments) if arguments.what == InspectWhat::DeadCode => {
             call.in_sandbox(graph::dead_code::answer, &arguments)
         }
+        Request::Inspect(arguments) if arguments.what == InspectWhat::Taint => {
+            call.in_sandbox(safety::taint::answer, &arguments)
+        }
         Request::Inspect(arguments) => call.read(graph::inspect::answer, arguments),
         Request::DeepContext(arguments) => call.read(deep_context::answer, arguments),
         Request::SearchCodebase(arguments) => call.read(search::answer, arguments),

@@ -11,11 +11,13 @@ use rayon::prelude::*;
 use crate::Analysis;
 
 impl<'a> Analysis<'a> {
-    pub fn dead_code(self, sandbox: &mut Sandbox, files: Vec<&'a File>) -> Vec<Node<'a>> {
+    /// `with_exports` adds what only code outside the workspace could be using.
+    pub fn dead_code(self, sandbox: &mut Sandbox, files: Vec<&'a File>, with_exports: bool) -> Vec<Node<'a>> {
         let files = files.into_iter().filter(|file| file.record.role == Role::Source);
         let nodes = files.flat_map(|file| file.symbols().iter().map(move |symbol| Node { file, symbol: Some(symbol) }));
         let unlinked = nodes.filter(|&node| is_unlinked(self, node) && !is_run_unnamed(self, node));
-        let (mut exported, mut unused): (Vec<Node>, Vec<Node>) = unlinked.partition(|&node| is_offered(self, node));
+        let (mut exported, mut unused): (Vec<Node>, Vec<Node>) =
+            unlinked.partition(|&node| !with_exports && is_offered(self, node));
         exported.retain(|&node| exports::is_judged(node));
         unused.extend(exports::unreachable(self, sandbox, exported));
         let is_unnamed = |&node: &Node| {

@@ -6,6 +6,7 @@ pub mod bindings;
 mod names;
 mod patterns;
 mod routes;
+pub mod taint;
 pub mod templates;
 
 use std::collections::BTreeMap;
@@ -31,9 +32,15 @@ pub struct Framework {
     pub bound: Option<bindings::Bindings>,
     pub templates: templates::Templates,
     pub routes: RouteRules,
+    pub taint: taint::Rules,
 }
 
 impl Framework {
+    /// Its name as routes give it.
+    pub fn label(&self) -> String {
+        self.name.to_lowercase().replace('.', "").replace(' ', "-")
+    }
+
     /// Whether the module of this name is one of its own.
     pub fn owns(&self, module: &str) -> bool {
         let is_below = |rest: &str| rest.is_empty() || rest.starts_with(['.', '/']);

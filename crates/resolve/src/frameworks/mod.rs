@@ -4,6 +4,7 @@
 //! it is spelled. Both read of another file only what the digests of recorded keys cover.
 
 pub(crate) mod bound;
+mod denoted;
 mod http;
 mod names;
 mod texts;
@@ -13,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 use crate::resolver::Resolver;
 use crate::resolver::types::DefRef;
+pub use denoted::{DeclaredType, Denoted, denoted};
 pub(crate) use names::Names;
 
 #[derive(Default)]

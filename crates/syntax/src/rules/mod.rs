@@ -12,12 +12,19 @@ use naksh_model::{DefKind, Flags, LiteralKind, Passing, Visibility};
 use regex::Regex;
 use serde::Deserialize;
 
-pub use parser::{compile, failure_of};
+pub use parser::{compile, failure_of, keyword};
 pub use selector::{Nodes, Selector};
+pub use signature::{ANY, check_arity};
 
-#[derive(Default)]
-pub struct Rules {
-    pub rules: Vec<Rule>,
+/// The verbs of one kind of rule file.
+pub trait Verbs: Sized {
+    fn named(word: &str) -> Result<Self, String>;
+    /// Whether the verb, which the rule spells as `word`, is given what it takes.
+    fn check(word: &str, action: &Action<Self>) -> Result<(), String>;
+}
+
+pub struct Rules<V = Verb> {
+    pub rules: Vec<Rule<V>>,
     /// For each node kind and role, its rules in order of precedence.
     pub by_kind: Vec<[Vec<u16>; 4]>,
     /// For each node kind, whether control flow forks there.
@@ -39,23 +46,23 @@ pub enum Role {
     Fails,
 }
 
-pub struct Rule {
+pub struct Rule<V = Verb> {
     pub condition: Condition,
-    pub terms: Vec<Term>,
+    pub terms: Vec<Term<V>>,
 }
 
-pub enum Term {
+pub enum Term<V = Verb> {
     Select(Selector),
     Text(String),
     /// The first of these that gives anything.
-    Either(Vec<Term>),
-    Action(Action),
+    Either(Vec<Term<V>>),
+    Action(Action<V>),
 }
 
-pub struct Action {
-    pub verb: Verb,
-    pub args: Vec<Term>,
-    pub options: Vec<(Setting, Term)>,
+pub struct Action<V = Verb> {
+    pub verb: V,
+    pub args: Vec<Term<V>>,
+    pub options: Vec<(Setting, Term<V>)>,
     pub flags: Vec<(Flags, Condition)>,
     /// The last that holds is taken.
     pub visibilities: Vec<(Visibility, Condition)>,

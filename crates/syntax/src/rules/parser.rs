@@ -7,7 +7,7 @@ use serde::de::value::{Error as ValueError, StrDeserializer};
 use tree_sitter::Language;
 
 use super::selector::{Axis, Step};
-use super::{Action, Condition, Role, Rule, Rules, Selector, Term, Test, Verb};
+use super::{Action, Condition, Role, Rule, Rules, Selector, Term, Test, Verbs};
 
 type Parsed<T> = Result<T, String>;
 
@@ -28,11 +28,12 @@ fn forks(grammar: &Language) -> Vec<bool> {
 }
 
 /// Compiles rule files, given as (name, text). Rules of earlier files take precedence.
-pub fn compile(grammar: &Language, files: &[(&str, &str)]) -> Parsed<Rules> {
+pub fn compile<V: Verbs>(grammar: &Language, files: &[(&str, &str)]) -> Parsed<Rules<V>> {
     let mut rules = Rules {
         by_kind: vec![Default::default(); grammar.node_kind_count()],
         forks: forks(grammar),
-        ..Rules::default()
+        rules: Vec::new(),
+        unknown_names: Vec::new(),
     };
     for (file, text) in files {
         let mut snippets: Vec<(String, String)> = Vec::new();
@@ -67,7 +68,7 @@ fn entries(text: &str) -> Vec<(usize, String)> {
     entries
 }
 
-fn keyword<T: DeserializeOwned>(word: &str) -> Parsed<T> {
+pub fn keyword<T: DeserializeOwned>(word: &str) -> Parsed<T> {
     T::deserialize(StrDeserializer::<ValueError>::new(word)).map_err(|error| error.to_string())
 }
 
@@ -79,13 +80,13 @@ pub fn failure_of(action: &Action) -> Parsed<naksh_model::Failure> {
     }
 }
 
-struct Parser<'a> {
+struct Parser<'a, V> {
     rest: &'a str,
     grammar: &'a Language,
-    rules: &'a mut Rules,
+    rules: &'a mut Rules<V>,
 }
 
-impl<'a> Parser<'a> {
+impl<'a, V: Verbs> Parser<'a, V> {
     fn rule(&mut self) -> Parsed<()> {
         let roles = [("binding ", Role::Binding), ("holds ", Role::Holds), ("fails ", Role::Fails)];
         let role = roles.into_iter().find(|(word, _)| self.eat(word)).map_or(Role::Value, |(_, role)| role);
@@ -134,7 +135,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn term(&mut self) -> Parsed<Term> {
+    fn term(&mut self) -> Parsed<Term<V>> {
         let mut options = vec![self.simple_term()?];
         while self.eat("|") {
             options.push(self.simple_term()?);
@@ -142,7 +143,7 @@ impl<'a> Parser<'a> {
         Ok(if options.len() == 1 { options.remove(0) } else { Term::Either(options) })
     }
 
-    fn simple_term(&mut self) -> Parsed<Term> {
+    fn simple_term(&mut self) -> Parsed<Term<V>> {
         if self.rest.trim_start().starts_with('"') {
             return Ok(Term::Text(self.quoted('"')?.to_owned()));
         }
@@ -152,10 +153,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn action(&mut self, word: &str) -> Parsed<Action> {
-        let verb = keyword(word).or_else(|problem| {
-            keyword(word).map(Verb::Define).or_else(|_| keyword(word).map(Verb::Literal)).or(Err(problem))
-        })?;
+    fn action(&mut self, word: &str) -> Parsed<Action<V>> {
+        let verb = V::named(word)?;
         let mut action = Action {
             verb,
             args: Vec::new(),
@@ -176,11 +175,11 @@ impl<'a> Parser<'a> {
                 self.expect(",")?;
             }
         }
-        super::signature::check(word, &action)?;
+        V::check(word, &action)?;
         Ok(action)
     }
 
-    fn modifier(&mut self, action: &mut Action) -> Parsed<()> {
+    fn modifier(&mut self, action: &mut Action<V>) -> Parsed<()> {
         let name = self.word()?;
         let mut condition = Condition::default();
         if self.eat("(") {
@@ -213,6 +212,7 @@ impl<'a> Parser<'a> {
             ("^^", Axis::Ancestors),
             ("^", Axis::Parent),
             (">>", Axis::NextToken),
+            ("<<", Axis::PreviousToken),
             ("<*", Axis::Earlier),
             (">*", Axis::Later),
             ("<", Axis::Previous),

@@ -26,6 +26,8 @@ pub enum Axis {
     Ancestors,
     /// The next sibling, even if it is a mere token.
     NextToken,
+    /// The sibling before it, even if that is a token or a comment.
+    PreviousToken,
     Previous,
     Next,
     /// The siblings before it, nearest first.
@@ -79,6 +81,7 @@ impl Step {
             Axis::Parent => tree.parent(node).into_iter().for_each(reach),
             Axis::Ancestors => std::iter::successors(tree.parent(node), |&inner| tree.parent(inner)).for_each(reach),
             Axis::NextToken => tree.next_sibling(node).into_iter().for_each(reach),
+            Axis::PreviousToken => tree.earlier_siblings(node).take(1).for_each(reach),
             Axis::Previous => tree.earlier_siblings(node).find(is_code).into_iter().for_each(reach),
             Axis::Next => tree.later_siblings(node).find(is_code).into_iter().for_each(reach),
             Axis::Earlier => tree.earlier_siblings(node).take(MAX_SIBLINGS).filter(is_code).for_each(reach),

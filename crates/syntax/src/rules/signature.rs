@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use naksh_model::LiteralKind;
 
-use super::{Action, Setting, Verb};
+use super::{Action, Setting, Verb, Verbs, keyword};
 
-const ANY: usize = usize::MAX;
+pub const ANY: usize = usize::MAX;
 
 fn arity(verb: Verb) -> RangeInclusive<usize> {
     use Verb::*;
@@ -50,23 +50,34 @@ fn settings(verb: Verb) -> &'static [Setting] {
     }
 }
 
-/// `word` is the verb as the rule spells it.
-pub fn check(word: &str, action: &Action) -> Result<(), String> {
-    let takes = arity(action.verb);
-    if !takes.contains(&action.args.len()) {
-        let wanted = match takes.into_inner() {
-            (least, ANY) => format!("at least {least}"),
-            (least, most) if least == most => least.to_string(),
-            (least, most) => format!("{least} to {most}"),
-        };
-        return Err(format!("{word}() has {} arguments, and takes {wanted}", action.args.len()));
+pub fn check_arity(word: &str, given: usize, takes: RangeInclusive<usize>) -> Result<(), String> {
+    if takes.contains(&given) {
+        return Ok(());
     }
-    if action.verb == Verb::Tolerate {
-        super::failure_of(action)?;
+    let wanted = match takes.into_inner() {
+        (least, ANY) => format!("at least {least}"),
+        (least, most) if least == most => least.to_string(),
+        (least, most) => format!("{least} to {most}"),
+    };
+    Err(format!("{word}() has {given} arguments, and takes {wanted}"))
+}
+
+impl Verbs for Verb {
+    fn named(word: &str) -> Result<Verb, String> {
+        keyword(word).or_else(|problem| {
+            keyword(word).map(Verb::Define).or_else(|_| keyword(word).map(Verb::Literal)).or(Err(problem))
+        })
     }
-    match action.options.iter().find(|(setting, _)| !settings(action.verb).contains(setting)) {
-        Some((setting, _)) => Err(format!("{word}() has no option {}", format!("{setting:?}:").to_lowercase())),
-        None => Ok(()),
+
+    fn check(word: &str, action: &Action) -> Result<(), String> {
+        check_arity(word, action.args.len(), arity(action.verb))?;
+        if action.verb == Verb::Tolerate {
+            super::failure_of(action)?;
+        }
+        match action.options.iter().find(|(setting, _)| !settings(action.verb).contains(setting)) {
+            Some((setting, _)) => Err(format!("{word}() has no option {}", format!("{setting:?}:").to_lowercase())),
+            None => Ok(()),
+        }
     }
 }
 
@@ -74,7 +85,7 @@ pub fn check(word: &str, action: &Action) -> Result<(), String> {
 mod tests {
     fn problem(rule: &str) -> Option<String> {
         crate::tree::choose_allocator();
-        crate::rules::compile(&tree_sitter_go::LANGUAGE.into(), &[("a.rules", rule)]).err()
+        crate::rules::compile::<super::Verb>(&tree_sitter_go::LANGUAGE.into(), &[("a.rules", rule)]).err()
     }
 
     #[test]

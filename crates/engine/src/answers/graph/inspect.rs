@@ -48,7 +48,7 @@ pub fn answer(view: View, arguments: requests::Inspect) -> Result<Reply<Inspecti
         What::Cycles => Reply::Fields(Inspection::Cycles(cycles(view, target)?)),
         What::Complexity => Reply::Fields(Inspection::Complexity(complexity(view, target)?)),
         What::Constraints => Reply::Fields(Inspection::Constraints(constraints(view)?)),
-        What::DeadCode => unreachable!("it is answered in a sandbox"),
+        What::DeadCode | What::Taint => unreachable!("it is answered in a sandbox"),
     })
 }
 

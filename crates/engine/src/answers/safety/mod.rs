@@ -9,5 +9,6 @@ pub mod rename;
 pub mod risk;
 pub mod secrets;
 pub mod secrets_replace;
+pub mod taint;
 mod test_command;
 mod tests;

@@ -131,7 +131,7 @@ impl<'w> Reader<'_, 'w> {
         let base_paths = &self.resolver.manifests(Entry::BasePaths.whole()).base_paths;
         let symbol = |def: Option<DefRef>| self.resolver.symbol(def?);
         DeclaredRoute {
-            framework: framework.name.to_lowercase().replace('.', "").replace(' ', "-"),
+            framework: framework.label(),
             router,
             method: String::new(),
             path: String::new(),
