@@ -262,3 +262,35 @@ test("the command line plans, and then applies", async () => {
   ]);
   expect(read(dir, "b.py")).toBe("from c import g\n");
 });
+
+test.each([
+  [
+    "lib/a.dart",
+    "lib/src/b.dart",
+    {
+      "pubspec.yaml": "name: shop\n",
+      "lib/a.dart": "import '«c|../c».dart';\nvoid f() => g();",
+      "lib/c.dart": "import '«a|src/b».dart';\nvoid g() => f();",
+      "bin/main.dart": "import 'package:shop/«a|src/b».dart';\nvoid main() => f();",
+    },
+  ],
+  [
+    "lua/shop/a.lua",
+    "lua/shop/b/init.lua",
+    { "lua/shop/a.lua": "return { f = function() end }", "lua/shop/c.lua": 'require("shop.«a|b»").f()' },
+  ],
+  ["lib/a.sh", "b/a.sh", { "lib/a.sh": "f() { :; }", "run.sh": 'source "$(dirname "$0")/«lib|b»/a.sh"\nf' }],
+  [
+    "api/shop/a.proto",
+    "api/shop/b.proto",
+    { "api/shop/a.proto": "message A {}", "api/c.proto": 'import "shop/«a|b».proto";\nmessage C { A a = 1; }' },
+  ],
+  [
+    "src/main/scala/shop/A.scala",
+    "src/main/scala/till/A.scala",
+    {
+      "src/main/scala/shop/A.scala": "package «shop|till»\nclass A\n",
+      "src/main/scala/app/B.scala": "package app\nimport «shop|till».A\nclass B extends A\n",
+    },
+  ],
+])("the imports of %s follow it", (from, to, files) => check(files, from, to));

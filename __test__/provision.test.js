@@ -29,6 +29,11 @@ describe.skipIf(process.platform === "win32")("provision", () => {
         ...["parser.c", "scanner.c"].map((file) => join(sources, file)).filter((path) => existsSync(path)),
       );
     }
+    // Lua's grammar under other names: one of ours, and one that we do not know.
+    for (const name of ["dart", "moon"]) {
+      const code = `void *tree_sitter_lua(void); void *tree_sitter_${name}(void) { return tree_sitter_lua(); }`;
+      libraries[name] = compile(name, join(write(folder, { [`${name}.c`]: code }), `${name}.c`), libraries.lua);
+    }
   });
 
   test("Go replaces the built-in grammar and keeps its rules", () => {
@@ -40,7 +45,16 @@ describe.skipIf(process.platform === "win32")("provision", () => {
     expect(edges.filter(({ type }) => type === "CALLS")).toMatchObject([{ source: "a.go:g", target: "a.go:f" }]);
   });
 
-  test("a new language gives symbols, by node names or by a query", () => {
+  test.each(["moon", "dart"])("a grammar for %s that has no rules gives symbols by node names", (name) => {
+    const user = new User();
+    const dir = repository({ [`a.${name}`]: "function greet() end\n", [`b.${name}`]: "greet()\n" });
+    user.json("provision", "--lang", name, "--lib", libraries[name], "--ext", name);
+    const { nodes, edges } = user.graph(dir);
+    expect(names(nodes)).toContain("greet");
+    expect(edges.filter(({ type }) => type === "CALLS")).toEqual([]);
+  });
+
+  test("a grammar gives symbols by our rules or by a query", () => {
     const [user, dir] = [new User(), repository({ "a.lua": "function greet() end\nlocal limit = 1\n" })];
     user.json("provision", "--lang", "lua", "--lib", libraries.lua, "--ext", "lua");
     expect(names(user.graph(dir).nodes)).toContain("greet");

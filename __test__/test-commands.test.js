@@ -143,6 +143,47 @@ test.each([
     "npx jest --config ./test/e2e.json --runTestsByPath test/a.e2e-spec.js -t '(a)$'",
   ],
   [
+    "Dart",
+    {
+      "pubspec.yaml": "name: a\n",
+      "lib/a.dart": "int f() { return 1; }",
+      "test/a_test.dart": "import 'package:a/a.dart';\nvoid main() {\ntest('a', () => f());\ntest('b', () {});\n}",
+    },
+    "dart test test/a_test.dart --name '(a)'",
+  ],
+  [
+    "sbt",
+    {
+      "build.sbt": "",
+      "src/main/scala/A.scala": "object A { def f(): Int = { return 1 } }",
+      "src/test/scala/ASpec.scala": 'class ASpec extends FunSuite {\n  test("a") { A.f() }\n}',
+      "src/test/scala/BSpec.scala": 'class BSpec extends FunSuite {\n  test("b") { }\n}',
+    },
+    "sbt 'testOnly *ASpec'",
+  ],
+  [
+    "Mix",
+    {
+      "mix.exs": "",
+      "lib/a.ex": 'defmodule A do\n  def f, do: "return 1"\nend\n',
+      "test/a_test.exs": 'defmodule ATest do\n  test "b" do\n  end\n  test "a" do\n    A.f()\n  end\nend\n',
+    },
+    "mix test test/a_test.exs:4",
+  ],
+  [
+    "Busted",
+    {
+      "src/a.lua": "local M = {}\nfunction M.f() return 1 end\nreturn M\n",
+      "spec/a_spec.lua": 'local a = require "a"\nit("a", function() a.f() end)\n',
+    },
+    "busted spec/a_spec.lua",
+  ],
+  [
+    "Bats",
+    { "lib/a.bash": "f() { return 1; }\n", "test/a.bats": 'load ../lib/a\n@test "a" {\n  run f\n}\n' },
+    "bats test/a.bats",
+  ],
+  [
     "RSpec",
     {
       ...RUBY,

@@ -9,7 +9,7 @@ export class ProvisionCommand extends DataCommand {
   static usage = Command.Usage({
     category: "Set-up",
     description: "Add a language from a compiled tree-sitter grammar",
-    examples: [["With its own query for symbols", "$0 provision --lang lua --lib lua.so --query tags.scm --ext .lua"]],
+    examples: [["With its own query for symbols", "$0 provision --lang zig --lib zig.so --query tags.scm --ext .zig"]],
   });
   lang = Option.String("--lang", { required: true, description: "The grammar's name" });
   lib = Option.String("--lib", { required: true, description: "Its .so, .dylib or .dll" });

@@ -7,6 +7,7 @@ use naksh_model::template::property_of;
 use naksh_model::{
     Doubt, FileId, Hint, HintKind, Key, LinkKind, Name, Symbol, SymbolKey, SymbolKind, SymbolRef, is_word,
 };
+use naksh_search::Pattern;
 use naksh_syntax::{Lines, hints};
 use naksh_vfs::source;
 
@@ -49,6 +50,10 @@ impl<'a> Analysis<'a> {
         if !is_local {
             sites.extend(self.undecided_in_templates(symbol.name(), &wanted));
         }
+        let conventions = record.language().map(|language| languages[language].conventions());
+        if let Some(conventions) = conventions.filter(|conventions| conventions.is_used_from_outside) {
+            sites.extend(self.spelled_elsewhere(symbol.name(), record, conventions.ignores_case));
+        }
         let is_accessor = has_accessors && symbol.kind == SymbolKind::Method;
         if let Some(property) = property_of(symbol.name()).filter(|_| is_accessor) {
             sites.extend(self.undecided_in_templates(&property, &wanted));
@@ -60,6 +65,40 @@ impl<'a> Analysis<'a> {
             sites.extend(self.sites_of_hints(&property, names_property));
         }
         sites
+    }
+
+    /// The lines of other languages that hold `name` in any case, as a string or generated code would.
+    fn spelled_elsewhere(self, name: &str, own: &Record, ignores_case: bool) -> Vec<Site<'a>> {
+        let words: Vec<String> = name.to_lowercase().split('_').map(regex::escape).collect();
+        let pattern = format!(r"(?-u:\b)(?:get|set|has)?{}(?:client|server|servicer|stub)?(?-u:\b)", words.join("_?"));
+        let Ok(pattern) = Pattern::regex(&pattern) else { return Vec::new() };
+        let is_searched = |file: &File| {
+            file.record.written_in.is_some() && (ignores_case || file.record.language() != own.language())
+        };
+        let mut sites = Vec::new();
+        for lines in self.matching_lines(&pattern, &is_searched).chunk_by(|one, other| one.0.id == other.0.id) {
+            let file = lines[0].0;
+            let read = if file.record.language() == own.language() { self.lines_read(file, name) } else { Vec::new() };
+            for &(_, line, _) in lines.iter().filter(|(_, line, _)| read.binary_search(line).is_err()) {
+                let within = file.record.outline.around(line).map_or(SymbolKey::FILE, |around| around.key);
+                let doubt = Some("it may be named here, in a string or through generated code".into());
+                sites.push(Site { file, line, kind: LinkKind::Read, within, doubt });
+            }
+        }
+        sites
+    }
+
+    /// In order, the lines of SQL on which `name` is a use or a definition, and those that are comments.
+    fn lines_read(self, file: &File, name: &str) -> Vec<u32> {
+        let hashed = Name::of(name);
+        let text = self.indexer.text(file);
+        let comments = (1..).zip(text.lines()).filter(|(_, line)| line.trim_start().starts_with("--"));
+        let mut lines: Vec<u32> = comments.map(|(number, _)| number).collect();
+        lines.extend(file.links.proven.iter().filter(|link| link.spelled == hashed.key()).map(|link| link.line));
+        lines.extend(file.undecided_named(hashed).map(|mention| mention.line));
+        lines.extend(file.symbols().iter().filter(|symbol| symbol.is_named(name)).map(|symbol| symbol.name_line));
+        lines.sort_unstable();
+        lines
     }
 
     /// A template with a language of its own may be rendered by any other.
@@ -141,6 +180,14 @@ impl<'a> Analysis<'a> {
         let is_kin = family(user.record.written_in).is_none_or(|family| {
             Some(family) == own_family || family == Default::default() && hints::is_template(user.path())
         });
+        // What a parsed script says as plain text is meant for other languages than its own.
+        let is_of_text = matches!(hint.kind, HintKind::Script | HintKind::Path(_))
+            && user.record.language().is_some()
+            && !user.record.is_only_code;
+        if is_of_text && is_kin {
+            return false;
+        }
+        let is_kin = is_kin || is_of_text;
         match hint.kind {
             HintKind::Template => true,
             HintKind::TemplateMember => wanted.is_member || wanted.symbol.kind.is_callable(),

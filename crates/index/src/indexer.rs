@@ -198,7 +198,7 @@ impl Indexer {
     /// `text` was read from `file`.
     pub fn masked(&self, file: &File, mut text: String) -> String {
         if !file.record.secrets.is_empty() || Record::hash_of(&text) != file.record.hash {
-            source::mask(&mut text, file.record.language().is_some());
+            source::mask(&mut text, file.record.is_only_code);
         }
         text
     }

@@ -38,6 +38,8 @@ pub struct Record {
     pub written_in: Option<usize>,
     /// It is not valid UTF-8, so some of its characters were lost.
     pub is_garbled: bool,
+    /// It is read as code, and not as plain text too.
+    pub is_only_code: bool,
     /// It may hold source, and not even the names in it are known.
     pub is_opaque: bool,
     pub role: Role,
@@ -62,6 +64,7 @@ impl Record {
             content,
             written_in: written_in(catalog, path, text),
             is_garbled: text.contains(char::REPLACEMENT_CHARACTER),
+            is_only_code: false,
             is_opaque: false,
             role: Role::of(path, false),
             lines: 0,
@@ -105,7 +108,8 @@ impl Record {
         record.hash = Record::hash_of(text);
         let written = if language.is_some() { text.clone() } else { String::new() };
         record.macros = crate::macros::offered(catalog, path, text);
-        record.secrets = source::mask(text, language.is_some());
+        record.is_only_code = language.is_some_and(|it| !catalog.languages()[it].conventions().is_also_text);
+        record.secrets = source::mask(text, record.is_only_code);
         let text = text.as_str();
         let mut hints = Vec::new();
         let mut facts = None;
@@ -126,7 +130,7 @@ impl Record {
         };
         if hints::is_template(path) {
             hints.extend(hints::in_template(path, text, facts.as_ref()));
-        } else if language.is_none() {
+        } else if !record.is_only_code {
             hints.extend(hints::in_text(path, text));
         }
         if facts.is_none() && record.written_in.is_some() {
@@ -181,5 +185,5 @@ fn written_in(catalog: &Catalog, path: &str, text: &str) -> Option<usize> {
 
 /// Whether a file at this path may use a symbol.
 pub fn is_source(catalog: &Catalog, path: &str) -> bool {
-    written_in(catalog, path, "").is_some() || hints::is_template(path)
+    catalog.is_only_code(path, "") || hints::language_used_by(path).is_some() || hints::is_template(path)
 }

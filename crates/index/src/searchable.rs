@@ -73,7 +73,7 @@ impl Searchable {
     }
 
     pub fn add(writer: &Writer, id: FileId, record: &Record, text: &str) -> Result<()> {
-        let is_data = record.language().is_none() && text.len() > LARGEST_PROSE;
+        let is_data = !record.is_only_code && text.len() > LARGEST_PROSE;
         let text = if is_data { &text[..text.floor_char_boundary(RANKED_HEAD_OF_DATA)] } else { text };
         Ok(writer.add(id.0, &record.path, &chunks(text, &record.outline))?)
     }

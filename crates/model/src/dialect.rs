@@ -19,6 +19,13 @@ pub enum ModuleSystem {
     C,
     Php,
     Ruby,
+    Dart,
+    Elixir,
+    Lua,
+    Shell,
+    Sql,
+    Proto,
+    Terraform,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -80,6 +87,16 @@ pub struct Dialect {
     pub gathers_keywords: bool,
     /// A test or an assignment narrows the type of a variable, in more ways than the rules follow.
     pub smart_casts: bool,
+    /// Functions of one name and one number of parameters are the clauses of one function.
+    pub has_clauses: bool,
+    /// A definition that is not marked as local is the whole file's, wherever it stands.
+    pub defines_globally: bool,
+    /// Any variable may hold a table, to which later statements add members.
+    pub has_tables: bool,
+    /// A name may begin with a colon.
+    pub colons_begin_names: bool,
+    /// Its rules are not held against a compiler, so a fault is certain only in a use that was sound before.
+    pub is_unchecked: bool,
     /// Its frameworks bind names in strings, keys and parameters, so the facts say where those stand.
     pub binds_names: bool,
     /// The prelude type whose members every value has.

@@ -128,6 +128,10 @@ bitflags! {
         /// A key that is a symbol, since its literal is exported or returned. Its value's code belongs to what is
         /// around the literal.
         const KEY = 1 << 32;
+        /// A hidden namespace whose name is still part of the paths of its members.
+        const QUALIFIES = 1 << 37;
+        /// A type whose methods are added to another type, wherever its own name is in scope.
+        const LENDS = 1 << 38;
         /// Made by the call of a macro.
         const MADE = 1 << 59;
         /// A condition keeps it out of the usual build.

@@ -269,7 +269,7 @@ impl<'a> Digester<'a> {
         for (distance, scope) in facts.scope_chain(scope).enumerate() {
             for def in facts.defs_named(scope, facts.names.name(name)) {
                 let is_top = facts.is_top(scope);
-                if !is_top || self.dialect.rebinding {
+                if !is_top || self.dialect.rebinding || self.dialect.defines_globally {
                     self.add((
                         distance,
                         facts[def].reach.map(|reach| (at < reach.from, at < reach.until, at < reach.resumes)),

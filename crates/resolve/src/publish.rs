@@ -98,6 +98,8 @@ pub(crate) enum Table {
     Member,
     /// The calls that a file makes, by the name that they spell.
     Called,
+    /// The files that take another in as a part of themselves, by its path or its name.
+    Includer,
 }
 
 impl Table {
@@ -289,6 +291,13 @@ pub(crate) fn entries(path: &str, facts: &Facts, dialect: &Dialect, frameworks: 
         let container = facts.container(id).map(|container| facts[container].kind);
         let mut add = |table: Table| entries.push((table.entry_in(dialect, name), id));
         match def.kind {
+            DefKind::Extension if dialect.has_tables => {
+                // Most files call their table by one name.
+                let entry = Table::Extension.entry_in(dialect, name);
+                let entry = if def.flags.contains(Flags::FILE_LOCAL) { entry.join(Name::of(path)) } else { entry };
+                entries.extend((!def.flags.contains(Flags::HIDDEN)).then_some((entry, id)));
+                continue;
+            }
             DefKind::Extension => {
                 add(Table::Extension);
                 continue;
@@ -302,7 +311,9 @@ pub(crate) fn entries(path: &str, facts: &Facts, dialect: &Dialect, frameworks: 
             DefKind::Function | DefKind::Variable if def.receiver().is_some() && dialect.implicit_this => {
                 add(Table::AddedMember)
             }
-            DefKind::Function if container == Some(DefKind::Extension) && !dialect.structural_interfaces => {
+            DefKind::Function
+                if container == Some(DefKind::Extension) && !dialect.structural_interfaces && !dialect.has_tables =>
+            {
                 add(Table::AddedMember)
             }
             _ if declares_globals && facts.is_top(def.scope) => add(Table::Global),

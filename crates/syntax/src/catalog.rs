@@ -13,18 +13,25 @@ use crate::{data, templates};
 
 pub(crate) fn built_in_grammar(name: &str) -> Option<tree_sitter::Language> {
     let grammar = match name {
+        "bash" => tree_sitter_bash::LANGUAGE,
         "c" => tree_sitter_c::LANGUAGE,
         "cpp" => tree_sitter_cpp::LANGUAGE,
         "csharp" => tree_sitter_c_sharp::LANGUAGE,
+        "dart" => tree_sitter_dart::LANGUAGE,
+        "elixir" => tree_sitter_elixir::LANGUAGE,
         "go" => tree_sitter_go::LANGUAGE,
+        "hcl" => tree_sitter_hcl::LANGUAGE,
         "java" => tree_sitter_java::LANGUAGE,
         "javascript" => tree_sitter_javascript::LANGUAGE,
         "kotlin" => tree_sitter_kotlin_sg::LANGUAGE,
+        "lua" => tree_sitter_lua::LANGUAGE,
         "php" => tree_sitter_php::LANGUAGE_PHP,
         "prisma" => tree_sitter_prisma_io::LANGUAGE,
+        "proto" => tree_sitter_proto::LANGUAGE,
         "python" => tree_sitter_python::LANGUAGE,
         "ruby" => tree_sitter_ruby::LANGUAGE,
         "rust" => tree_sitter_rust::LANGUAGE,
+        "scala" => tree_sitter_scala::LANGUAGE,
         "swift" => tree_sitter_swift::LANGUAGE,
         "tsx" => tree_sitter_typescript::LANGUAGE_TSX,
         "typescript" => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
@@ -78,7 +85,7 @@ impl Catalog {
         for grammar in provisioned {
             let replaced = catalog.position(&grammar.name);
             let spec = replaced.map(|index| catalog.languages[index].spec.clone()).unwrap_or_default();
-            let language = Arc::new(Language::new(&grammar.name, spec, Some(grammar.clone())));
+            let language = Arc::new(Language::provided(spec, grammar));
             match replaced {
                 Some(index) => catalog.languages[index] = language,
                 None => catalog.languages.push(language),
@@ -131,6 +138,11 @@ impl Catalog {
             claim.pattern.get_or_init(compile).as_ref().is_some_and(|pattern| pattern.is_match(text))
         });
         claimed.map(|claim| claim.language).or_else(|| self.by_extension.get(&extension).copied())
+    }
+
+    /// Whether a file is read as code, and not as plain text too.
+    pub fn is_only_code(&self, path: &str, text: &str) -> bool {
+        self.detect(path, text).is_some_and(|language| !self.languages[language].conventions().is_also_text)
     }
 
     /// A file without an extension is known by its name or by its `#!` line.

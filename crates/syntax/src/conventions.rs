@@ -57,6 +57,16 @@ pub struct Conventions {
     pub public_by_capital: bool,
     /// A top-level definition is public if it is exported.
     pub public_by_export: bool,
+    /// Its files are also read as plain text: values stand without quotes, and words may name code of any language.
+    pub is_also_text: bool,
+    /// Other languages use its symbols, in strings or through generated code.
+    pub is_used_from_outside: bool,
+    /// A name may be written in any case, and in strings of its own language.
+    pub ignores_case: bool,
+    /// What a rename leaves for the user to do.
+    pub after_rename: Option<String>,
+    /// A constructor may have a name of its own, after that of its class.
+    pub has_named_constructors: bool,
     /// Characters that a name may hold besides letters, digits and `_`.
     name_characters: String,
 }

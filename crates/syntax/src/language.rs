@@ -19,7 +19,7 @@ use crate::preprocessor::{self, Prepared};
 use crate::rules::{self, Rules};
 use crate::tags::Tags;
 use crate::templates::{self, Hosted, Syntax, Woven};
-use crate::{Conventions, ParseError, Testing, errors, hints, library, lower, tree};
+use crate::{Conventions, ParseError, Testing, errors, hints, library, lower, sql, tree};
 
 /// The contents of a `language.toml`.
 #[derive(Clone, Default, Deserialize)]
@@ -47,6 +47,8 @@ pub(crate) struct Spec {
     pub macros: Option<String>,
     /// Its text goes through the C preprocessor.
     pub preprocessed: bool,
+    /// It is read from its tokens, by `sql/`.
+    pub is_sql: bool,
     /// The reader of a file that holds other things than code.
     pub markup: Option<Syntax>,
     /// Patterns whose groups find syntax that the grammar lacks. It is blanked before parsing.
@@ -97,6 +99,19 @@ impl Language {
         Language { name: name.to_owned(), spec, provisioned, reader: OnceLock::new(), flow: OnceLock::new() }
     }
 
+    /// A user's grammar in the place of the one that `spec` names.
+    pub(crate) fn provided(spec: Spec, grammar: &Provisioned) -> Language {
+        let language = Language::new(&grammar.name, Spec { is_sql: false, ..spec }, Some(grammar.clone()));
+        let has_rules = || language.reader().is_ok_and(|reader| matches!(reader.method, Method::Rules(_)));
+        if !language.dialect().is_unchecked || !language.spec.rules.is_empty() && has_rules() {
+            return language;
+        }
+        // Without our rules, such a dialect would link names across files only because they match.
+        let Spec { extensions, interpreters, conventions, .. } = language.spec;
+        let spec = Spec { extensions, interpreters, conventions, ..Spec::default() };
+        Language::new(&grammar.name, spec, Some(grammar.clone()))
+    }
+
     pub fn dialect(&self) -> &Dialect {
         &self.spec.dialect
     }
@@ -127,6 +142,7 @@ impl Language {
         match self.spec.markup {
             Some(Syntax::Own(syntax)) => Ok(self.finish(syntax.read(text), shown, Box::default())),
             Some(Syntax::Hosted(syntax)) => self.parse_hosted(syntax, text, shown),
+            None if self.spec.is_sql => Ok(self.finish(sql::read(text, shown), shown, Box::default())),
             None => self.parse_code(text, shown, self.prepare(text)?, around),
         }
     }
@@ -166,6 +182,7 @@ impl Language {
         let woven = match self.spec.markup {
             Some(Syntax::Own(_)) => return Ok(std::iter::once(0..text.len()).collect()),
             Some(Syntax::Hosted(syntax)) => syntax.weave(text).unwrap_or_else(|| syntax.weave_less(text)),
+            None if self.spec.is_sql => return Ok(sql::prose(text)),
             None => return self.prose_of_code(text),
         };
         let mut found = woven.gaps();

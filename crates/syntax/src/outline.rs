@@ -41,6 +41,12 @@ pub fn build(Draft { facts, sites, forks, made, erased, .. }: &mut Draft, text: 
                 && earlier.kind == kind
                 && earlier.flags.contains(Flags::STATIC) == def.flags.contains(Flags::STATIC)
                 && last_in_scope.get(&def.scope) == Some(&index);
+            let is_clause = dialect.has_clauses
+                && kind.is_callable()
+                && earlier.kind == kind
+                && earlier.flags.contains(Flags::ABSTRACT) == def.flags.contains(Flags::ABSTRACT)
+                && usize::from(earlier.parameters) == def.params().len();
+            let continues_signature = continues_signature || is_clause;
             if continues_signature {
                 (earlier.end_line, span.end, earlier.flags) = (end_line, site.span.end, def.flags);
                 let within = forks
@@ -127,7 +133,7 @@ fn owners(facts: &Facts, def: DefId) -> impl Iterator<Item = DefId> {
 
 fn container_names(facts: &Facts, def: DefId) -> String {
     let shown = |owner: DefId| match facts[owner].kind {
-        DefKind::Module if facts[owner].flags.contains(Flags::HIDDEN) => None,
+        DefKind::Module if facts[owner].flags & (Flags::HIDDEN | Flags::QUALIFIES) == Flags::HIDDEN => None,
         _ if facts.container(owner).is_some_and(|tag| facts[tag].flags.contains(Flags::PROPS)) => None,
         _ => facts[owner].known_as(),
     };

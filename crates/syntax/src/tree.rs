@@ -152,6 +152,13 @@ impl Tree {
         former
     }
 
+    /// Counts the tokens of these kinds as code.
+    pub fn name_tokens(&mut self, kinds: &[u16]) {
+        for node in self.nodes.iter_mut().filter(|node| kinds.contains(&node.kind)) {
+            node.is_named = true;
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.nodes.len()
     }

@@ -89,7 +89,7 @@ fn open(view: View, written: &str) -> Result<Option<Opened>> {
 fn open_inside(view: View, path: String) -> Result<Opened> {
     let bytes = view.bytes_to_show(&path)?;
     let mut text = source::decode(&bytes).map_err(|skip| refusal(&path, skip))?;
-    let is_code = view.workspace.catalog.detect(&path, &text).is_some();
+    let is_code = view.workspace.catalog.is_only_code(&path, &text);
     let secrets = source::mask(&mut text, is_code);
     let is_garbled = text.contains(char::REPLACEMENT_CHARACTER) && encoding_rs::UTF_8.decode(&bytes).2;
     let may_be_installed = is_code && view.index.file_at(&path).is_none();

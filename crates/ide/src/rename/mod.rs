@@ -65,13 +65,14 @@ pub fn checked_plan<'a>(
         return refuse("That is a file. To move it, give file_path and new_path.".into());
     };
     let (new, conventions) = (request.new_name, language.conventions());
+    let has_own_name = conventions.has_named_constructors && symbol.name() != symbol.container();
     if !conventions.is_identifier(new) {
         return refuse(format!("{new} is not a valid name in {}.", language.name));
     } else if conventions.is_keyword(new) {
         return refuse(format!("{new} is a keyword in {}.", language.name));
     } else if new == symbol.name() {
         return refuse("That is its name already.".into());
-    } else if symbol.kind == SymbolKind::Constructor
+    } else if symbol.kind == SymbolKind::Constructor && !has_own_name
         || !conventions.is_identifier(symbol.name())
         || symbol.name() == "default"
     {
@@ -81,6 +82,7 @@ pub fn checked_plan<'a>(
     }
     let family = family::find(view, sandbox, target);
     let mut plan = Plan::new(view, &family, symbol.name(), request)?;
+    plan.advice.extend(conventions.after_rename.clone());
     plan.doubts.extend(shapes::unseen_fits(view, sandbox, &family));
     // What holds a plan back is the likely cause of any mismatch, and says more.
     if plan.held_back.is_none() {

@@ -77,7 +77,8 @@ impl<'a> Analysis<'a> {
         let mut tests = file.record.outline.test_blocks.iter().filter(|block| !block.is_suite);
         let test = tests.find(|test| (test.start_line..=test.end_line).contains(&line))?;
         // A helper that makes tests is followed to its callers.
-        let is_in_helper = user.kind().is_callable() && user.lines().0 < test.start_line;
+        let is_entry = self.language(file).is_some_and(|language| language.conventions().is_entry_point(user.name()));
+        let is_in_helper = user.kind().is_callable() && !is_entry && user.lines().0 < test.start_line;
         if is_in_helper || !self.holds_tests(file) {
             return None;
         }

@@ -11,7 +11,7 @@ use crate::named_paths::Naming;
 
 /// Whether code finds it by its path, rather than by its symbols.
 pub fn is_data(file: &File) -> bool {
-    file.record.language().is_none() || is_template(file.path())
+    !file.record.is_only_code || is_template(file.path())
 }
 
 /// Each with the line that names the file or, if none does, its folder.
@@ -41,7 +41,7 @@ pub fn cases_beside<'a>(view: Analysis<'a>, path: &str) -> Vec<Case<'a>> {
         let name = paths::file_name(folder);
         view.indexer.catalog.languages().iter().any(|language| language.testing().resource_folders.contains(name))
     });
-    if !is_resource && Role::of(path, false) != Role::Test || view.indexer.catalog.detect(path, "").is_some() {
+    if !is_resource && Role::of(path, false) != Role::Test || view.indexer.catalog.is_only_code(path, "") {
         return Vec::new();
     }
     let Some(cases) = paths::ancestors(path).map(|folder| view.cases_under(folder)).find(|cases| !cases.is_empty())

@@ -88,7 +88,7 @@ impl<'a> Analysis<'a> {
     fn seed_of_file(self, path: &str, has_changed_symbols: bool) -> Option<Vertex<'a>> {
         let file = self.index.file_at(path);
         let Some(node) = file.and_then(|file| self.index.graph().ids_in(file).next()) else {
-            let is_code = self.indexer.catalog.detect(path, "").is_some() && !naksh_syntax::hints::is_template(path);
+            let is_code = self.indexer.catalog.is_only_code(path, "") && !naksh_syntax::hints::is_template(path);
             return (!is_code || self.is_runner_settings(path)).then(|| Vertex::Path(path.into()));
         };
         let file = self.index.node(node).file;

@@ -71,6 +71,9 @@ impl Resolver<'_> {
         }
         match visibility {
             Visibility::Public | Visibility::Discouraged | Visibility::Local => true,
+            // A companion, or the type of `self`, may give access in ways that the rules do not follow.
+            Visibility::Private if self.dialect(def.file).is_unchecked => def.file == self.home,
+            Visibility::Protected if self.dialect(def.file).is_unchecked => true,
             Visibility::Private => self.is_in_declaring_type(mention, def),
             Visibility::OwnObject => {
                 let facts = self.facts(self.home);

@@ -65,7 +65,8 @@ impl<'w> Resolver<'w> {
     }
 
     pub fn keyword_of(&self, slot: Slot) -> &'w str {
-        let name = self.spelling(slot.def);
+        let def = self.def(slot.def);
+        let name = def.name.or(def.label).map_or("", |name| self.facts(slot.def.file).names.text(name));
         name.trim_start_matches(if slot.drops_underscores { '_' } else { '$' })
     }
 

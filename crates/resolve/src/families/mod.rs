@@ -5,9 +5,12 @@
 
 mod c;
 mod cargo;
+mod dart;
 mod dotnet;
+mod elixir;
 mod go;
 mod jvm;
+mod lua;
 pub mod moves;
 mod node;
 mod packaging;
@@ -15,7 +18,10 @@ mod php;
 mod python;
 mod ruby;
 mod rules;
+mod schemas;
+mod shell;
 mod swift;
+mod terraform;
 
 use std::rc::Rc;
 
@@ -41,6 +47,7 @@ pub(crate) fn of(dialect: &Dialect) -> &'static dyn Family {
         ModuleSystem::Python => &python::Python,
         ModuleSystem::Cargo => &cargo::Cargo,
         ModuleSystem::Go => &go::Go,
+        ModuleSystem::Jvm if dialect.is_unchecked => &jvm::Scala,
         ModuleSystem::Jvm if dialect.smart_casts => &jvm::KOTLIN,
         ModuleSystem::Jvm => &jvm::JAVA,
         ModuleSystem::Dotnet => &dotnet::Dotnet,
@@ -48,6 +55,13 @@ pub(crate) fn of(dialect: &Dialect) -> &'static dyn Family {
         ModuleSystem::C => &c::C,
         ModuleSystem::Php => &php::Php,
         ModuleSystem::Ruby => &ruby::Ruby,
+        ModuleSystem::Dart => &dart::Dart,
+        ModuleSystem::Elixir => &elixir::Elixir,
+        ModuleSystem::Lua => &lua::Lua,
+        ModuleSystem::Shell => &shell::Shell,
+        ModuleSystem::Sql => &schemas::Sql,
+        ModuleSystem::Proto => &schemas::Proto,
+        ModuleSystem::Terraform => &terraform::Terraform,
     }
 }
 

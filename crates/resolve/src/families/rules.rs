@@ -32,6 +32,8 @@ pub(crate) struct Rules {
     pub extensions_come_by_namespace: bool,
     /// A file's module is an object, which code may pass around.
     pub modules_are_values: bool,
+    /// A glob holds only after its place in the text.
+    pub globs_come_in_order: bool,
 
     // Types and members
     /// Types of one name in one scope are one type.
@@ -62,6 +64,10 @@ pub(crate) struct Rules {
     pub unpacks_parameters: bool,
     /// A library's container does not say what it holds.
     pub containers_are_untyped: bool,
+    /// An extension is in scope where its name is, or that of the type which lends it.
+    pub extensions_come_by_name: bool,
+    /// An extension calls its receiver by a name, and has the `this` of the code around it.
+    pub receivers_are_named: bool,
 
     // Calls
     /// A function may be declared in one place and defined in another, or in each arm of an `#if`.
@@ -80,6 +86,12 @@ pub(crate) struct Rules {
     pub numbers_adapt: bool,
     /// A call of a library's capitalised name constructs that type.
     pub capitals_construct: bool,
+    /// The method that runs when a value is called.
+    pub call_method: Option<&'static str>,
+    /// A call of a class runs only the constructor that has the name of the class.
+    pub constructors_have_names: bool,
+    /// To name a function is to call it.
+    pub naming_calls: bool,
 
     // Checks
     /// Members, visibility and counts of arguments are resolved as the compiler does, so a failure is proof.
@@ -123,6 +135,7 @@ impl Rules {
         modules_are_types: false,
         extensions_come_by_namespace: false,
         modules_are_values: false,
+        globs_come_in_order: false,
         declarations_merge: false,
         statics_apart: false,
         bare_structs_are_values: false,
@@ -137,6 +150,8 @@ impl Rules {
         accessors_cross_languages: false,
         unpacks_parameters: false,
         containers_are_untyped: false,
+        extensions_come_by_name: false,
+        receivers_are_named: false,
         has_prototypes: false,
         types_must_fit: false,
         passing_is_exact: false,
@@ -145,6 +160,9 @@ impl Rules {
         generics_fit_exactly: false,
         numbers_adapt: false,
         capitals_construct: false,
+        call_method: None,
+        constructors_have_names: false,
+        naming_calls: false,
         resolves_exactly: false,
         checks_types: false,
         must_implement: false,

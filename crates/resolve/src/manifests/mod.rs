@@ -6,6 +6,7 @@
 mod aliases;
 mod base_paths;
 pub(crate) mod cargo;
+pub(crate) mod dart;
 pub(crate) mod go;
 pub(crate) mod jvm;
 mod links;
@@ -53,6 +54,8 @@ pub(crate) enum Entry {
     PythonVersions,
     /// What the settings of a framework put before all of its routes.
     BasePaths,
+    DartPackage,
+    DartDependency,
 }
 
 impl Entry {
@@ -110,6 +113,7 @@ pub struct Manifests {
     pub(crate) go: go::Modules,
     pub(crate) cargo: cargo::Crates,
     pub(crate) swift: swift::Targets,
+    pub(crate) dart: dart::Packages,
     pub(crate) links: links::Links,
     pub(crate) base_paths: base_paths::BasePaths,
     ledger: Ledger,
@@ -117,7 +121,7 @@ pub struct Manifests {
 
 impl Manifests {
     pub fn is_manifest(path: &str) -> bool {
-        matches!(paths::file_name(path), "Cargo.toml" | "go.mod" | "Package.swift")
+        matches!(paths::file_name(path), "Cargo.toml" | "go.mod" | "Package.swift" | "pubspec.yaml")
             || jvm::is_manifest(path)
             || node::is_manifest(path)
             || aliases::is_settings(path)
@@ -140,10 +144,11 @@ impl Manifests {
         let go = go::Modules::read(&texts, &mut ledger);
         let cargo = cargo::Crates::read(&texts, &mut ledger);
         let swift = swift::Targets::read(&texts, &mut ledger);
+        let dart = dart::Packages::read(&texts, &mut ledger);
         let base_paths = base_paths::BasePaths::read(&texts, &mut ledger);
         jvm::read(&texts, &mut ledger);
         ledger.problems.sort_by(|one, other| one.path.cmp(&other.path));
-        Manifests { node, python, go, cargo, swift, links, base_paths, ledger }
+        Manifests { node, python, go, cargo, swift, dart, links, base_paths, ledger }
     }
 
     /// In the order of their paths. The imports that rest on them are undecided.

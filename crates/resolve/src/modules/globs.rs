@@ -1,6 +1,6 @@
 //! Imports of every name of a module.
 
-use naksh_model::{DefKind, Doubt, Expr, FileId, Flags, Glob, Name, ScopeId, Space};
+use naksh_model::{DefKind, Doubt, Expr, ExprId, Facts, FileId, Flags, Glob, Name, Overloads, ScopeId, Space};
 
 use crate::publish::Table;
 use crate::resolver::types::{Module, Origin, Outside, Type};
@@ -17,6 +17,31 @@ impl Resolver<'_> {
         from_inside: bool,
         seen: &mut Vec<Module>,
     ) -> Meaning {
+        let is_wanted = |glob: &Glob| from_inside || glob.flags.contains(Flags::EXPORTED);
+        match self.rules(file).globs_only_reexport {
+            true => self.in_globs_where(file, scope, name, space, seen, &|_| !from_inside),
+            false => self.in_globs_where(file, scope, name, space, seen, &is_wanted),
+        }
+    }
+
+    /// The same from inside the scope, for a name that stands at byte `at`.
+    pub fn in_globs_at(&mut self, file: FileId, scope: ScopeId, at: u32, name: Name, space: Space) -> Meaning {
+        let facts = self.facts(file);
+        if !self.rules(file).globs_come_in_order {
+            return self.in_globs(file, scope, name, space, true, &mut Vec::new());
+        }
+        self.in_globs_where(file, scope, name, space, &mut Vec::new(), &|glob| start_of(facts, glob) < at)
+    }
+
+    fn in_globs_where(
+        &mut self,
+        file: FileId,
+        scope: ScopeId,
+        name: Name,
+        space: Space,
+        seen: &mut Vec<Module>,
+        is_wanted: &dyn Fn(&Glob) -> bool,
+    ) -> Meaning {
         let facts = self.facts(file);
         let rules = self.rules(file);
         if facts.is_top(scope) {
@@ -26,14 +51,14 @@ impl Resolver<'_> {
             if glob.scope != scope || rules.globs_include_text && matches!(facts[glob.module], Expr::Module { .. }) {
                 return false;
             }
-            if rules.globs_only_reexport { !from_inside } else { from_inside || glob.flags.contains(Flags::EXPORTED) }
+            is_wanted(glob)
         };
         let mut is_doubtful = false;
         let mut overloads = Meaning::new();
         let usable = facts.globs.iter().enumerate().rev().filter(|(_, glob)| is_usable(glob));
         let unusual = usable.clone().filter(|(_, glob)| glob.flags.contains(Flags::UNUSUAL));
         for (place, glob) in usable.filter(|(_, glob)| !glob.flags.contains(Flags::UNUSUAL)).chain(unusual.clone()) {
-            if !self.glob_may_offer(file, place, name) {
+            if !self.glob_may_offer(file, place, name) || leaves_out(facts, glob, name) {
                 continue;
             }
             let found = self.in_glob(file, glob, name, space, seen);
@@ -47,9 +72,7 @@ impl Resolver<'_> {
                         }
                     }
                 }
-                ([Sense::Defs(_)], None) if space == Space::Callee && self.dialect(file).implicit_this => {
-                    overloads = found
-                }
+                ([Sense::Defs(_)], None) if space == Space::Callee && self.globs_overload(file) => overloads = found,
                 _ => {
                     for (_, other) in unusual {
                         let rivals = self.in_glob(file, other, name, space, seen);
@@ -60,6 +83,10 @@ impl Resolver<'_> {
             }
         }
         if is_doubtful && overloads.is_empty() { doubt(Doubt::UnresolvedImport) } else { overloads }
+    }
+
+    fn globs_overload(&self, file: FileId) -> bool {
+        self.dialect(file).implicit_this && self.dialect(file).overloads != Overloads::Merged
     }
 
     fn in_glob(&mut self, file: FileId, glob: &Glob, name: Name, space: Space, seen: &mut Vec<Module>) -> Meaning {
@@ -116,4 +143,24 @@ impl Resolver<'_> {
         }
         found
     }
+}
+
+/// The byte at which the path of a glob starts.
+pub(crate) fn start_of(facts: &Facts, glob: &Glob) -> u32 {
+    let mut part = glob.module;
+    loop {
+        match facts[part] {
+            Expr::Member { object: inner, .. } | Expr::Keyed { value: inner, .. } => part = inner,
+            Expr::Name { at, .. } => return at.byte(),
+            _ => return 0,
+        }
+    }
+}
+
+/// A glob of a keyed module leaves out the members that are its entries. With `NAMED_ONLY`, it leaves out all others.
+pub(crate) fn leaves_out(facts: &Facts, glob: &Glob, name: Name) -> bool {
+    let Expr::Keyed { entries, .. } = facts[glob.module] else { return false };
+    let is_named =
+        |&entry: &ExprId| matches!(facts[entry], Expr::Member { name: own, .. } if facts.names.name(own) == name);
+    facts[entries].iter().any(is_named) != glob.flags.contains(Flags::NAMED_ONLY)
 }

@@ -1,7 +1,7 @@
 //! Turns a module name into a module, and finds what a module offers, by asking the file's family.
 
 mod files;
-mod globs;
+pub(crate) mod globs;
 mod namespaces;
 mod outside;
 

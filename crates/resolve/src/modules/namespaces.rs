@@ -60,6 +60,10 @@ impl Resolver<'_> {
 
     /// Whether the file being resolved can call an extension function: through its own package, or an import.
     pub fn is_in_scope_at_home(&mut self, extension: DefRef, name: Name) -> bool {
+        if self.rules(self.home).extensions_come_by_name {
+            let lender = self.container(extension).filter(|&holder| self.def(holder).flags.contains(Flags::LENDS));
+            return self.can_name_at_home(lender.unwrap_or(extension));
+        }
         let (home, facts, declaring) = (self.home, self.facts(self.home), self.facts(extension.file));
         let is_member = self.container(extension).is_some_and(|holder| self.def(holder).kind.has_members());
         let by_namespace = self.rules(home).extensions_come_by_namespace;
@@ -90,6 +94,24 @@ impl Resolver<'_> {
                 self.facts(file).globs.iter().filter(|glob| file == home || glob.flags.contains(Flags::EXPORTED));
             globs.any(|glob| self.value(file, glob.module) == wanted)
         })
+    }
+
+    /// Whether the file being resolved declares or imports `def`, or shares its namespace.
+    fn can_name_at_home(&mut self, def: DefRef) -> bool {
+        let (home, facts) = (self.home, self.facts(self.home));
+        let Some(name) = self.name_of(def).filter(|_| def.file != home) else { return def.file == home };
+        let mut scopes: Vec<ScopeId> = facts.globs.iter().map(|glob| glob.scope).collect();
+        scopes.extend(facts.defs.iter().filter(|def| def.kind == DefKind::Alias).map(|def| def.scope));
+        scopes.extend(facts.defs.iter().filter(|def| def.kind == DefKind::Module).filter_map(|def| def.body()));
+        scopes.sort_unstable();
+        scopes.dedup();
+        let mut found = self.at_root(home, name, Space::Any);
+        for scope in scopes {
+            found.extend(self.in_scope(home, scope, None, name, Space::Any, |_| true));
+            found.extend(self.in_namespace_of(home, scope, name, Space::Any));
+            found.extend(self.in_globs(home, scope, name, Space::Any, true, &mut Vec::new()));
+        }
+        found.iter().any(|sense| matches!(sense, Sense::Defs(group) if group.iter().any(|hit| hit.def == def)))
     }
 
     /// Of the same definition in several projects, keeps the one nearest to `asker`. False if none is nearest.

@@ -4,7 +4,7 @@
 //! through an alias or a search path that we cannot see, so each name that is taken from it is undecided. The values
 //! that come from such a name are in doubt too, but only if the workspace defines that name: else they cannot be ours.
 
-use naksh_model::{Doubt, FileId, Name, Space};
+use naksh_model::{Doubt, Expr, ExprId, FileId, Name, Space};
 use smallvec::smallvec;
 
 use crate::Manifests;
@@ -51,6 +51,21 @@ impl<'w> Resolver<'w> {
         let is_capitalised = text.starts_with(char::is_uppercase);
         let named = Outside::Named { path: parent.join(name), name, is_capitalised, origin };
         smallvec![Sense::Value(self.types.outside(named))]
+    }
+
+    /// An unknown value in the place of `found`, if `expr` reads a name that nothing binds and that is not written as
+    /// a type. It may be inherited from a library's class, and hold what the workspace gave that.
+    pub fn as_inherited(&self, file: FileId, expr: ExprId, found: &Meaning) -> Option<Meaning> {
+        let (Expr::Name { space: Space::Value, .. }, &[Sense::Value(ty)]) = (self.facts(file)[expr], &found[..]) else {
+            return None;
+        };
+        let Type::Outside(Outside::Named { path, name, is_capitalised: false, origin: Origin::UNNAMED }) =
+            self.types[ty]
+        else {
+            return None;
+        };
+        let is_unbound = path == Name::tag(0).join(name) && !self.dialect(file).library.roots.has_name(name);
+        is_unbound.then(|| smallvec![Sense::Value(Ty::UNKNOWN)])
     }
 
     pub fn outside_module(&mut self, file: FileId, origin: Origin, specifier: &str) -> Meaning {

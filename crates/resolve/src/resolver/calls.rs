@@ -212,12 +212,14 @@ impl<'w> Resolver<'w> {
     /// The methods that run when a value of `ty` is called.
     pub fn call_operator(&mut self, ty: Ty, constructs: bool) -> Option<Group> {
         let Type::Instance { def, .. } = self.types[ty] else { return None };
+        let own = self.rules(def.file).call_method.filter(|_| !constructs);
         let names: &[&str] =
             if constructs { &[LangItem::Construct.text()] } else { &[LangItem::Call.text(), "__call__", "invoke"] };
-        let declared = names.iter().find_map(|name| match self.own_member(ty, Name::of(name), Space::Callee).pop() {
-            Some(Sense::Defs(group)) => Some(group),
-            _ => None,
-        });
+        let declared =
+            own.iter().chain(names).find_map(|name| match self.own_member(ty, Name::of(name), Space::Callee).pop() {
+                Some(Sense::Defs(group)) => Some(group),
+                _ => None,
+            });
         declared.or_else(|| {
             // A type defined as a function type
             let beneath = self.ty(def.file, self.def(def).receiver().filter(|_| self.def(def).kind == DefKind::Type)?);
@@ -234,7 +236,9 @@ impl<'w> Resolver<'w> {
         let made = if type_args.is_empty() { instance } else { self.instance(class, type_args) };
         let lineage = self.lineage(if type_args.is_empty() { apparent } else { made });
         let (mut constructors, mut declaring) = (Group::new(), None);
-        for body in lineage.ancestors.iter() {
+        // Where constructors have names, none is inherited.
+        let has_names = self.rules(class.file).constructors_have_names;
+        for body in lineage.ancestors.iter().filter(|body| !has_names || body.distance == 0) {
             if declaring.is_some_and(|ty| ty != body.ty) {
                 break;
             }
@@ -243,7 +247,7 @@ impl<'w> Resolver<'w> {
                 .body()
                 .into_iter()
                 .flat_map(|scope| facts.defs_in(scope))
-                .filter(|&id| facts[id].kind == DefKind::Constructor);
+                .filter(|&id| facts[id].kind == DefKind::Constructor && (!has_names || facts[id].name == def.name));
             // A type with parameters of its own is its own constructor.
             let own = (!def.params().is_empty()).then_some(body.def.id);
             for id in own.into_iter().chain(declared) {

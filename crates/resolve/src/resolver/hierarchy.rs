@@ -62,6 +62,7 @@ impl Resolver<'_> {
                     && !def.flags.intersects(Flags::FILE_LOCAL | Flags::ASSIGNED)
                     && def.flags.contains(Flags::STATIC) == is_static;
                 is_comparable
+                    && (!dialect.has_clauses || def.params().len() == self.def(method).params().len())
                     && (dialect.overloads == Overloads::Merged || self.has_same_parameters(Hit::plain(method), *hit))
             });
             if let Some(hit) = hits.first() {

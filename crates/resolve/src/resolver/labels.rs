@@ -1,10 +1,10 @@
 //! Keywords and keys that name a field, and so are uses of it.
 
-use naksh_model::{Certainty, DefId, Doubt, Expr, ExprId, Flags, Outcome, Use};
+use naksh_model::{Certainty, DefId, Doubt, Expr, ExprId, Flags, Outcome, Space, Use};
 
-use super::Resolver;
 use super::links::{Targets, Verdict};
 use super::types::{DefRef, Type};
+use super::{Resolver, Sense};
 
 impl Resolver<'_> {
     /// In the order of the file's labels. One that is not known to name a field is [`Outcome::Local`].
@@ -64,6 +64,11 @@ impl Resolver<'_> {
         let param = self.slots(constructor).into_iter().find(|&slot| self.keyword_of(slot) == text)?.def;
         if self.def(param).flags.contains(Flags::FIELD) && self.def(param).symbol.is_some() {
             return Some(param);
+        }
+        // A parameter that is only a label, and fills the field of that name.
+        if let Some(filled) = self.def(param).value.filter(|_| self.def(param).name.is_none()) {
+            let [Sense::Defs(fields)] = &self.meaning(param.file, filled, Space::Any)[..] else { return None };
+            return Some(fields[0].def).filter(|&field| self.spelling(field).trim_start_matches('_') == text);
         }
         // A parameter that declares a field.
         let field = self.declared_by(self.container(constructor.def)?, names.name(keyword.name))?;

@@ -216,6 +216,9 @@ impl Resolver<'_> {
             _ => Vec::new(),
         };
         candidates.extend(self.published(entry));
+        if self.dialect(declaring).has_tables {
+            candidates.extend(self.published(entry.join(Name::of(self.path(declaring)))));
+        }
         let mut bodies = Vec::new();
         for extension in candidates {
             let target = self.extended_type(extension);
@@ -239,7 +242,8 @@ impl Resolver<'_> {
                     wanted.iter().zip(&*args).for_each(|(&wanted, &arg)| self.unify(wanted, arg, &free, &mut bindings));
                     bindings.extend(self.bind_generics(def, &args));
                 }
-                bodies.push(Ancestor { def: extension, env: self.types.env(&bindings), ty, distance: 0 });
+                let captured = if let Type::Instance { captured, .. } = self.types[ty] { captured } else { Env::EMPTY };
+                bodies.push(Ancestor { def: extension, env: self.types.extend(captured, &bindings), ty, distance: 0 });
             }
         }
         bodies
@@ -247,6 +251,9 @@ impl Resolver<'_> {
 
     pub fn extended_type(&mut self, extension: DefRef) -> Ty {
         let Some(written) = self.def(extension).value else { return Ty::UNKNOWN };
+        if self.dialect(extension.file).has_tables {
+            return self.value(extension.file, written);
+        }
         match self.ty(extension.file, written) {
             Ty::UNKNOWN if matches!(self.facts(extension.file)[written], Expr::Name { space: Space::Value, .. }) => {
                 self.value(extension.file, written)

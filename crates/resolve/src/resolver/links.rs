@@ -1,8 +1,8 @@
 //! Gives each use of the file its one outcome.
 
 use naksh_model::{
-    Certainty, Clues, Doubt, Expr, ExprId, External, Facts, Fault, FaultKind, Flags, Key, Link, LinkKind, Links,
-    Mentions, Outcome, Space, SymbolKey, SymbolRef, Undecided, Use,
+    Certainty, Clues, Doubt, Expr, ExprId, External, Facts, Fault, FaultKind, FileId, Flags, Key, Link, LinkKind,
+    Links, Mentions, Outcome, Space, SymbolKey, SymbolRef, Undecided, Use,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -93,12 +93,33 @@ impl Resolver<'_> {
         let mut uses = self.judge_uses();
         let labels = self.judge_labels();
         let hierarchy = self.hierarchy();
-        let faults = self.check_definitions(&hierarchy);
+        let mut faults = self.check_definitions(&hierarchy);
+        self.doubt_unchecked(&mut uses, &mut faults);
         let bound = self.find_bound(&mut uses, &labels);
         let http = self.read_http();
         self.review_with_libraries(&mut uses);
         self.look_again(&mut uses);
         Judgement { uses, labels, hierarchy, bound, faults, http }
+    }
+
+    /// Nothing is proven wrong in a file of a language that is not checked, or in one that uses such a file.
+    fn doubt_unchecked(&self, uses: &mut [Verdict], faults: &mut Vec<Fault>) {
+        if self.is_unchecked(self.home) {
+            faults.clear();
+        } else {
+            let mut targets = uses.iter().flat_map(|verdict| &verdict.targets);
+            let has_faults = !faults.is_empty() || uses.iter().any(|verdict| verdict.fault.is_some());
+            if !has_faults || !targets.any(|(target, _)| self.is_unchecked(target.file)) {
+                return;
+            }
+        }
+        for fault in uses.iter_mut().filter_map(|verdict| verdict.fault.as_deref_mut()).chain(faults) {
+            fault.certainty = fault.certainty.max(Certainty::IfOnceSound);
+        }
+    }
+
+    fn is_unchecked(&self, file: FileId) -> bool {
+        self.world.unit(file).language.is_some() && self.dialect(file).is_unchecked
     }
 
     pub(super) fn link_file(&mut self, Judgement { uses, labels, hierarchy, bound, faults, http }: Judgement) -> Links {
@@ -255,6 +276,7 @@ impl Resolver<'_> {
         targets: &mut Targets,
     ) -> Option<Doubt> {
         let reads_call = self.dialect(self.home).reads_call || self.facts(self.home).reads_properties();
+        let reads_call = reads_call || self.rules(self.home).naming_calls;
         let mut doubt = meaning.is_empty().then_some(Doubt::UnresolvedImport);
         for sense in meaning {
             match sense {

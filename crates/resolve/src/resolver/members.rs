@@ -299,7 +299,11 @@ impl Resolver<'_> {
         let Some(dialect) = hits.first().map(|hit| self.dialect(hit.def.file)) else { return hits };
         let def = |hit: &Hit| self.def(hit.def);
         if self.rules(hits[0].def.file).statics_apart {
-            prefer(&mut hits, |hit| def(hit).flags.contains(Flags::STATIC) == via_class || def(hit).kind.has_members());
+            let has_names = self.rules(hits[0].def.file).constructors_have_names;
+            let is_static = |hit: &Hit| {
+                def(hit).flags.contains(Flags::STATIC) || has_names && def(hit).kind == DefKind::Constructor
+            };
+            prefer(&mut hits, |hit| is_static(hit) == via_class || def(hit).kind.has_members());
         }
         match space {
             Space::Type => prefer(&mut hits, |hit| def(hit).kind != DefKind::Variable && !def(hit).kind.is_callable()),

@@ -45,6 +45,9 @@ impl Resolver<'_> {
             }
             let owner = facts[scope].owner.map(|id| DefRef { file, id });
             let kind = owner.map(|owner| self.def(owner).kind);
+            if kind == Some(DefKind::Module) && owner.is_some_and(|it| self.def(it).flags.contains(Flags::UNSCOPED)) {
+                continue;
+            }
             let found = if let Some(owner) =
                 owner.filter(|_| kind.is_some_and(DefKind::has_members) && (in_function || !dialect.rebinding))
             {
@@ -64,7 +67,7 @@ impl Resolver<'_> {
             }
             let mut found = self.in_namespace_of(file, scope, name, space);
             if found.is_empty() && !self.family(file).passes_globs_by(self, file, spelled, position) {
-                found = self.in_globs(file, scope, name, space, true, &mut Vec::new());
+                found = self.in_globs_at(file, scope, position.byte(), name, space);
             }
             match found[..] {
                 [] => {}
@@ -78,6 +81,7 @@ impl Resolver<'_> {
                 let receiver = (dialect.implicit_this
                     && space != Space::Type
                     && !self.names_its_receiver(function)
+                    && !self.rules(file).receivers_are_named
                     && !is_hidden_by_local(facts, scope, name, space))
                 .then(|| self.receiver_of(function))
                 .flatten();

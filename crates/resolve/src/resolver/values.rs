@@ -70,6 +70,7 @@ impl Resolver<'_> {
             }
             Expr::Rendered(_) => self.named_value(file, expr),
             Expr::Call { .. } => self.call_result(file, expr),
+            Expr::Apply { base, args } if self.rules(file).naming_calls => self.applied_getter(file, base, args),
             Expr::Apply { base, args } => match self.value(file, base) {
                 function if matches!(self.types[function], Type::Function(_)) => {
                     let args = self.each(file, args, Self::ty);
@@ -153,6 +154,14 @@ impl Resolver<'_> {
                 self.instance_of(class)
             }
         }
+    }
+
+    /// The value of `name[A]`, where naming a function calls it.
+    fn applied_getter(&mut self, file: FileId, name: ExprId, args: ExprList) -> Ty {
+        let [Sense::Defs(group)] = &self.meaning(file, name, Space::Any)[..] else { return Ty::UNKNOWN };
+        let args = self.each(file, args, Self::ty);
+        let group = self.apply_to_group(group.clone(), &args);
+        self.group_value(&group)
     }
 
     fn class_of(&mut self, file: FileId, ty: ExprId) -> Ty {
@@ -471,7 +480,7 @@ impl Resolver<'_> {
             in_method |= def.kind.is_callable();
             let holder = facts.container(id).filter(|&holder| facts[holder].kind.has_members());
             let owner = match def.kind {
-                DefKind::Function if def.receiver().is_some() => id,
+                DefKind::Function if def.receiver().is_some() && !self.rules(file).receivers_are_named => id,
                 _ if def.flags.contains(Flags::OWN_THIS) => holder.unwrap_or(id),
                 DefKind::Object if !self.dialect(file).implicit_this => continue,
                 DefKind::Variant => continue,

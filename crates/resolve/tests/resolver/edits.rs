@@ -16,6 +16,22 @@ fn random_edits_of_bound_names_match_rebuild() {
     edit_at_random(include_str!("edited_frameworks.txt"), 150);
 }
 
+#[test]
+fn random_edits_of_unchecked_languages_match_rebuild() {
+    for tests in [
+        include_str!("dart.rs"),
+        include_str!("elixir.rs"),
+        include_str!("lua.rs"),
+        include_str!("scala.rs"),
+        include_str!("schemas.rs"),
+        include_str!("shell.rs"),
+    ] {
+        for fixture in tests.split("r#\"").skip(1).filter_map(|rest| rest.split("\"#,").next()) {
+            edit_at_random(fixture, 40);
+        }
+    }
+}
+
 pub fn edit_at_random(fixture: &str, steps: usize) {
     let originals: Vec<(&str, &str)> = support::files(fixture).collect();
     let mut project = Project::new(fixture);

@@ -1,15 +1,21 @@
 //! The outcomes and faults of tiny projects, and that they stay right under edits.
 
 mod classes;
+mod dart;
 mod edits;
+mod elixir;
 mod faults;
 mod imports;
 mod java;
 mod limits;
+mod lua;
 mod native;
 mod overloads;
 mod python;
+mod scala;
+mod schemas;
 mod scripts;
+mod shell;
 mod support;
 mod templates;
 mod typescript;
@@ -30,7 +36,8 @@ fn check(fixture: &str) {
         let text = text.as_deref().unwrap();
         let (outcomes, faults) = (outcomes(&project, file), faults(&project, file, text));
         for (line, number) in text.lines().zip(1..) {
-            let marks = line.rsplit_once("// => ").or(line.rsplit_once("# => ")).map_or("", |(_, marks)| marks);
+            let marked = ["// => ", "# => ", "-- => "].into_iter().find_map(|start| line.rsplit_once(start));
+            let marks = marked.map_or("", |(_, marks)| marks);
             let marks: Vec<&str> = marks.split_whitespace().collect();
             let here = |all: &[(u32, String)]| -> Vec<String> {
                 all.iter().filter(|(line, _)| *line == number).map(|(_, mark)| mark.clone()).collect()

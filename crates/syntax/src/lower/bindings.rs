@@ -152,7 +152,7 @@ impl<'a> Lowerer<'a> {
             self.set_visibility(def, binder.visibility);
             self.draft.facts[def].passing = self.choose(&action.passings, node).unwrap_or_default();
             self.draft.facts[def].value = binder.subject;
-            self.draft.facts[def].label = self.name(action.option(Setting::Label), node).map(|(label, _)| label);
+            self.draft.facts[def].label = self.label(action, node);
             self.shape().into_iter().for_each(|shape| shape.params.push(def));
             match patterns.get(index) {
                 Some(&pattern) => {
@@ -167,6 +167,13 @@ impl<'a> Lowerer<'a> {
             }
             self.here.binder = outer;
         }
+    }
+
+    /// A label that is taken from a private field loses its underscore.
+    fn label(&mut self, action: &Action, node: NodeId) -> Option<NameId> {
+        let (label, spelled) = self.name(action.option(Setting::Label), node)?;
+        let public = spelled.filter(|_| action.args.is_empty()).and_then(|it| self.text_of(it).strip_prefix('_'));
+        Some(public.filter(|rest| !rest.is_empty()).map_or(label, |rest| self.draft.intern(rest)))
     }
 
     fn add_variable(&mut self, name: NameId, spelled: Option<NodeId>, node: NodeId) {
@@ -201,6 +208,7 @@ impl<'a> Lowerer<'a> {
         self.draft.facts[def].value = subject;
         let facts = &self.draft.facts;
         let is_local = !facts.is_top(scope) && facts[scope].owner.is_none_or(|owner| facts[owner].kind.is_callable());
+        let is_local = is_local || self.dialect.defines_globally && flags.contains(Flags::FILE_LOCAL);
         if (is_local || self.dialect.rebinding) && !flags.contains(Flags::EARLY) {
             let from = self.reached.max(self.tree[node].end.min(self.tree[spelled.unwrap_or(node)].end));
             self.draft.facts[def].reach = Some(self.reach(from));

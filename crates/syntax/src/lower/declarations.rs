@@ -84,6 +84,9 @@ impl<'a> Lowerer<'a> {
             if self.dialect.rebinding && !flags.contains(Flags::EARLY) {
                 self.draft.facts[def].reach = Some(self.reach(self.tree[node].end));
             }
+            if self.dialect.defines_globally && flags.contains(Flags::FILE_LOCAL) {
+                self.draft.facts[def].reach = Some(self.reach(self.tree[node].start));
+            }
             self.enter(def);
         }
         let first_expr = self.draft.facts.exprs.len();
@@ -182,15 +185,22 @@ impl<'a> Lowerer<'a> {
                 self.draft.facts.package = Some(self.name(first, node)?.0)
             }
             Verb::Package => {
-                self.here.scope = ScopeId::FILE;
-                self.open_namespaces(first, Flags::HIDDEN, node);
+                if !flags.contains(Flags::OPEN) {
+                    self.here.scope = ScopeId::FILE;
+                }
+                self.open_namespaces(first, flags | Flags::HIDDEN, node);
                 self.package = Some((self.tree.parent(node)?, self.here.scope));
             }
             Verb::Namespace => self.open_namespaces(first, flags, node),
             Verb::Import => {
                 let target = self.value(action.args.get(1), node)?;
-                let named = self.name(first, node)?;
-                let alias = self.add(DefKind::Alias, Some(named), flags, node);
+                let mut named = self.name(first, node)?;
+                let last = named.1.filter(|_| flags.contains(Flags::SELF_NAMED)).and_then(|it| self.parts_of(it).pop());
+                named.0 = last.map_or(named.0, |(name, _)| name);
+                let alias = self.add(DefKind::Alias, Some(named), flags - Flags::SELF_NAMED, node);
+                if let Some((_, span)) = last {
+                    self.draft.sites[alias.0 as usize].name = span;
+                }
                 self.set_visibility(alias, self.choose(&action.visibilities, node));
                 self.draft.facts[alias].value = Some(target);
                 self.draft.facts[alias].reach = self.dialect.rebinding.then(|| self.reach(self.tree[node].end));
@@ -199,7 +209,8 @@ impl<'a> Lowerer<'a> {
                 let module = self.value(first, node)?;
                 let flags = flags | self.here.marks.map_or(Flags::empty(), |marks| marks.flags);
                 let visibility = self.here.marks.and_then(|marks| marks.visibility).unwrap_or_default();
-                self.draft.facts.globs.push(Glob { scope: self.here.scope, module, flags, visibility });
+                let scope = if flags.contains(Flags::HOISTED) { ScopeId::FILE } else { self.here.scope };
+                self.draft.facts.globs.push(Glob { scope, module, flags, visibility });
             }
             Verb::Bound => {
                 let (name, _) = self.name(first, node)?;
@@ -264,15 +275,35 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// Opens a module for each part of a name such as `a.b`, `A::B` or `A\B`.
+    /// The parts of a name such as `a.b`, `A::B` or `A\B`, each with its bytes.
+    pub(super) fn parts_of(&mut self, spelled: NodeId) -> Vec<(NameId, Span)> {
+        let text = self.text_of(spelled);
+        let mut parts = Vec::new();
+        for part in text.split(['.', ':', '\\']).map(|part| part.trim().trim_matches(['`', '"'])) {
+            let start = self.tree[spelled].start as usize + (part.as_ptr() as usize - text.as_ptr() as usize);
+            if !part.is_empty() && parts.len() < MAX_NAMESPACE_DEPTH {
+                parts.push((self.draft.intern(part), Span::from(start..start + part.len())));
+            }
+        }
+        parts
+    }
+
+    /// Opens a module for each part of a name. With `+unscoped`, code sees the names of the last part alone. With
+    /// `+self_named`, that part is a symbol with members.
     fn open_namespaces(&mut self, term: Option<&Term>, flags: Flags, node: NodeId) {
-        let Some(&spelled) = self.nodes(term, node).first() else { return };
-        self.consume(spelled);
-        let parts = self.text_of(spelled).split(['.', ':', '\\']).map(str::trim).filter(|part| !part.is_empty());
+        let Some((whole, spelled)) = self.name(term, node) else { return };
+        let parts = spelled.map_or_else(|| vec![(whole, Span::default())], |spelled| self.parts_of(spelled));
         let depth = self.draft.facts.scope_chain(self.here.scope).take(MAX_NAMESPACE_DEPTH).count();
-        for part in parts.take(MAX_NAMESPACE_DEPTH - depth) {
-            let name = self.draft.intern(part.trim_matches('`'));
-            let module = self.add(DefKind::Module, Some((name, Some(spelled))), flags | Flags::OPEN, node);
+        for (place, &(name, span)) in parts.iter().enumerate().take(MAX_NAMESPACE_DEPTH - depth) {
+            let is_last = place + 1 == parts.len();
+            let module = if is_last && flags.contains(Flags::SELF_NAMED) {
+                let module = self.add(DefKind::Mixin, Some((name, spelled)), Flags::OPEN, node);
+                self.draft.sites[module.0 as usize].name = span;
+                module
+            } else {
+                let flags = if is_last { flags - Flags::UNSCOPED } else { flags - Flags::SELF_NAMED };
+                self.add(DefKind::Module, Some((name, spelled)), flags | Flags::OPEN, node)
+            };
             self.enter(module);
         }
     }

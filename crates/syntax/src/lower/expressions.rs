@@ -142,8 +142,12 @@ impl<'a> Lowerer<'a> {
     }
 
     fn mention(&mut self, expr: Expr, name: NameId, spelled: Option<NodeId>) -> ExprId {
+        self.mention_at(expr, name, spelled.map(|spelled| self.tree[spelled].span()))
+    }
+
+    fn mention_at(&mut self, expr: Expr, name: NameId, span: Option<Span>) -> ExprId {
         let id = self.push(expr);
-        if let Some(spelled) = spelled {
+        if let Some(span) = span {
             let is_type =
                 matches!(expr, Expr::Name { space: Space::Type, .. } | Expr::Member { space: Space::Type, .. });
             let kind = match (self.here.in_import, self.here.in_type || is_type) {
@@ -151,7 +155,7 @@ impl<'a> Lowerer<'a> {
                 (_, true) => LinkKind::Type,
                 _ => LinkKind::Read,
             };
-            let mention = self.draft.add_use(name, id, kind, self.tree[spelled].span());
+            let mention = self.draft.add_use(name, id, kind, span);
             self.uses.insert(id, mention);
         }
         id
@@ -173,15 +177,23 @@ impl<'a> Lowerer<'a> {
     }
 
     /// `path(names, value: start)`: the first name, or the start, and then a member for each further name.
+    /// With `+variadic`, one node may hold several names, of which only the last is a use; with `+hidden`, none is.
     fn path(&mut self, action: &'a Action, node: NodeId) -> Option<ExprId> {
         let mut path = self.value(action.option(Setting::Value), node);
+        let flags = self.flags(action, node);
+        let is_dotted = flags.contains(Flags::VARIADIC);
         for part in action.args.iter().flat_map(|term| self.nodes(Some(term), node)).collect::<Vec<_>>() {
             self.consume(part);
-            let (name, scope, at, space) =
-                (self.spelling(part), self.here.scope, Position::At(self.tree[part].start), Space::Any);
-            let step =
-                path.map_or(Expr::Name { name, scope, at, space }, |object| Expr::Member { object, name, space });
-            path = Some(self.mention(step, name, Some(part)));
+            let whole = [(self.spelling(part), self.tree[part].span())];
+            let parts = if is_dotted { self.parts_of(part) } else { Vec::new() };
+            let parts = if is_dotted { &parts[..] } else { &whole[..] };
+            for (place, &(name, span)) in parts.iter().enumerate() {
+                let (scope, at, space) = (self.here.scope, Position::At(span.start), Space::Any);
+                let step =
+                    path.map_or(Expr::Name { name, scope, at, space }, |object| Expr::Member { object, name, space });
+                let is_use = place + 1 == parts.len() && !flags.contains(Flags::HIDDEN);
+                path = Some(self.mention_at(step, name, is_use.then_some(span)));
+            }
         }
         path
     }

@@ -7,11 +7,13 @@ mod attributes;
 mod bindings;
 mod declarations;
 mod expressions;
+mod globals;
 mod literals;
 mod macro_names;
 mod macros;
 mod modifiers;
 mod reading;
+mod tables;
 
 use naksh_model::{DefId, Dialect, Expr, ExprId, ExprList, NameId, ScopeId, Visibility};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -96,6 +98,9 @@ pub fn lower<'a>(
 ) -> Result<Draft, ParseError> {
     let mut tree = Tree::new(fuel);
     let root = tree.append(syntax.root_node(), 0, None);
+    if !rules.tokens.is_empty() {
+        tree.name_tokens(&rules.tokens);
+    }
     let woven = woven.map(|(woven, code)| (code, tree.relocate(|span| woven.place(span))));
     let here = Context {
         scope: ScopeId::FILE,
@@ -138,8 +143,10 @@ pub fn lower<'a>(
         nodes.filter(|node| rules.forks.get(node.kind as usize) == Some(&true)).map(|node| node.start).collect();
     lowerer.draft.marks = lowerer.tree.marks(&lowerer.grammar);
     lowerer.visit(root);
+    lowerer.settle_globals();
     lowerer.merge_assignments();
     lowerer.name_extensions();
+    lowerer.fill_tables();
     lowerer.apply_restrictions();
     lowerer.attach_notes();
     lowerer.draft.asked = lowerer.expanding.asked();
@@ -299,7 +306,9 @@ impl<'a> Lowerer<'a> {
     fn spelling(&mut self, node: NodeId) -> NameId {
         let text = self.text_of(node);
         // A Ruby symbol spells the name after its colon.
-        let text = text.strip_prefix(':').unwrap_or(text);
+        let text = text.strip_prefix(':').filter(|_| !self.dialect.colons_begin_names).unwrap_or(text);
+        // An Elixir keyword spells the name before its colon and a space.
+        let text = text.strip_suffix(char::is_whitespace).and_then(|rest| rest.strip_suffix(':')).unwrap_or(text);
         let is_quoted = text.starts_with(['"', '\'', '`']);
         self.draft.intern(if is_quoted { text.trim_matches(['"', '\'', '`']) } else { text })
     }

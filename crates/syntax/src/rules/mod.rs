@@ -29,6 +29,8 @@ pub struct Rules<V = Verb> {
     pub by_kind: Vec<[Vec<u16>; 4]>,
     /// For each node kind, whether control flow forks there.
     pub forks: Vec<bool>,
+    /// The kinds of token that have a rule, and so count as code.
+    pub tokens: Vec<u16>,
     /// Kinds and fields that the rules name and the grammar lacks. Rules are shared by related grammars, so these
     /// match nothing and are no error.
     pub unknown_names: Vec<String>,

@@ -33,6 +33,7 @@ pub fn compile<V: Verbs>(grammar: &Language, files: &[(&str, &str)]) -> Parsed<R
         by_kind: vec![Default::default(); grammar.node_kind_count()],
         forks: forks(grammar),
         rules: Vec::new(),
+        tokens: Vec::new(),
         unknown_names: Vec::new(),
     };
     for (file, text) in files {
@@ -105,6 +106,9 @@ impl<'a, V: Verbs> Parser<'a, V> {
         for kind in kinds.into_iter().flatten() {
             let own = self.rules.by_kind.get_mut(kind as usize).ok_or("a syntax error can have no rule")?;
             own[role as usize].push(self.rules.rules.len() as u16);
+            if !self.grammar.node_kind_is_named(kind) {
+                self.rules.tokens.push(kind);
+            }
         }
         self.rules.rules.push(Rule { condition, terms });
         Ok(())

@@ -26,7 +26,7 @@ macro_rules! samples {
         }
     )*};
 }
-samples!(c cpp csharp go java javascript kotlin php prisma python ruby rust swift tsx);
+samples!(bash c cpp csharp dart elixir go java javascript kotlin lua php prisma proto python ruby rust scala sql swift terraform tsx);
 
 #[test]
 fn a_package_of_very_many_parts_opens_few_namespaces() {
@@ -63,4 +63,15 @@ fn many_literals_of_one_type_are_that_type() {
     let shown = show::facts(&parse("typescript", &text), &text);
     assert!(shown.contains("Type Word File = any(String, exactly String'w"), "{shown}");
     assert!(shown.contains("= a Array<typeof a String>"), "{shown}");
+}
+
+#[test]
+fn sql_that_is_cut_anywhere_costs_only_its_own_statement() {
+    let catalog = Catalog::new(&[], &Default::default()).unwrap();
+    let sql = &catalog.languages()[catalog.position("sql").unwrap()];
+    let rest = format!("{}SELECT [é], `ü`, \"ß\", 'it\\'s' /* é */ FROM (SELECT $é$", include_str!("sql.sample"));
+    for (end, _) in rest.char_indices() {
+        let parsed = sql.parse(&format!("CREATE TABLE first (id int);\n{}", &rest[..end])).unwrap();
+        assert_eq!(parsed.outline.symbols[1].path(), "first.id");
+    }
 }

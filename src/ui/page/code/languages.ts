@@ -51,7 +51,7 @@ const MODES: [string, Language][] = [
   ["swift", streamed(swift)],
   ["ruby rb", streamed(ruby)],
   ["lua", streamed(lua)],
-  ["bash sh zsh", streamed(shell)],
+  ["bash sh zsh bats", streamed(shell)],
   ["sql", streamed(standardSQL)],
   ["protobuf proto", streamed(protobuf)],
   ["json jsonc ipynb", streamed(json)],

@@ -155,7 +155,7 @@ fn compare(view: View, was: &Masked, now: &Masked) -> api::Earlier {
 impl Masked {
     fn new(view: View, path: &str, written: String) -> Masked {
         let mut shown = written.clone();
-        let is_code = view.workspace.catalog.detect(path, &written).is_some();
+        let is_code = view.workspace.catalog.is_only_code(path, &written);
         let secrets = source::mask(&mut shown, is_code);
         Masked { written, shown, is_code, lines: secrets.iter().map(|secret| secret.line).collect() }
     }

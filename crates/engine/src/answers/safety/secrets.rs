@@ -89,7 +89,7 @@ fn scan<'f>(view: View, file: &'f File) -> Option<Vec<(&'f str, Secret, String)>
     let findings = if is_key_file {
         naksh_secrets::find_in_secret_file(&text)
     } else {
-        naksh_secrets::find(&text, view.workspace.catalog.detect(file.path(), &text).is_some())
+        naksh_secrets::find(&text, view.workspace.catalog.is_only_code(file.path(), &text))
     };
     naksh_secrets::mask(&mut text, &findings);
     let lines = naksh_syntax::Lines::new(&text);

@@ -76,7 +76,7 @@ pub fn note<'a>(
 
 fn is_live(file: &File, line: &str, is_quoted: bool) -> bool {
     let is_comment = ["//", "# ", "* ", "/*", "<!--"].iter().any(|mark| line.trim_start().starts_with(mark));
-    !is_comment && !hints::is_prose(file.path()) && (is_quoted || file.record.language().is_none())
+    !is_comment && !hints::is_prose(file.path()) && (is_quoted || !file.record.is_only_code)
 }
 
 fn of_path<'a>(view: Analysis<'a>, moving: Move) -> Vec<Mention<'a>> {

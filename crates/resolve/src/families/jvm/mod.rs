@@ -1,8 +1,9 @@
-//! Java and Kotlin. Each file names its package, so what no file of the workspace declares is from outside.
+//! Java, Kotlin and Scala. Each file names its package, so what no file of the workspace declares is from outside.
 
 mod interop;
 mod lombok;
 mod packages;
+mod scala;
 
 use naksh_model::{DefId, Dialect, ExprId, Facts, FileId, Name};
 
@@ -11,6 +12,7 @@ use crate::checks::ClassRules;
 use crate::publish::Publication;
 use crate::resolver::types::{DefRef, Ty, Type};
 use crate::resolver::{Meaning, Resolver};
+pub(super) use scala::Scala;
 
 pub(super) struct Jvm(ClassRules, &'static Rules);
 
@@ -99,7 +101,7 @@ impl Family for Jvm {
     }
 
     fn may_make(&self, resolver: &mut Resolver, holder: DefRef, text: &str) -> bool {
-        lombok::may_make(resolver.facts(holder.file), holder.id, text)
+        resolver.dialect(holder.file).is_unchecked || lombok::may_make(resolver.facts(holder.file), holder.id, text)
     }
 
     fn may_change_modifiers(&self, resolver: &mut Resolver, holder: DefRef) -> bool {

@@ -26,7 +26,7 @@ const SUFFIXES: [&str; 12] = [
     "Provider",
 ];
 
-/// The package has a file that did not parse.
+/// The package has a file that did not parse, or whose compiler makes classes that we do not know.
 const MISPARSED: Name = Name::tag(1);
 /// It has a Kotlin file, whose functions Java sees in a class that no source declares.
 const HAS_FACADES: Name = Name::tag(2);
@@ -37,7 +37,7 @@ pub(super) fn publish(publication: &mut Publication) {
     let Some(package) = tops.last().and_then(|scope| publish::namespace(path, facts, dialect, scope)) else { return };
     let entry = Table::Package.entry(package);
     publication.add(entry, EXISTS);
-    if facts.has_syntax_errors {
+    if facts.has_syntax_errors || dialect.is_unchecked {
         publication.add(entry.join(MISPARSED), EXISTS);
     }
     if dialect.smart_casts {

@@ -45,6 +45,68 @@ impl Mover for C {
     }
 }
 
+/// The part of a specifier from byte `start` of its text on.
+fn tail<'s>(whole: &Specifier<'s>, start: usize) -> Specifier<'s> {
+    Specifier { bytes: whole.bytes.start + start..whole.bytes.end, text: &whole.text[start..], target: whole.target }
+}
+
+pub(super) struct Dart;
+
+impl Mover for Dart {
+    fn mend_paths(&self, moving: Move, source: &Source, mends: &mut Mends) {
+        for import in source.specifiers() {
+            match import.text.find('/').filter(|_| import.text.starts_with("package:")) {
+                Some(slash) => mend_include(moving, source, &tail(&import, slash + 1), false, mends),
+                None => mend_include(moving, source, &import, true, mends),
+            }
+        }
+    }
+}
+
+pub(super) struct Proto;
+
+impl Mover for Proto {
+    fn mend_paths(&self, moving: Move, source: &Source, mends: &mut Mends) {
+        for import in source.specifiers() {
+            mend_include(moving, source, &import, false, mends);
+        }
+    }
+}
+
+pub(super) struct Shell;
+
+impl Mover for Shell {
+    fn mend_paths(&self, moving: Move, source: &Source, mends: &mut Mends) {
+        for sourced in source.specifiers() {
+            let computed = sourced.text.rfind(['$', ')', '}', '`']);
+            let Some(start) = computed.map_or(Some(0), |at| Some(at + sourced.text[at..].find('/')? + 1)) else {
+                continue;
+            };
+            let path = tail(&sourced, start);
+            if source.text.get(path.bytes.clone()) == Some(path.text) {
+                mend_include(moving, source, &path, true, mends);
+            }
+        }
+    }
+}
+
+pub(super) struct Lua;
+
+impl Mover for Lua {
+    fn mend_paths(&self, moving: Move, source: &Source, mends: &mut Mends) {
+        let [old, new] = [moving.from, moving.to].map(|path| split_extension(path).0.trim_end_matches("/init"));
+        for required in source.specifiers().into_iter().filter(|required| required.target == Some(moving.file)) {
+            let searched = old.strip_suffix(&required.text.replace('.', "/"));
+            match searched.and_then(|folder| below(folder.trim_end_matches('/'), new)) {
+                Some(path) => mends.replace(source, required.bytes, path.replace('/', ".")),
+                None => mends
+                    .obstacles
+                    .push((required.bytes.start, "the file would leave the folder that is searched".into())),
+            }
+        }
+    }
+}
+
 pub(super) struct Ruby;
 
 impl Mover for Ruby {

@@ -115,7 +115,15 @@ pub fn mover(system: ModuleSystem) -> &'static dyn Mover {
         ModuleSystem::Php => &packages::Php,
         ModuleSystem::Python => &python::Python,
         ModuleSystem::Ruby => &includes::Ruby,
-        ModuleSystem::Swift | ModuleSystem::None => &Unmoved,
+        ModuleSystem::Dart => &includes::Dart,
+        ModuleSystem::Lua => &includes::Lua,
+        ModuleSystem::Proto => &includes::Proto,
+        ModuleSystem::Shell => &includes::Shell,
+        ModuleSystem::Elixir
+        | ModuleSystem::Sql
+        | ModuleSystem::Swift
+        | ModuleSystem::Terraform
+        | ModuleSystem::None => &Unmoved,
     }
 }
 

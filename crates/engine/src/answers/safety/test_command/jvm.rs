@@ -1,9 +1,9 @@
-//! Maven and Gradle, through the project's wrapper if it has one.
+//! Maven and Gradle, through the project's wrapper if it has one, and sbt.
 
 use naksh_ide::Test;
-use naksh_model::SymbolKey;
+use naksh_model::{SymbolKey, SymbolKind};
 
-use super::{Batch, Place, Start, below};
+use super::{Batch, MAX_NAMED, Place, Start, below};
 
 const GRADLE_BUILDS: [&str; 2] = ["build.gradle", "build.gradle.kts"];
 const GRADLE_SETTINGS: [&str; 2] = ["settings.gradle", "settings.gradle.kts"];
@@ -12,6 +12,9 @@ pub fn start(place: Place) -> Option<Start> {
     let program = |folder, wrapper: &str, installed: &str| {
         if place.has(folder, wrapper) { format!("./{wrapper}") } else { installed.to_owned() }
     };
+    if let Some(root) = place.folders().filter(|folder| place.has(folder, "build.sbt")).last() {
+        return Some(Start::new(root, "sbt", sbt));
+    }
     if let Some(root) = place.folders().filter(|folder| place.has(folder, "pom.xml")).last() {
         let command = format!("{} test -Dsurefire.failIfNoSpecifiedTests=false", program(root, "mvnw", "mvn"));
         return Some(Start::new(root, &command, maven));
@@ -66,4 +69,18 @@ fn maven(batch: &Batch) -> Vec<Vec<String>> {
 
 fn gradle(batch: &Batch) -> Vec<Vec<String>> {
     vec![selectors(batch, ".").into_iter().flat_map(|selector| ["--tests".to_owned(), selector]).collect()]
+}
+
+/// Each framework picks single tests in its own way, so whole classes are run.
+fn sbt(batch: &Batch) -> Vec<Vec<String>> {
+    let mut classes = Vec::new();
+    for test in &batch.tests {
+        let tops = test.file.symbols().iter().filter(|symbol| symbol.parent == SymbolKey::FILE);
+        classes
+            .extend(tops.filter(|symbol| symbol.kind == SymbolKind::Class).map(|class| format!("*{}", class.name())));
+    }
+    classes.sort_unstable();
+    classes.dedup();
+    let is_all = classes.is_empty() || classes.len() > MAX_NAMED;
+    vec![vec![if is_all { "test".to_owned() } else { format!("testOnly {}", classes.join(" ")) }]]
 }

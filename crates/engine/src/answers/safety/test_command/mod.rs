@@ -1,9 +1,13 @@
 //! One line for the user's shell that runs just the given tests. Each family of runners has a file here.
 
+mod bats;
 mod cargo;
+mod dart;
 mod dotnet;
+mod elixir;
 mod go;
 mod jvm;
+mod lua;
 mod node;
 mod php;
 mod python;
@@ -63,7 +67,15 @@ impl<'a> Place<'a> {
             ModuleSystem::Python => python::start(self),
             ModuleSystem::Ruby => ruby::start(self),
             ModuleSystem::Swift => swift::start(self),
-            ModuleSystem::C | ModuleSystem::None => None,
+            ModuleSystem::Dart => dart::start(self),
+            ModuleSystem::Elixir => elixir::start(self),
+            ModuleSystem::Lua => lua::start(self),
+            ModuleSystem::Shell => bats::start(self),
+            ModuleSystem::C
+            | ModuleSystem::Proto
+            | ModuleSystem::Sql
+            | ModuleSystem::Terraform
+            | ModuleSystem::None => None,
         }
     }
 
