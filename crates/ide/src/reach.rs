@@ -92,7 +92,7 @@ impl Analysis<'_> {
         let node = self.index.node(id);
         let Some((name, symbol)) = name_in_doubt(node).map(Name::of).zip(node.symbol) else { return false };
         let candidate = Candidate::new(self, node.file, symbol);
-        let mut users = self.index.files_in_doubt_of(name);
+        let mut users = self.index.any_files_in_doubt_of(name);
         users.any(|user| user.undecided_named(name).any(|mention| candidate.is_in_reach(user, mention)))
     }
 

@@ -26,9 +26,9 @@ impl Indexer {
     pub(crate) fn compact_after_update(&self, has_resolved_all: bool, lock: &Lock) -> Result<()> {
         let segments = self.snapshot.read().segments.clone();
         let first = match segments.iter().len() {
-            2.. if has_resolved_all => Some(0),
+            count if has_resolved_all && count > 1 => Some(0),
             ..MANY_SEGMENTS => None,
-            ..TOO_MANY_SEGMENTS => segments.worth_merging(SMALL_MERGE_BYTES),
+            MANY_SEGMENTS..TOO_MANY_SEGMENTS => segments.worth_merging(SMALL_MERGE_BYTES),
             _ => segments.worth_merging(u64::MAX),
         };
         self.merge(&segments, first)?.map_or(Ok(()), |merged| self.commit_merged(merged, lock))

@@ -325,6 +325,11 @@ impl Snapshot {
         self.files_by(By::Doubt, name.key())
     }
 
+    /// The same in no useful order, for a caller that needs only the first few.
+    pub fn any_files_in_doubt_of(&self, name: Name) -> impl Iterator<Item = &File> {
+        self.holders(By::Doubt, name.key()).filter_map(|id| self.file(id))
+    }
+
     /// The files that use the module of `id` as a value, or offer its names as their own.
     pub fn files_holding_module(&self, id: FileId) -> impl Iterator<Item = &File> {
         self.files_by(By::Loose, file_key(id))

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use naksh_model::{LinkKind, Name, Symbol, SymbolKey, SymbolKind, SymbolRef};
 
-use crate::reverse::By;
 use crate::{File, Snapshot};
 
 /// A file or symbol of one snapshot. They sort by path, and then as they stand in their file.
@@ -115,7 +114,7 @@ impl<'a> SymbolGraph<'a> {
     /// The file of each undecided use of a name, in no useful order, for a caller that needs only the first few.
     pub fn holders_of_undecided(self, name: &str) -> impl Iterator<Item = &'a File> + use<'a> {
         let name = Name::of(name);
-        let files = self.index.holders(By::Doubt, name.key()).filter_map(move |id| self.index.file(id));
+        let files = self.index.any_files_in_doubt_of(name);
         files.flat_map(move |file| file.undecided_named(name).map(move |_| file))
     }
 

@@ -243,7 +243,7 @@ mod tests {
 
     #[test]
     fn filters_of_many_sizes_stay_apart() {
-        let text = |file: u32| if file % 7 == 0 { "quite_other_wording " } else { "first_version_of_it " };
+        let text = |file: u32| if file.is_multiple_of(7) { "quite_other_wording " } else { "first_version_of_it " };
         let files: Vec<_> = (0..200).map(|file| (file, Grams::of(&text(file).repeat(1 + file as usize)))).collect();
         assert_eq!(holders(&files, "first_version"), Vec::from_iter((0..200).filter(|file| file % 7 != 0)));
         assert_eq!(holders(&files, "other_wording"), Vec::from_iter((0..200).step_by(7)));

@@ -23,10 +23,14 @@ const MAX_DEPTH: usize = 16;
 
 /// `None` stands for a condition that may go either way.
 fn all(conditions: impl Iterator<Item = Option<bool>>) -> Option<bool> {
-    conditions.fold(Some(true), |sum, next| match (sum, next) {
-        (Some(false), _) | (_, Some(false)) => Some(false),
-        (sum, next) => sum.and(next),
-    })
+    let mut sum = Some(true);
+    for next in conditions {
+        if next == Some(false) {
+            return next;
+        }
+        sum = sum.and(next);
+    }
+    sum
 }
 
 fn not(condition: Option<bool>) -> Option<bool> {

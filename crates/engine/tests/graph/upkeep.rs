@@ -111,3 +111,16 @@ fn a_large_workspace_that_is_opened_again_follows_edits() {
     let answer = reopened.ask("find_references", json!({"symbol_name": "ship"})).unwrap();
     assert_eq!(answer.fields["references"][0]["line"], 3);
 }
+
+#[test]
+fn a_far_fetched_chain_counts_only_for_code_that_has_no_other_test() {
+    let mut fixture = String::from("\n=== test_far.py\ndef test_far(x): x.step6()");
+    for step in 1..=6 {
+        fixture += &format!("\n=== s{step}.py\nclass S{step}:\n    def step{step}(self, x): x.step{}()", step - 1);
+    }
+    let project = Project::new(&(fixture + "\n=== s0.py\nclass S0:\n    def step0(self): ..."));
+    let tests = || files_of(&project, "impact", json!({"target": "S0.step0"}), "tests");
+    assert_eq!(tests(), ["test_far.py"]);
+    project.write("test_near.py", "def test_near(x): x.step0()\n");
+    assert_eq!(tests(), ["test_near.py"]);
+}

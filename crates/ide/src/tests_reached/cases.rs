@@ -37,8 +37,8 @@ impl<'a> Analysis<'a> {
         if testing.shared_files.contains(file.stem()) {
             return false;
         }
-        is_among_tests && (testing.files.is_empty() || testing.files.contains(file.stem()))
-            || is_among_tests && testing.blocks.iter().any(|name| file.mentions(Name::of(name)) > 0)
+        let is_named_so = testing.files.is_empty() || testing.files.contains(file.stem());
+        is_among_tests && (is_named_so || testing.blocks.iter().any(|name| file.mentions(Name::of(name)) > 0))
             || testing.has_attributes()
                 && file.symbols().iter().any(|symbol| symbol.test_role == Some(TestRole::Marked))
     }

@@ -27,6 +27,8 @@ pub enum Vertex<'a> {
     Dispatch(NodeId),
     /// The undecided uses of a name.
     Name(&'a str, ModuleSystem),
+    /// The strings and templates that may name a symbol.
+    Hinted(NodeId),
     /// The strings that name a file, which may be gone.
     Path(Box<str>),
     Case(Case<'a>),
@@ -67,6 +69,7 @@ impl<'a> Leads<'a> {
             Vertex::Node(id) => self.follow_node(*id),
             Vertex::Dispatch(base) => self.follow_dispatch(*base),
             Vertex::Name(name, system) => self.follow_name(name, *system),
+            Vertex::Hinted(id) => self.follow_hints(*id),
             Vertex::Path(path) => self.follow_path(path),
             Vertex::Case(_) => {}
         }
@@ -160,12 +163,8 @@ impl<'a> Leads<'a> {
         };
         let conventions = language.conventions();
         let is_implicit = conventions.is_called_by_name(symbol.name()) && !conventions.is_entry_point(symbol.name());
-        if !is_used {
-            for site in view.hinted_uses(node.file, symbol) {
-                if let Some(user) = view.node_id(site.file, site.within) {
-                    self.add_use(user, site.line, GUESS, true);
-                }
-            }
+        if let Some(id) = view.node_id(node.file, symbol.key).filter(|_| !is_used) {
+            self.add(Vertex::Hinted(id), GUESS, true);
         }
         if let Some(owner) = view.type_that_holds(node) {
             if is_implicit || symbol.kind == SymbolKind::Constructor && !is_used {
@@ -243,6 +242,16 @@ impl<'a> Leads<'a> {
         let cost = one_of(uses.len()) / 4;
         for arrow in uses.iter().filter(|arrow| view.system(view.index.node(arrow.other).file) == system) {
             self.add_use(arrow.other, arrow.line, cost, true);
+        }
+    }
+
+    fn follow_hints(&mut self, id: NodeId) {
+        let view = self.view;
+        let node = view.index.node(id);
+        for site in node.symbol.into_iter().flat_map(|symbol| view.hinted_uses(node.file, symbol)) {
+            if let Some(user) = view.node_id(site.file, site.within) {
+                self.add_use(user, site.line, 0, true);
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! The tests from which a change can be reached, the nearest first.
 //!
-//! Invariant: a test is left out only if no chain leads to it, or the result says that it was. Code is called untested
-//! only if the search ran to its end.
+//! Invariant: a test is left out only if no chain leads to it but a far-fetched one, or the result says that it was.
+//! Code is called untested only if the search ran to its end.
 
 mod cases;
 mod chains;
@@ -73,6 +73,7 @@ impl<'a> Analysis<'a> {
         seeds.extend(unread.iter().filter_map(|path| self.seed_of_file(path, false)));
         let chains = Chains::from(self, seeds);
 
+        let untested = self.untested(&chains, symbols);
         let mut tests = self.list_tests(&chains);
         let all_files: FxHashSet<FileId> = tests.iter().map(|test| test.file.id).collect();
         let kept_files = nearest::files(self, &chains, &all_files);
@@ -80,7 +81,7 @@ impl<'a> Analysis<'a> {
         Selection {
             reached: TestsReached { tests, is_cut: chains.is_cut },
             files_left_out: all_files.len() - kept_files.len(),
-            untested: (!chains.is_cut).then(|| self.untested(&chains, symbols)),
+            untested: Some(untested).filter(|untested| !chains.is_cut || untested.is_empty()),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::compile;
+use super::{Verb, compile};
 use crate::data;
 
 const ODD_TEXTS: [&str; 16] =
@@ -10,7 +10,7 @@ const ODD_TEXTS: [&str; 16] =
 
 #[test]
 fn a_rule_for_a_syntax_error_is_refused() {
-    let problem = compile(&tree_sitter_python::LANGUAGE.into(), &[("rules", "ERROR = nothing()")]).err();
+    let problem = compile::<Verb>(&tree_sitter_python::LANGUAGE.into(), &[("rules", "ERROR = nothing()")]).err();
     assert_eq!(problem.unwrap(), "rules:1: a syntax error can have no rule");
 }
 
@@ -32,7 +32,7 @@ fn a_mangled_rule_compiles_or_is_an_error() {
             let splice = &other[other.floor_char_boundary(below(other.len()))..];
             rule.replace_range(start..end, ["", ODD_TEXTS[below(ODD_TEXTS.len())], splice][below(3)]);
         }
-        if let Err(problem) = compile(&grammar, &[("rules", &rule)]) {
+        if let Err(problem) = compile::<Verb>(&grammar, &[("rules", &rule)]) {
             assert!(problem.starts_with("rules:1: "), "{rule}: {problem}");
             refused += 1;
         }

@@ -237,7 +237,7 @@ impl<'t> Page<'t> {
             }
             braces += i32::from(c == '{') - i32::from(c == '}');
             let prose = prose_length(rest);
-            if !c.is_whitespace() && !(c == '/' && prose.is_some()) {
+            if !(c.is_whitespace() || c == '/' && prose.is_some()) {
                 starts_statement = "{};:".contains(c);
             }
             rest = &rest[prose.unwrap_or(c.len_utf8())..];

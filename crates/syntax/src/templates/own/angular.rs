@@ -57,12 +57,12 @@ impl<'t> Template<'_, '_, 't> {
 
     /// Reads the start or the end of a block, and gives what follows it.
     fn block(&mut self, text: &'t str) -> &'t str {
-        if text.starts_with('}') {
+        if let Some(rest) = text.strip_prefix('}') {
             if self.blocks > 0 {
                 self.blocks -= 1;
                 self.page.leave();
             }
-            return &text[1..];
+            return rest;
         }
         let (keyword, rest) = split_word(&text[1..]);
         if keyword == "let"
