@@ -18,13 +18,14 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : PROJECTS) {
     ({ kind, file }) => ["function", "method"].includes(kind) && !file.endsWith("_test.go"),
   );
   const server = await connect(folder);
-  let [applied, harmful] = [0, 0];
+  let [applied, harmful, fixed] = [0, 0, 0];
   for (const symbol of shuffled(functions, Number(process.env.SEED ?? 1)).slice(0, COUNT)) {
     const new_name = `${symbol.name}Renamed`;
     const answer = await server.call("rename", { symbol_uid: symbol.id, new_name, dry_run: false });
     if (answer.status !== "applied") {
       const [place] = answer.conflicts ?? answer.possible ?? [];
       console.log(`  refused ${symbol.id}: ${place ? `${place.file}:${place.line} ${place.why}` : answer.reason}`);
+      fixed += Number(/has its name from|language gives/.test(answer.reason));
       continue;
     }
     const errors = await compiler.newErrors((message) => message.replaceAll(new_name, symbol.name));
@@ -33,7 +34,7 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : PROJECTS) {
     [applied, harmful] = [applied + 1, harmful + Number(errors.length > 0)];
     git(folder, "checkout", "-q", ".");
   }
-  console.log(`${name}: ${applied} of ${COUNT} applied, ${harmful} added an error`);
+  console.log(`${name}: ${applied} of ${COUNT} applied, ${harmful} added an error, ${fixed} have a name that cannot change`);
   await server.close();
   compiler.close();
 }

@@ -4,7 +4,7 @@
 
 use std::cell::OnceCell;
 
-use naksh_index::{File, NodeId};
+use naksh_index::{File, Node, NodeId};
 use naksh_model::{
     Doubt, FileId, Flags, Key, Link, LinkKind, Name, Passing, Symbol, SymbolKey, SymbolKind, SymbolRef, Undecided,
     Visibility,
@@ -52,6 +52,9 @@ impl<'a> Candidate<'a> {
             return false;
         }
         let Some(language) = self.view.language(self.file) else { return true };
+        if mention.clues.is_on_super && mention.doubt == Doubt::NoSuchMember && !self.is_abroad {
+            return self.may_come_after(user, mention.source);
+        }
         let is_member_in_doubt = matches!(mention.doubt, Doubt::UnknownReceiver | Doubt::NoSuchMember);
         if !is_member_in_doubt || !mention.clues.is_on_object {
             return true;
@@ -158,32 +161,72 @@ impl<'a> Candidate<'a> {
     pub fn may_be_run_by(&self, user: &File, link: &Link) -> bool {
         let Ok(place) = user.links.receivers.binary_search_by_key(&link.at, |(at, _)| *at) else { return true };
         let Some(class) = user.links.receivers[place].1 else {
-            // Where a class has several bases, `super` may lead to one beside it.
-            return self.view.language(user).is_none_or(|language| language.dialect().untyped);
+            let has_mixins = self.view.language(user).is_none_or(|language| language.dialect().untyped);
+            return has_mixins && self.may_come_after(user, link.source);
         };
         let base = self.view.index.symbol(link.target).and_then(|(file, base)| file.record.outline.get(base.parent));
         let Some((views, base)) = self.views.get_or_init(|| self.find_views()).as_ref().zip(base) else { return true };
         views.contains(&class) || !views.contains(&Name::of(base.name()).key())
     }
 
-    fn find_views(&self) -> Option<FxHashSet<Key>> {
+    /// Whether `super` in the code of `source` may lead to the symbol. Where a class has several bases, that can be one
+    /// beside the caller's class, but none that derives from it.
+    fn may_come_after(&self, user: &File, source: SymbolKey) -> bool {
+        let index = self.view.index;
+        let around = self.view.node_id(user, source).map(|id| index.node(id));
+        let class = std::iter::successors(around, |node| node.parent()).find(|node| !node.kind().is_callable());
+        let class =
+            class.filter(|class| class.kind() == SymbolKind::Class).and_then(|it| index.graph().id(it.reference()));
+        let holder = self.holder().filter(|&holder| index.node(holder).kind() == SymbolKind::Class);
+        let Some(heirs) = class.zip(holder).and_then(|(class, _)| self.spread(vec![class], Way::Down)) else {
+            return true;
+        };
+        let Some(kin) = self.spread(heirs.clone(), Way::Up) else { return true };
+        let has_unseen_base = |&id: &NodeId| {
+            let Node { file, symbol: Some(symbol) } = index.node(id) else { return true };
+            let linked = file.links_from(symbol.key).filter(|link| is_base(link.kind)).count();
+            file.record.outline.details(symbol).bases.len() > linked
+        };
+        let may_be_kin = |holder| kin.contains(&holder) || heirs[1..].iter().any(has_unseen_base);
+        holder.is_some_and(|holder| !heirs.contains(&holder) && may_be_kin(holder))
+    }
+
+    fn holder(&self) -> Option<NodeId> {
+        self.view.node_id(self.file, Some(self.symbol.parent).filter(|key| *key != SymbolKey::FILE)?)
+    }
+
+    /// `types` with all that derive from them, or all their bases. `None` if they are too many.
+    fn spread(&self, mut types: Vec<NodeId>, way: Way) -> Option<Vec<NodeId>> {
         let graph = self.view.index.graph();
-        let holder = self.view.node_id(self.file, Some(self.symbol.parent).filter(|key| *key != SymbolKey::FILE)?)?;
-        let is_base = |kind: LinkKind| matches!(kind, LinkKind::Extends | LinkKind::Implements);
-        let mut types: Vec<NodeId> = vec![holder];
-        for goes_down in [true, false] {
-            let mut next = 0;
-            while let Some(&current) = types.get(next) {
-                let arrows = if goes_down { graph.incoming(current) } else { graph.outgoing(current) };
-                for arrow in arrows.into_iter().filter(|arrow| is_base(arrow.kind)) {
-                    types.extend((!types.contains(&arrow.other)).then_some(arrow.other));
-                }
-                next += 1;
-                if types.len() > MOST_VISITED {
-                    return None;
-                }
+        let mut next = 0;
+        while let Some(&current) = types.get(next) {
+            let arrows = match way {
+                Way::Down => graph.incoming(current),
+                Way::Up => graph.outgoing(current),
+            };
+            for arrow in arrows.into_iter().filter(|arrow| is_base(arrow.kind)) {
+                types.extend((!types.contains(&arrow.other)).then_some(arrow.other));
+            }
+            next += 1;
+            if types.len() > MOST_VISITED {
+                return None;
             }
         }
+        Some(types)
+    }
+
+    fn find_views(&self) -> Option<FxHashSet<Key>> {
+        let types = self.spread(self.spread(vec![self.holder()?], Way::Down)?, Way::Up)?;
         Some(types.into_iter().map(|id| Name::of(self.view.index.node(id).name()).key()).collect())
     }
+}
+
+#[derive(Clone, Copy)]
+enum Way {
+    Down,
+    Up,
+}
+
+fn is_base(kind: LinkKind) -> bool {
+    matches!(kind, LinkKind::Extends | LinkKind::Implements)
 }

@@ -109,6 +109,8 @@ pub struct Dialect {
     pub standard_modules: Vec<String>,
     /// Standard types that have no methods to override, or only ones that are known by name.
     pub inert_bases: Vec<String>,
+    /// Standard types that have members, but call no method of a type that derives from them.
+    pub bases_that_call_nothing: Vec<String>,
     /// Each primitive type of the prelude, with the class that boxes it.
     pub boxes: Vec<[String; 2]>,
     /// For a type in the prelude of another language of the family, its name in this one's.

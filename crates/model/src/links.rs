@@ -117,6 +117,7 @@ pub struct Undecided {
 pub struct Clues {
     /// It is written after a value other than `this`, and not after a name that we could not follow.
     pub is_on_object: bool,
+    pub is_on_super: bool,
     /// For a call, how many arguments it gives, if each stands by itself in its place.
     pub arguments: Option<u8>,
 }

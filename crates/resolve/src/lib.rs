@@ -21,6 +21,7 @@ mod resolver;
 mod templates;
 mod world;
 
+pub use checks::conversions::HandedOut;
 pub use families::moves;
 pub use frameworks::bound::{Bound, Form, Pin, Spelling, Standing, Tie};
 pub use frameworks::{DeclaredType, Denoted, denoted};

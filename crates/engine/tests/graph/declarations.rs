@@ -104,3 +104,88 @@ const { total: sum } = useCart();
         json!(["a.ts:useCart"])
     );
 }
+
+#[test]
+fn super_may_lead_only_to_a_class_that_can_stand_after_its_own() {
+    let project = Project::new(
+        r#"
+=== a.py
+class Base:
+    def save(self): ...
+class Audited(Base):
+    def save(self): super().save()
+class Cached(Base):
+    def save(self): super().save()
+class Mixin:
+    def save(self): super().save()
+class Loner:
+    def save(self): super().save()
+class Open:
+    def save(self): super().save()
+class Stranger(Base):
+    def save(self): super().save()
+class Both(Cached, Audited): ...
+class Mixed(Mixin, Audited): ...
+def mix(base):
+    class Unknown(Open, base): ...
+def state(it): return it.__dict__.save()
+"#,
+    );
+    let answer = project.workspace.ask("find_references", json!({"symbol_name": "Audited.save"})).unwrap().fields;
+    let lines: Vec<_> =
+        answer["possible"].as_array().unwrap().iter().map(|site| site["line"].as_u64().unwrap()).collect();
+    assert_eq!(lines, [6, 8, 12]);
+}
+
+#[test]
+fn a_method_of_a_class_whose_standard_base_calls_nothing_can_be_renamed() {
+    let project = Project::new(
+        r#"
+=== a.py
+from typing import NamedTuple
+from threading import Thread
+class Span(NamedTuple):
+    def crop(self): ...
+    def default(self): ...
+class Worker(Thread):
+    def run(self): ...
+"#,
+    );
+    let status = |name| {
+        let arguments = json!({"symbol_name": name, "new_name": "other", "dry_run": false});
+        let is_applied = project.workspace.ask("rename", arguments).unwrap().fields["applied"] == true;
+        project.write("a.py", &std::fs::read_to_string(project.root.join("a.py")).unwrap().replace("other", name));
+        is_applied
+    };
+    assert_eq!(["crop", "default", "run"].map(status), [true, true, false]);
+}
+
+#[test]
+fn a_go_method_that_a_library_may_need_is_not_renamed_unasked() {
+    let project = Project::new(
+        r#"
+=== go.mod
+module shop
+require github.com/kilns/disk v1.0.0
+=== store.go
+package shop
+type Cellar struct{}
+func NewCellar() *Cellar { return &Cellar{} }
+func (c *Cellar) Join() {}
+func (c *Cellar) tidy() {}
+type Screen struct{}
+func (s Screen) View() {}
+func (s Screen) Title() {}
+=== main.go
+package shop
+import "github.com/kilns/disk"
+func open() disk.Filesystem { return NewCellar() }
+func show(s Screen) { s.Title(); disk.Run(s) }
+"#,
+    );
+    let doubts = |name| {
+        let plan = ask(&project, "rename", json!({"symbol_name": name, "new_name": "Other"}));
+        Vec::from_iter(plan["possible"].as_array().into_iter().flatten().map(|place| place["line"].as_u64().unwrap()))
+    };
+    assert_eq!(["Join", "tidy", "View", "Title"].map(doubts), [vec![3], vec![], vec![4], vec![]]);
+}

@@ -74,7 +74,7 @@ pub fn checked_plan<'a>(
         return refuse("That is its name already.".into());
     } else if symbol.kind == SymbolKind::Constructor && !has_own_name
         || !conventions.is_identifier(symbol.name())
-        || symbol.name() == "default"
+        || symbol.name() == "default" && conventions.public_by_export && symbol.container().is_empty()
     {
         return refuse(format!("The language gives {} its name. Rename what holds it instead.", symbol.name()));
     } else if !view.unsearchable_for(symbol.name()).is_empty() && request.possible.is_none() {

@@ -1,7 +1,7 @@
 //! TypeScript and Go match types by their members' names, so a rename can break a fit that no line spells out.
 
 use naksh_index::{File, Node, Sandbox};
-use naksh_model::{DefId, DefKind, Facts, Flags, LinkKind, Symbol, SymbolKind};
+use naksh_model::{DefId, DefKind, Facts, FileId, Flags, LinkKind, Name, Symbol, SymbolKey, SymbolKind};
 
 use super::Obstacle;
 use super::family::Family;
@@ -66,7 +66,7 @@ pub fn unseen_fits<'a>(view: Analysis<'a>, sandbox: &mut Sandbox, family: &Famil
         let why = "nothing in the workspace implements it, so something outside may".into();
         return vec![Obstacle { file: home, line: method.name_line, why }];
     }
-    let mut obstacles = Vec::new();
+    let mut obstacles = outside_interfaces(view, sandbox, family, method.name());
     for (file, declared) in
         view.index.symbols_named(method.name()).into_iter().filter(|(_, symbol)| is_declared(symbol))
     {
@@ -104,6 +104,43 @@ pub fn unseen_fits<'a>(view: Analysis<'a>, sandbox: &mut Sandbox, family: &Famil
                 line: own.name_line,
                 why: format!("{} may fit {} through a type that it embeds", own.container(), declared.container()),
             }));
+        }
+    }
+    obstacles
+}
+
+/// The places where a type that has one of the methods may be used as a library's interface.
+fn outside_interfaces<'a>(view: Analysis<'a>, sandbox: &mut Sandbox, family: &Family, name: &str) -> Vec<Obstacle<'a>> {
+    let members = family.members.iter().filter_map(|&member| view.index.symbol(member));
+    let exported = members.filter(|(_, symbol)| symbol.is_public).map(|(file, it)| Node { file, symbol: Some(it) });
+    let mut users: Vec<FileId> = Vec::new();
+    for holder in exported.filter_map(|method| view.type_that_holds(method)) {
+        for (user, link) in view.index.links_to(holder.reference()) {
+            users.push(user.id);
+            // What names the type may give a value of it to code that does not.
+            if link.source != SymbolKey::FILE {
+                users.extend(view.index.links_to(user.reference(link.source)).map(|(further, _)| further.id));
+            }
+        }
+    }
+    users.sort_unstable();
+    users.dedup();
+
+    let (name, key) = (Name::of(name), Name::of(name).key());
+    let is_used_inside =
+        family.members.iter().any(|&member| view.index.links_to(member).any(|(_, link)| link.line > 0));
+    let has_namesake_outside =
+        view.index.files_mentioning(name).any(|file| file.links.external.iter().any(|it| it.name == key));
+    let traces = sandbox.trace(&users);
+    let mut obstacles = Vec::new();
+    for (file, trace) in users.iter().filter_map(|id| view.index.file(*id).zip(traces.get(id))) {
+        for handed in
+            trace.handed_out.iter().filter(|it| it.methods.iter().any(|method| family.members.contains(method)))
+        {
+            if handed.is_named || has_namesake_outside || !is_used_inside {
+                let why = "its type may have to fit an interface outside the workspace here".into();
+                obstacles.push(Obstacle { file, line: handed.line, why });
+            }
         }
     }
     obstacles

@@ -277,7 +277,7 @@ impl<'a> Leads<'a> {
 
 impl<'a> Analysis<'a> {
     /// The class or the like of which `node` is a member.
-    pub(super) fn type_that_holds(self, node: Node<'a>) -> Option<Node<'a>> {
+    pub(crate) fn type_that_holds(self, node: Node<'a>) -> Option<Node<'a>> {
         let is_type = |kind: SymbolKind| {
             !kind.is_callable() && !kind.is_data() && !matches!(kind, SymbolKind::File | SymbolKind::Module)
         };

@@ -1,16 +1,25 @@
 //! The places where a value is used as an interface that it fits by its methods alone, which break when either side's methods change.
 
-use naksh_model::{Certainty, DefKind, Expr, ExprId, Fault, FaultKind, LinkKind, Span, SymbolKey};
+use naksh_model::{Certainty, DefKind, Expr, ExprId, Fault, FaultKind, LinkKind, Span, SymbolKey, SymbolRef};
+use rustc_hash::FxHashSet;
 
 use crate::resolver::Resolver;
-use crate::resolver::types::{DefRef, Hit, Ty, Type};
+use crate::resolver::types::{DefRef, Hit, Outside, Ty, Type};
+
+/// A value that may have to fit an interface outside the workspace.
+pub struct HandedOut {
+    pub line: u32,
+    pub methods: Vec<SymbolRef>,
+    /// The code names that type. Otherwise it is a library's parameter or field, which may well take anything.
+    pub is_named: bool,
+}
 
 impl Resolver<'_> {
-    /// Each line that uses a value of one type as an interface of the workspace, with the value and those two.
-    fn uses_as_interface(&mut self) -> Vec<(u32, ExprId, Ty, Ty)> {
-        let (file, facts, mut found) = (self.home, self.facts(self.home), Vec::new());
+    /// Each line that gives a value where a type is called for, with the value and that type.
+    fn typed_places(&mut self) -> Vec<(u32, ExprId, Ty)> {
+        let (file, facts) = (self.home, self.facts(self.home));
         if !self.dialect(file).structural_interfaces {
-            return found;
+            return Vec::new();
         }
         let mut places: Vec<_> =
             facts.conversions.iter().map(|at| (at.line, at.given, self.value(file, at.wanted))).collect();
@@ -23,7 +32,32 @@ impl Resolver<'_> {
                     .map(|(index, &arg)| (call.line, arg, self.expected_argument(file, call.expr, index))),
             );
         }
-        for (line, value, wanted) in places {
+        places
+    }
+
+    /// The methods of the types that the file uses as something that the workspace does not declare.
+    pub fn handed_out(&mut self) -> Vec<HandedOut> {
+        let mut seen = FxHashSet::default();
+        let mut found = Vec::new();
+        for (line, value, wanted) in self.typed_places() {
+            let is_named = match self.types[wanted] {
+                Type::Outside(Outside::Named { .. } | Outside::Value(Some(_)) | Outside::Holder(Some(_))) => true,
+                Type::Outside(_) | Type::Unknown => false,
+                _ => continue,
+            };
+            let given = self.value(self.home, value);
+            if self.declaration(given).is_some() && seen.insert((given, is_named)) {
+                let methods = self.methods(given).into_iter().filter_map(|(_, method)| self.symbol(method)).collect();
+                found.push(HandedOut { line, methods, is_named });
+            }
+        }
+        found
+    }
+
+    /// Each line that uses a value of one type as an interface of the workspace, with the value and those two.
+    fn uses_as_interface(&mut self) -> Vec<(u32, ExprId, Ty, Ty)> {
+        let (file, mut found) = (self.home, Vec::new());
+        for (line, value, wanted) in self.typed_places() {
             let Some(interface) = self.declaration(wanted).filter(|&def| self.def(def).kind == DefKind::Interface)
             else {
                 continue;

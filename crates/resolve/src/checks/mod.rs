@@ -11,7 +11,7 @@ mod annotations;
 mod arguments;
 mod awaiting;
 mod classes;
-mod conversions;
+pub(crate) mod conversions;
 mod duplicates;
 mod grounds;
 mod implementations;

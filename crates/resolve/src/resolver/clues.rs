@@ -40,6 +40,7 @@ impl Resolver<'_> {
         let mut clues = Clues::default();
         if let Expr::Member { object, .. } = facts[self.head_of(mention)] {
             clues.is_on_object = self.is_plain_object(object) && !self.is_exhausted();
+            clues.is_on_super = matches!(facts[object], Expr::Super(_));
         }
         if let Expr::Call { args, constructs: false, .. } = facts[mention.expr] {
             let is_block = |arg: ExprId| {

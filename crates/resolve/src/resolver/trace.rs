@@ -57,6 +57,7 @@ pub struct Trace {
     pub http: Option<Box<naksh_model::Http>>,
     /// The names of each type that is used as an interface, and of that interface.
     pub conversions: Vec<(Box<str>, Box<str>)>,
+    pub handed_out: Vec<crate::HandedOut>,
     /// The methods of types that have a base which the workspace does not declare.
     pub with_foreign_base: Vec<SymbolKey>,
     /// The places where a framework reads a name, in the order of the text.
@@ -116,6 +117,7 @@ pub(super) fn finish(mut resolver: Resolver, judgement: Judgement) -> Trace {
     trace.http = judgement.http;
     trace.faults.extend(judgement.faults);
     trace.conversions = resolver.conversions();
+    trace.handed_out = resolver.handed_out();
     for id in facts.def_ids().filter(|&id| facts[id].name.is_some()) {
         match (facts[id].kind, facts[id].value, facts[id].symbol) {
             (DefKind::Alias, Some(target), _) => {
@@ -186,8 +188,9 @@ impl Resolver<'_> {
         bases.into_iter().any(|base| {
             let base = self.apparent(base);
             let (lineage, root) = (self.lineage(base), self.root_type(holder.file));
-            let inert = &self.dialect(holder.file).inert_bases;
-            let is_marker = |name: Option<Name>| inert.iter().any(|marker| name == Some(Name::of(marker)));
+            let dialect = self.dialect(holder.file);
+            let markers = || dialect.inert_bases.iter().chain(&dialect.bases_that_call_nothing);
+            let is_marker = |name: Option<Name>| markers().any(|marker| name == Some(Name::of(marker)));
             let mut standard = lineage
                 .ancestors
                 .iter()
