@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { build } from "esbuild";
 
 /** Large, and not needed for a first answer, so each gets a file of its own. */
-const APART = ["winston", "toml"];
+const APART = ["winston", "toml", "jsonc-parser"];
 
 const NO_VALIDATOR = `export class AjvJsonSchemaValidator {
   getValidator() { throw new Error("This build has no JSON Schema validator; see scripts/bundle.js."); }

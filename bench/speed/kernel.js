@@ -91,6 +91,7 @@ async function timeLatencies(folder, quietMs) {
   const uses = await timeEach(names, (name) =>
     server.ask({ name: "find_references", arguments: { symbol_name: name } }),
   );
+  await timeEach(names, (name) => server.ask(ours.question(`where is ${name.replaceAll("_", " ")} done`)));
   await server.ask({ name: "context", arguments: { name: names[0] } });
   const busy = server.megabytes("RssAnon");
   await sleep(quietMs);
@@ -100,7 +101,7 @@ async function timeLatencies(folder, quietMs) {
     ...warm,
     "Search p95, ms": search.p95,
     "References p95, ms": uses.p95,
-    "Private memory after 200 answers, MB": busy,
+    "Private memory after 300 answers, MB": busy,
     "Private memory when quiet, MB": quiet,
   };
 }

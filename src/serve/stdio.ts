@@ -51,7 +51,7 @@ export async function serveStdio(pool: Pool, given: Entry[]): Promise<boolean> {
   server.oninitialized = () => {
     for (const entry of given.slice(0, pool.settings.mem_lru_size)) pool.warm(entry);
     void currentProjects();
-    if (!pool.transports.stdio) void listenForHooks(pool);
+    if (!pool.transports.stdio) setTimeout(() => pause(pool).then(() => listenForHooks(pool)), GAP_MS);
     pool.transports.stdio = "connected";
     if (pool.settings.bridge) pool.transports.http = "starting";
     pool.log.write("info", "Serving on stdio");

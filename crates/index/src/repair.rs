@@ -16,7 +16,7 @@ use crate::{Error, Indexer, Result};
 /// How many files of each state the log names.
 const MOST_LOGGED: usize = 200;
 /// How much of the store may stay decoded from one call to the next.
-const KEPT_BYTES_WHILE_BUSY: usize = 128 << 20;
+const KEPT_BYTES_WHILE_BUSY: usize = 32 << 20;
 
 impl Indexer {
     /// What has happened since the last call that belongs in the log.

@@ -304,8 +304,8 @@ impl World {
             }
         }
         for &(key, digest) in new.0.iter().filter(|(key, digest)| old.digest(*key) != Some(*digest)) {
-            let is_unread = publish::is_crowded_out(digest, self.publishers(key).len());
-            if digest != publish::EXISTS && !is_unread || self.publishers(key).is_empty() {
+            let publishers = self.publishers(key).len();
+            if digest != publish::EXISTS && !publish::is_crowded_out(digest, publishers) || publishers == 0 {
                 changed.insert(key);
             }
             if old.digest(key).is_none() {
