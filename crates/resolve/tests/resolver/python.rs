@@ -328,6 +328,8 @@ fn an_annotation_that_is_evaluated_at_once_cannot_name_a_later_class() {
 from typing import TYPE_CHECKING
 class Box:
     lids: list[Lid]  # => Lid!DefinedLater
+    def __init__(self):
+        self.inner: list[Box] = []
     spare: "Lid"
     def copy(self) -> Box | None:  # => Box!DefinedLater
         lid: Lid = Lid()

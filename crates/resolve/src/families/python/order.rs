@@ -26,7 +26,12 @@ pub(super) fn check(resolver: &mut Resolver, faults: &mut Vec<Fault>) {
             && is_annotated
             && is_run_on_loading(facts, scope)
         {
-            add_names(facts, annotation, &mut names);
+            // A method may declare a field of its class, and does so only when it runs.
+            let is_in_method = |name: &ExprId| {
+                def.kind == DefKind::Variable
+                    && matches!(facts[*name], Expr::Name { scope, .. } if !is_run_on_loading(facts, scope))
+            };
+            names.extend(names_in(facts, annotation).into_iter().filter(|name| !is_in_method(name)));
         }
     }
     names.retain(|&name| comes_later(facts, name));
@@ -45,7 +50,8 @@ fn is_run_on_loading(facts: &Facts, scope: ScopeId) -> bool {
     facts.scope_chain(scope).all(|scope| facts[scope].owner.is_none_or(|owner| !facts[owner].kind.is_callable()))
 }
 
-fn add_names(facts: &Facts, annotation: ExprId, names: &mut Vec<ExprId>) {
+fn names_in(facts: &Facts, annotation: ExprId) -> Vec<ExprId> {
+    let mut names = Vec::new();
     let mut pending = vec![annotation];
     while let Some(expr) = pending.pop() {
         match facts[expr] {
@@ -56,6 +62,7 @@ fn add_names(facts: &Facts, annotation: ExprId, names: &mut Vec<ExprId>) {
             _ => {}
         }
     }
+    names
 }
 
 /// Whether it names a class, and nothing has bound that name yet. One in quotes has no place.
