@@ -160,3 +160,32 @@ test("the search for tests stops where undecided uses lead everywhere, and says 
   user.json("analyze", dir);
   expect(user.json("impact", "Cart.total").warning).toContain("nearest tests");
 });
+
+test("a comment on a decorator, a mapped class and a silenced key make no break", async () => {
+  const python = `import typing as t
+from sqlalchemy.orm import mapper
+class Bag:
+    @t.overload  # type: ignore[override]
+    def items(self): ...
+    @t.overload
+    def items(self, multi: bool): ...
+    def items(self, multi=False): ...
+    @staticmethod  # noqa
+    def empty(): ...
+    def values(self): return self.items(), self.empty()
+class Page:
+    def title(self): ...
+mapper(Page, None)
+Page().page_id
+Bag().page_id
+`;
+  const script = `function run(options: { port: number; host: string }) {}
+run({
+  // @ts-expect-error
+  port: "80",
+});
+run({ port: 80 });
+`;
+  const { breaks } = await afterEdit({ "README.md": "" }, { "bag.py": python, "run.ts": script });
+  expect(places(breaks)).toEqual(["bag.py:16", "run.ts:6"]);
+});

@@ -34,7 +34,9 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : PROJECTS) {
     [applied, harmful] = [applied + 1, harmful + Number(errors.length > 0)];
     git(folder, "checkout", "-q", ".");
   }
-  console.log(`${name}: ${applied} of ${COUNT} applied, ${harmful} added an error, ${fixed} have a name that cannot change`);
+  console.log(
+    `${name}: ${applied} of ${COUNT} applied, ${harmful} added an error, ${fixed} have a name that cannot change`,
+  );
   await server.close();
   compiler.close();
 }

@@ -164,13 +164,15 @@ impl<'w> Resolver<'w> {
         let facts = self.facts(self.home);
         let mut problems = Vec::new();
         let mut seen: Vec<Rc<str>> = Vec::new();
+        // Of a literal with a wrong key, the compiler reports only that key, so silencing it silences all.
+        let is_waived = keys.iter().any(|&key| self.is_waived(facts[key].name_span));
         for (name, is_required) in self.listing(wanted) {
             let is_given = |this: &mut Self| {
                 keys.iter().any(|&key| this.key_name(key) == &*name)
                     || spreads.iter().any(|&spread| this.field(spread, &name) != Presence::Absent)
                     || this.standard_member(super::Standard::Object, &name) != Presence::Absent
             };
-            if is_required && !seen.contains(&name) && !is_given(self) {
+            if is_required && !is_waived && !seen.contains(&name) && !is_given(self) {
                 seen.push(name.clone());
                 let span = Some(self.def(literal).name_span);
                 problems.push(Problem { wrong: Wrong::Missing(wanted), field: Some(name), span });

@@ -75,7 +75,8 @@ impl Family for Python {
     }
 
     fn assigns_by_name(&self, function: &str) -> bool {
-        matches!(function, "setattr" | "__setattr__")
+        // SQLAlchemy's two give a class the columns of a table.
+        matches!(function, "setattr" | "__setattr__" | "mapper" | "map_imperatively")
     }
 
     fn find_module(&self, resolver: &mut Resolver, file: FileId, _: ScopeId, specifier: &str) -> Target {

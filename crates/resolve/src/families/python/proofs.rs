@@ -108,12 +108,12 @@ pub(super) fn of_missing_member(resolver: &mut Resolver, lack: &Lack) -> Option<
         return None;
     }
     let is_own = resolver.is_receiver(lack.object);
-    if let Some(object) = resolver.facts(resolver.home).final_name(lack.object).filter(|_| !is_own && !makeup.is_strict)
-    {
-        let filled = Table::Filled.entry_in(resolver.dialect(resolver.home), Name::of(object));
-        if !resolver.publishers(filled).is_empty() {
-            return None;
-        }
+    let object = resolver.facts(resolver.home).final_name(lack.object).filter(|_| !is_own && !makeup.is_strict);
+    let mut holders = Vec::from_iter(object.map(Name::of));
+    holders.extend(lack.lineage.ancestors.iter().filter_map(|class| resolver.name_of(class.def)));
+    let dialect = resolver.dialect(resolver.home);
+    if holders.into_iter().any(|holder| !resolver.publishers(Table::Filled.entry_in(dialect, holder)).is_empty()) {
+        return None;
     }
     let is_exact = lack.via_class && resolver.names_class(lack.object);
     let counts_on_others = is_own && !makeup.is_strict;
