@@ -1,5 +1,5 @@
 // Links between workspaces, asked for with `repo: "*"`.
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { edit, git, repository, scratch, User, write } from "./harness.js";
@@ -402,4 +402,21 @@ test("a workspace that could not be read is named, and nothing is called complet
   });
   expect(rows(found.references)).toContain("plain src/cart.ts:3");
   expect((await call("impact", { target: "round", ...ALL })).epistemic).toBe("lower-bound");
+});
+
+test("a damaged index of another workspace is built anew, and the answer is whole", async () => {
+  const { uses, user } = await workspaces({ lib: LIB, app: APP });
+  const indexes = join(user.home, "indexes");
+  const isOfApp = (path) => path.startsWith("app-") && path.endsWith(".segment");
+  const segment = join(indexes, readdirSync(indexes, { recursive: true }).find(isOfApp));
+  // Only its symbols and facts have this word, and opening an index reads neither.
+  writeFileSync(segment, readFileSync(segment, "latin1").replaceAll("checkout", "xxxxxxxx"), "latin1");
+  const round = await uses("round");
+  expect(rows(round.references)).toContain("app src/cart.ts:3");
+  expect(round.complete).toBe(true);
+  expect(
+    readdirSync(indexes, { recursive: true })
+      .filter(isOfApp)
+      .map((path) => join(indexes, path)),
+  ).not.toContain(segment);
 });

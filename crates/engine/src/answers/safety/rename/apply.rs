@@ -16,7 +16,6 @@ pub(in crate::answers) fn answer(call: Call, arguments: &Arguments) -> Result<An
     }
     let mut rewrites = None;
     let answer = workspace.in_sandbox(cancel, |index, sandbox| {
-        rewrites = None;
         call.answer(index, |view| propose(view, sandbox, arguments, &mut rewrites))
     })?;
     if let Some(rewrites) = rewrites {
