@@ -12,9 +12,9 @@ use naksh_syntax::{Catalog, Macros};
 use naksh_vfs::source::{self, Skip};
 use naksh_vfs::walk::Entry;
 
+use crate::Record;
 use crate::layout::{FACTS, HINTS, OUTLINE, PUBLISHED};
 use crate::neighbours::rows_of;
-use crate::{Content, Record};
 
 pub struct Reading {
     pub record: Record,
@@ -60,7 +60,7 @@ impl Reading {
         facts.iter_mut().for_each(Facts::build_tables);
         let mut text = text.to_owned();
         if !record.secrets.is_empty() {
-            source::mask(&mut text, record.language().is_some() || matches!(record.content, Content::Unparsed(_)));
+            source::mask(&mut text, record.is_only_code);
         }
         Some(Reading { record, text, facts, published })
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use naksh_engine::{Engine, Options, Workspace};
+use naksh_search::Pattern;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -169,5 +170,21 @@ fn a_file_that_returns_to_an_earlier_text_is_as_it_was() {
         let (workspace, _) = machine.indexed("main");
         let found = workspace.ask("search_codebase", json!({"query": "ghp_Zk3vQ8mB1x", "mode": "literal"})).unwrap();
         assert_eq!(found.fields["results"], json!([]));
+    }
+}
+
+#[test]
+fn a_script_that_comes_back_is_masked_as_when_it_was_first_read() {
+    let machine = Machine::new();
+    let script =
+        "export DB_PASSWORD=zebraquartz7\nA=1 DB_PASSWORD=zebraquartz7 run\ncat <<E\npassword: zebraquartz7\nE\n";
+    machine.check_out("main");
+    machine.write("main/deploy.sh", script);
+    let (workspace, _) = machine.indexed("main");
+    for text in ["echo other\n", script] {
+        machine.write("main/deploy.sh", text);
+        workspace.refresh(None).unwrap();
+        // Answers are masked anew, so only the index shows what was stored.
+        assert_eq!(workspace.snapshot().files_that_may_match(&Pattern::literal("zebraquartz7").unwrap()).count(), 0);
     }
 }
