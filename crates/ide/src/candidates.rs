@@ -4,10 +4,9 @@
 
 use std::cell::OnceCell;
 
-use naksh_index::{File, Node, NodeId};
+use naksh_index::{File, Node, NodeId, is_base};
 use naksh_model::{
-    Doubt, FileId, Flags, Key, Link, LinkKind, Name, Passing, Symbol, SymbolKey, SymbolKind, SymbolRef, Undecided,
-    Visibility,
+    Doubt, FileId, Flags, Key, Link, Name, Passing, Symbol, SymbolKey, SymbolKind, SymbolRef, Undecided, Visibility,
 };
 use rustc_hash::FxHashSet;
 
@@ -225,8 +224,4 @@ impl<'a> Candidate<'a> {
 enum Way {
     Down,
     Up,
-}
-
-fn is_base(kind: LinkKind) -> bool {
-    matches!(kind, LinkKind::Extends | LinkKind::Implements)
 }

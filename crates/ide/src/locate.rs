@@ -1,7 +1,7 @@
 //! Finds the symbols that a caller may mean: `name`, `Container.name`, `file:name`, `file:line` or an id.
 
-use naksh_index::{File, Role};
-use naksh_model::{Flags, LinkKind, Outline, Symbol, SymbolKind};
+use naksh_index::{File, Role, is_base};
+use naksh_model::{Flags, Outline, Symbol, SymbolKind};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -63,7 +63,7 @@ impl<'a> Analysis<'a> {
                 continue;
             }
             for link in file.links_from(class.key) {
-                if matches!(link.kind, LinkKind::Extends | LinkKind::Implements) && seen.insert(link.target) {
+                if is_base(link.kind) && seen.insert(link.target) {
                     types.extend(self.index.symbol(link.target));
                 }
             }

@@ -19,6 +19,13 @@ pub struct Site<'a> {
     pub doubt: Option<String>,
 }
 
+impl<'a> Site<'a> {
+    pub(crate) fn undecided(file: &'a File, mention: &Undecided) -> Site<'a> {
+        let doubt = Some(mention.doubt.explanation().to_owned());
+        Site { file, line: mention.line, kind: mention.kind, within: mention.source, doubt }
+    }
+}
+
 pub struct References<'a> {
     pub proven: Vec<Site<'a>>,
     pub possible: Vec<Site<'a>>,
@@ -126,10 +133,8 @@ impl<'a> Analysis<'a> {
         let name = Name::of(name);
         let mut sites = Vec::new();
         for user in self.index.files_in_doubt_of(name) {
-            for mention in user.undecided_named(name).filter(|mention| counts(user, mention)) {
-                let doubt = Some(mention.doubt.explanation().to_owned());
-                sites.push(Site { file: user, line: mention.line, kind: mention.kind, within: mention.source, doubt });
-            }
+            let mentions = user.undecided_named(name).filter(|mention| counts(user, mention));
+            sites.extend(mentions.map(|mention| Site::undecided(user, mention)));
         }
         sites
     }

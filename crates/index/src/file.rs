@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use naksh_model::{FileId, Key, Link, Links, Lookup, Name, Symbol, SymbolKey, SymbolRef, Undecided};
+use naksh_model::{FileId, Link, Links, Lookup, Name, Symbol, SymbolKey, SymbolRef, Undecided};
 use naksh_resolve::paths;
 use naksh_store::Segments;
 
@@ -117,15 +117,12 @@ impl File {
     }
 
     pub fn undecided_named(&self, name: Name) -> impl Iterator<Item = &Undecided> {
-        self.undecided_with_key(name.key()).filter(move |mention| mention.name == name)
-    }
-
-    fn undecided_with_key(&self, key: Key) -> impl Iterator<Item = &Undecided> {
         let uses = &self.links.undecided;
         self.undecided_by_name
-            .places(uses, |mention| mention.name.key(), key)
+            .places(uses, |mention| mention.name.key(), name.key())
             .iter()
             .map(|&place| &uses[place as usize])
+            .filter(move |mention| mention.name == name)
     }
 }
 

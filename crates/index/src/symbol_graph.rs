@@ -45,6 +45,10 @@ pub struct SymbolGraph<'a> {
     index: &'a Snapshot,
 }
 
+pub fn is_base(kind: LinkKind) -> bool {
+    matches!(kind, LinkKind::Extends | LinkKind::Implements)
+}
+
 pub fn is_override(kind: LinkKind) -> bool {
     matches!(kind, LinkKind::MethodOverrides | LinkKind::MethodImplements)
 }

@@ -1,8 +1,6 @@
 //! One workspace's links, with the packages of others beside its files.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use naksh_index::{File, Guests, Result, Sandbox};
+use naksh_index::{File, Guests, Result, Sandbox, catch_other_panics};
 use naksh_model::{Doubt, FileId, Link, Links, SymbolRef};
 use naksh_resolve::{Library, World, paths};
 use rayon::prelude::*;
@@ -100,8 +98,8 @@ impl Group<'_> {
 }
 
 fn resolve(world: &World, library: &dyn Library, file: FileId) -> Links {
-    catch_unwind(AssertUnwindSafe(|| naksh_resolve::resolve(world, library, file).links))
-        .unwrap_or_else(|_| naksh_resolve::all_undecided(world.facts(file, library), Doubt::Failed))
+    catch_other_panics(|| naksh_resolve::resolve(world, library, file).links)
+        .unwrap_or_else(|| naksh_resolve::all_undecided(world.facts(file, library), Doubt::Failed))
 }
 
 impl Crossing {

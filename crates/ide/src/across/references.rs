@@ -91,13 +91,13 @@ impl<'a> Group<'a> {
                 let strays = file.undecided_named(name).filter(|it| it.doubt == Doubt::UnresolvedImport);
                 let strays =
                     strays.filter(|it| candidate.may_be_meant(file, it) && self.may_name(user, file, wanted.member));
-                sites.extend(strays.map(|it| undecided_site(file, it)));
+                sites.extend(strays.map(|it| Site::undecided(file, it)));
             }
             return sites;
         };
         for file in view.index.files_mentioning(name) {
             let named = crossing.links_of(file).undecided.iter().filter(|it| it.name == name);
-            sites.extend(named.filter(|it| candidate.may_be_meant(file, it)).map(|it| undecided_site(file, it)));
+            sites.extend(named.filter(|it| candidate.may_be_meant(file, it)).map(|it| Site::undecided(file, it)));
         }
         sites
     }
@@ -222,9 +222,4 @@ impl<'a> Group<'a> {
 fn site_of<'a>(view: Analysis<'a>, Outbound { file, link, doubt, .. }: &Outbound) -> Option<Site<'a>> {
     let file = view.index.file(*file).filter(|_| link.line > 0)?;
     Some(Site { file, line: link.line, kind: link.kind, within: link.source, doubt: doubt.clone() })
-}
-
-fn undecided_site<'a>(file: &'a File, mention: &naksh_model::Undecided) -> Site<'a> {
-    let doubt = Some(mention.doubt.explanation().to_owned());
-    Site { file, line: mention.line, kind: mention.kind, within: mention.source, doubt }
 }

@@ -85,9 +85,7 @@ impl<'w> Walker<'w> {
     }
 
     pub fn receiver_in_reach(&self) -> Option<VariableId> {
-        let program = &self.frame.unit.program;
-        let outer = |&inner: &FunctionId| (inner != FunctionId::TOP).then(|| program[inner].parent);
-        std::iter::successors(Some(self.frame.function), outer).find_map(|id| program[id].receiver)
+        self.frame.unit.program.receiver_in(self.frame.function)
     }
 
     /// A member that is not called. It may still run a getter.

@@ -1,7 +1,7 @@
 //! What a runner takes for a test, by the conventions that each language gives under `[tests]`.
 
-use naksh_index::{File, Node, NodeId, Role};
-use naksh_model::{FileId, Flags, LinkKind, Name, TestRole};
+use naksh_index::{File, Node, NodeId, Role, is_base};
+use naksh_model::{FileId, Flags, Name, TestRole};
 use naksh_resolve::paths;
 use naksh_syntax::Testing;
 
@@ -163,7 +163,7 @@ impl<'a> Analysis<'a> {
         let mut next = 0;
         while let Some(&id) = found.get(next) {
             for arrow in arrows(id) {
-                if matches!(arrow.kind, LinkKind::Extends | LinkKind::Implements) && !found.contains(&arrow.other) {
+                if is_base(arrow.kind) && !found.contains(&arrow.other) {
                     found.push(arrow.other);
                 }
             }

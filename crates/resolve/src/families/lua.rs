@@ -68,8 +68,7 @@ impl Family for Lua {
     }
 
     fn assigned_export(&self, resolver: &mut Resolver, file: FileId) -> Option<Meaning> {
-        let found = resolver.export(&Module::File(file), LangItem::AssignedExport.name(), Space::Any);
-        (!found.is_empty()).then_some(found)
+        resolver.declared_assigned_export(file)
     }
 
     fn export_before_globs(

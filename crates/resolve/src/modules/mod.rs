@@ -5,7 +5,7 @@ pub(crate) mod globs;
 mod namespaces;
 mod outside;
 
-use naksh_model::{Doubt, FileId, Flags, Name, ScopeId, Space};
+use naksh_model::{Doubt, FileId, Flags, LangItem, Name, ScopeId, Space};
 use smallvec::smallvec;
 
 use crate::publish;
@@ -172,6 +172,12 @@ impl Resolver<'_> {
     pub fn assigned_export(&mut self, module: Ty) -> Option<Meaning> {
         let Type::Module(Module::File(file)) = self.types[module] else { return None };
         self.family(file).assigned_export(self, file)
+    }
+
+    /// The same, for a family whose rules declare it as an export of a special name.
+    pub fn declared_assigned_export(&mut self, file: FileId) -> Option<Meaning> {
+        let found = self.export(&Module::File(file), LangItem::AssignedExport.name(), Space::Any);
+        (!found.is_empty()).then_some(found)
     }
 
     /// The files that an import of `module` depends on.

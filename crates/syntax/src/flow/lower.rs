@@ -199,7 +199,7 @@ impl<'a> Lowerer<'a> {
                 Node::Variable(self.variable(action.verb, &word), word)
             }
             Verb::This => {
-                let receiver = self.receiver_in_reach()?;
+                let receiver = self.program.receiver_in(self.variables.function())?;
                 let text = self.variables.all[receiver.0 as usize].name.clone();
                 Node::Variable(receiver, Word { text, at: u32::MAX })
             }
@@ -251,11 +251,6 @@ impl<'a> Lowerer<'a> {
             (None, Verb::Local) => self.variables.local(&word.text),
             (None, _) => self.variables.nearest(&word.text),
         }
-    }
-
-    fn receiver_in_reach(&self) -> Option<VariableId> {
-        let outer = |&inner: &FunctionId| (inner != FunctionId::TOP).then(|| self.program[inner].parent);
-        std::iter::successors(Some(self.variables.function()), outer).find_map(|id| self.program[id].receiver)
     }
 
     fn sequence(&mut self, verb: Verb, terms: &'a [Term], syntax: Syntax) -> NodeId {

@@ -152,6 +152,12 @@ impl Program {
         self.variables.iter().position(is_it).map(|place| VariableId(place as u32))
     }
 
+    /// That of the function, or else of the nearest one around it that has one.
+    pub fn receiver_in(&self, function: FunctionId) -> Option<VariableId> {
+        let outer = |&inner: &FunctionId| (inner != FunctionId::TOP).then(|| self[inner].parent);
+        std::iter::successors(Some(function), outer).find_map(|id| self[id].receiver)
+    }
+
     /// The name that a node ends in.
     pub fn word(&self, node: NodeId) -> Option<&Word> {
         match &self[node] {

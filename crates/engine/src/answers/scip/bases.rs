@@ -1,7 +1,7 @@
 //! What each type extends or implements, and what each method overrides.
 
-use naksh_index::{File, Sandbox, Snapshot, is_override};
-use naksh_model::{DefKind, Expr, Facts, Link, LinkKind, SymbolKey, SymbolKind, SymbolRef};
+use naksh_index::{File, Sandbox, Snapshot, is_base, is_override};
+use naksh_model::{DefKind, Expr, Facts, Link, SymbolKey, SymbolKind, SymbolRef};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The direct ones.
@@ -12,8 +12,8 @@ impl Bases {
         let mut bases: FxHashMap<SymbolRef, Vec<SymbolRef>> = FxHashMap::default();
         for file in index.files() {
             let mut facts = None;
-            let is_base = |kind| is_override(kind) || matches!(kind, LinkKind::Extends | LinkKind::Implements);
-            for link in file.links.proven.iter().filter(|link| is_base(link.kind) && !link.is_guess) {
+            let leads_up = |kind| is_override(kind) || is_base(kind);
+            for link in file.links.proven.iter().filter(|link| leads_up(link.kind) && !link.is_guess) {
                 let own = if link.line == 0 {
                     Some(file.reference(link.source))
                 } else {

@@ -141,8 +141,7 @@ impl Family for Node {
     }
 
     fn assigned_export(&self, resolver: &mut Resolver, file: FileId) -> Option<Meaning> {
-        let found = resolver.export(&Module::File(file), Name::of(ASSIGNED_EXPORT), Space::Any);
-        (!found.is_empty()).then_some(found)
+        resolver.declared_assigned_export(file)
     }
 
     fn export_before_globs(
