@@ -17,8 +17,12 @@ const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
 /// What may stand between a name and its value. Each pattern matches at the start of the text.
 struct Syntax {
-    /// `: str =`, ` string =`, `[32] =`, `{ get; set; } =`
+    /// `: Union[str, None] =`, ` string =`, `[32] =`, `{ get; set; } =`
     typed: Regex,
+    /// ` Key =`, ` As Key =`, ` varchar(20) :=`. Only what leads up to the name tells these from any two words.
+    spaced_type: Regex,
+    /// `Key(`, `new Key(`, `Key::from(`, `(char *)`
+    conversion: Regex,
     /// `=`, `":`, `'] =>`
     assignment: Regex,
     /// ` ||`, `") ?:`, ` ==`, `).unwrap_or(`
@@ -48,9 +52,16 @@ struct Syntax {
 
 static SYNTAX: LazyLock<Syntax> = LazyLock::new(|| Syntax {
     typed: pattern(
-        r#"(?x)^(?: [?!]?[\x20\t]*:[\x20\t]*[\w&\[][\w&'<>\[\]|.?\x20]*(?:;\x20\w+\])? | [\x20\t]+(?i:string|\[\]byte|as\x20string)
-        | (?:[\x20\t]*\[[\w\x20+]*\])+(?:\x20+[A-Z_]+)? | \s*\{\s*get;[\w\x20;]*\} )[\x20\t]*="#,
+        r#"(?x)^(?: [?!]?[\x20\t]*:[\x20\t]* (?: "[\w.\[\]|\x20]+"
+            | (?: [\w&'<>\[\]|.?!*\x20] | \b:: | \([^()\n]*\)
+            | [\[<] (?: [^\[\]<>\n] | [\[<][^\[\]<>\n]*[\]>] )* [\]>] )+ )
+        | [\x20\t]+(?i:string|\[\]byte|as\x20string)
+        | (?:[\x20\t]*\[[\w\x20+]*\])+(?:\x20+[A-Z_]+)? | \s*\{\s*get;[\w\x20;]*\} )[\x20\t]*:?="#,
     ),
+    spaced_type: pattern(
+        r"^[ \t]+(?i:as +|constant +)?[\w.*\[\]]+(?:\([\w, ]*\))?(?i: not null)?(?:[ \t]*:?=| +(?i:default) )",
+    ),
+    conversion: pattern(r"^\s*(?:(?:new )?[A-Z]\w*(?:::(?:new|from|Borrowed))?\(|\((?:const |unsigned )*\w+ ?\*?\))"),
     assignment: pattern(r#"^(?:\\?["'`])?\]?[ \t]*(?:=>|:=|\?\??=|\|\|=|<-|=|:)"#),
     alternative: pattern(r#"^["']?[\])]?\s*(?:\|\||\?\?|\?:|or\b|[=!]==?|\.(?:unwrap_or|orElse)\(|\|\s*default\()"#),
     lookup: pattern(
@@ -121,6 +132,17 @@ impl Site<'_> {
         let is_keyword = |word| is_among(word, "- # export ENV ARG set setenv -x -gx define #define readonly local");
         self.lead.split_whitespace().all(is_keyword)
     }
+
+    /// In `if password: mode = "strict"`, what follows the colon is no type.
+    fn ends_condition(self) -> bool {
+        self.lead.split_whitespace().next_back().is_some_and(|word| is_among(word, "if elif while case not and or"))
+    }
+
+    /// `const NAME`, `var other, NAME` and `DECLARE @NAME`
+    fn follows_declaring_word(self) -> bool {
+        let mut words = self.lead.trim_end_matches('@').split_whitespace().filter(|word| !word.ends_with(','));
+        words.next_back().is_some_and(|word| is_among(word, "var const dim declare param"))
+    }
 }
 
 impl<'t> Reader<'t> {
@@ -160,7 +182,7 @@ impl<'t> Reader<'t> {
         if let Some(at) = self.skip(&SYNTAX.value_field, site.end) {
             return self.assigned(site, at, claim);
         }
-        if let Some(value) = self.skip(&SYNTAX.typed, site.end).and_then(|at| self.initial(site, at, claim)) {
+        if let Some(value) = self.after_type(site, claim) {
             return Some(value);
         }
         if let Some(at) = self.skip(&SYNTAX.assignment, site.end) {
@@ -181,6 +203,34 @@ impl<'t> Reader<'t> {
             b' ' | b'\t' => self.after_space(site, claim),
             _ => None,
         }
+    }
+
+    /// The value of a declaration that has a type after its name.
+    fn after_type(&self, site: Site, claim: Claim) -> Option<Range<usize>> {
+        let (at, claim) = match self.skip(&SYNTAX.typed, site.end) {
+            Some(_) if site.ends_condition() => return None,
+            Some(at) => (at, claim),
+            None => self.spaced_type(site, claim)?,
+        };
+        match self.second_of_pair(site, at) {
+            Some(second) => self.quoted(site, second, claim),
+            None => self.initial(site, at, claim),
+        }
+    }
+
+    /// Where the value of `const apiKey Key = "value"` is looked for, and what its type leaves of the claim.
+    fn spaced_type(&self, site: Site, claim: Claim) -> Option<(usize, Claim)> {
+        let starts_line = site.lead.trim_start().is_empty();
+        if !starts_line && !site.follows_declaring_word() {
+            return None;
+        }
+        let at = self.skip(&SYNTAX.spaced_type, site.end)?;
+        let between = &self.text[site.end..at];
+        // A line may also be one of a block of declarations, or hold a tag's attributes: `secret title="Step 1"`.
+        if starts_line && between.strip_suffix('=').is_some_and(|rest| !rest.ends_with([' ', '\t', ':'])) {
+            return None;
+        }
+        Some((at, claim.with_type(between)?))
     }
 
     /// `${NAME:-value}` in a shell, and `${name:value}` in Spring.
@@ -231,7 +281,7 @@ impl<'t> Reader<'t> {
         }
         if let Some(value) = self.literal(at) {
             // What is assigned to is no value: `resource adminPassword 'Kind/v1' = {`.
-            if self.text[self.skip_blanks(self.text.ceil_char_boundary(value.end + 1))..].starts_with('=') {
+            if self.after_literal(&value).starts_with('=') {
                 return None;
             }
             // Prose quotes the names of things, with backticks above all.
@@ -246,7 +296,7 @@ impl<'t> Reader<'t> {
         if is_flag || self.ends_line(value.end) { self.bare(value, claim.firm_if(is_declared)) } else { None }
     }
 
-    /// A literal, or the default of a look-up.
+    /// A literal, one that is converted, or the default of a look-up.
     fn initial(&self, site: Site, at: usize, claim: Claim) -> Option<Range<usize>> {
         if let Some(value) = self.quoted(site, at, claim) {
             return Some(value);
@@ -255,9 +305,22 @@ impl<'t> Reader<'t> {
         if self.text[start..].starts_with('[') {
             return self.quoted(site, start + 1, claim.in_doubt());
         }
+        if let Some(value) = self.converted(site, at, claim) {
+            return Some(value);
+        }
         let value = self.quoted(site, self.skip(&SYNTAX.lookup, at)?, claim)?;
         let is_key = self.text.as_bytes().get(value.end + 1) == Some(&b':');
         if is_key { None } else { Some(value) }
+    }
+
+    /// `Key("value")`. It may as well be a call that is given a name, as in `Env("S3_TOKEN_2")` or `Field("a2b", 1)`.
+    fn converted(&self, site: Site, at: usize, claim: Claim) -> Option<Range<usize>> {
+        let inside = self.skip(&SYNTAX.conversion, at)?;
+        let value = self.quoted(site, inside, claim.with_type(&self.text[at..inside])?.in_doubt())?;
+        let is_first_argument = self.text[..inside].ends_with('(') && self.after_literal(&value).starts_with(',');
+        let text = &self.text[value.clone()];
+        let is_name = text.contains(['_', '-', '.']) && names::mentions_secret(text);
+        if is_first_argument || is_name { None } else { Some(value) }
     }
 
     /// The second of `user, password = "name", "value"` and of `auth=("name", "value")`.
@@ -270,7 +333,11 @@ impl<'t> Reader<'t> {
         if !is_second_target && !is_login {
             return None;
         }
-        self.skip(&SYNTAX.next_argument, self.literal(at)?.end)
+        let second = self.skip(&SYNTAX.next_argument, self.literal(at)?.end)?;
+        // Arguments and parameters look much the same: `host, password="value", user="name"`.
+        let between = &self.text[site.end..at];
+        let may_be_argument = !is_login && (between == "=" || between.trim_end_matches([':', '=']).contains(':'));
+        if may_be_argument && self.literal(second).is_none() { None } else { Some(second) }
     }
 
     fn assigned(&mut self, site: Site, at: usize, claim: Claim) -> Option<Range<usize>> {
@@ -378,6 +445,11 @@ impl<'t> Reader<'t> {
         self.rest_of_literal(self.skip(&SYNTAX.opening, at)?)
     }
 
+    /// What follows the closing quote and any blanks.
+    fn after_literal(&self, inside: &Range<usize>) -> &'t str {
+        &self.text[self.skip_blanks(self.text.ceil_char_boundary(inside.end + 1))..]
+    }
+
     fn rest_of_literal(&self, start: usize) -> Option<Range<usize>> {
         let bytes = self.text.as_bytes();
         let opening = bytes[..start].trim_ascii_end();
@@ -402,7 +474,7 @@ impl<'t> Reader<'t> {
     fn joined_literal(&self, end: usize) -> Option<Range<usize>> {
         let part = self.rest_of_literal(self.skip(&SYNTAX.joint, end)?)?;
         let text = &self.text[part.clone()];
-        let is_key = self.text[self.skip_blanks(part.end + 1)..].starts_with([':', '=']);
+        let is_key = self.after_literal(&part).starts_with([':', '=']);
         let is_part = text.len() >= 4 && !text.contains(char::is_whitespace) && !values::is_stand_in(text);
         if is_part && !is_key { Some(part) } else { None }
     }

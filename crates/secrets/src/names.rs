@@ -33,6 +33,8 @@ const REFERENCES: &str = "from pull page next continuation cancellation public";
 /// Before the secret word, these name an action or a question, whose value is mostly a label.
 const ACTIONS: &str = "show hide forgot forgotten reset change confirm enter invalid wrong missing is has use get \
     read check validate require required no bad incorrect update on need ask render first second";
+/// The types that hold any text.
+const TEXT_TYPES: &str = "string byte text char varchar nvarchar";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Class {
@@ -56,6 +58,19 @@ pub struct Claim {
 impl Claim {
     pub fn firm_if(self, holds: bool) -> Self {
         Claim { is_firm: self.is_firm && holds, ..self }
+    }
+
+    /// For a name that is declared with the type in `written`. A type of the program's own is often an enumeration:
+    /// `GrantPassword Grant = "owner"`, and surely `AuthPassword AuthKind = "pbkdf2sha1"`.
+    pub fn with_type(self, written: &str) -> Option<Self> {
+        let name = written.rsplit('.').next()?;
+        let mut words = words(name).filter(|word| !is_among(word, "as constant not null default new from"));
+        let first = words.next()?;
+        let (last, is_one_word) = words.last().map_or((first, true), |last| (last, false));
+        if is_among(last, TEXT_TYPES) || is_one_word && mentions_secret(last) {
+            return Some(self);
+        }
+        if is_among(last, ATTRIBUTES) { None } else { Some(self.firm_if(false)) }
     }
 
     /// For a value that may have nothing to do with the name: it must look like a token.

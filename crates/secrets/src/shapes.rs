@@ -23,7 +23,7 @@ fn is_token(value: &str) -> bool {
 }
 
 fn is_password(value: &str) -> bool {
-    !values::is_stand_in(value) && !is_among(value, "pass password passwd secret token")
+    !values::is_stand_in(value) && !is_among(value, "pass password passwd passphrase secret token")
 }
 
 fn is_login(value: &str) -> bool {
@@ -34,8 +34,17 @@ fn shape(kind: &'static str, severity: Severity, accepts: fn(&str) -> bool, sour
     Shape { kind, severity, regex: pattern(source), accepts }
 }
 
+/// A user's name, in which a program may fill in a part: `{user}`, `#{user}`, `\(user)`, `<%= user %>`, `" + user + "`.
+/// No part holds a slash, so an attempt ends before the next URL.
+const USER: &str = concat!(
+    r"(?:[\w.%+@$-]|#?\{[^}/\n]*\}+|[$%\\]\([^)/\n]*\)|<[^>/\n]*>",
+    r#"|["'] *(?:[+.&]|\.\.|\|\|) *[\w$.]+ *(?:[+.&]|\.\.|\|\|) *["'])*"#,
+);
+
+/// The host is not looked at, since it may be filled in, joined on or left out.
 static URL: LazyLock<Shape> = LazyLock::new(|| {
-    shape("url-password", Severity::High, is_password, r#"://[\w.%+-]*:([^\s@/"'`]{4,}(?:@[^\s@/"'`,;]+)?)@[\w\[$]"#)
+    let source = format!(r#"://{USER}:([^\s@/"'`]{{4,}}(?:@[^\s@/"'`,;]+)?)@\S"#);
+    shape("url-password", Severity::High, is_password, &source)
 });
 
 /// Each of `RARE` holds one of these, and few files do, so that one pass mostly does for all.
@@ -59,7 +68,7 @@ static RARE: LazyLock<Vec<Shape>> = LazyLock::new(|| {
             "password",
             Severity::Medium,
             is_login,
-            r#"curl (?:[^\n]*? )??(?:-u|--user) ["']?[\w.@-]*:([^\s"'`]{4,})"#,
+            &format!(r#"curl (?:[^\n]*? )??(?:-u|--user) ["']?{USER}:([^\s"'`]{{4,}})"#),
         ),
         shape("password", Severity::Medium, is_password, r"(?:IDENTIFIED BY|identified by) '([^\s']{4,})'"),
     ]

@@ -17,6 +17,32 @@ const CODE: &[&str] = &[
     "let password = r#\"§\"#;",
     "password := `§`",
     "var password string = \"§\"",
+    "const apiKey Key = \"§\"",
+    "const apiKey Key=\"§\"",
+    "const (\n\tdbPassword  config.Sensitive = \"§\"\n)",
+    "var token Hidden[string] = `§`",
+    "var user, password string = \"admin\", \"§\"",
+    "var user, password Login = \"admin\", \"§\"",
+    "const apiKey = Key(\"§\")",
+    "let password = Zeroizing::new(\"§\".to_owned());",
+    "char *password = (char *)\"§\";",
+    "Dim password As Sensitive = \"§\"",
+    "DECLARE @password NVARCHAR(50) = N'§';",
+    "  v_password CONSTANT VARCHAR2(30) := '§';",
+    "  api_key text NOT NULL DEFAULT '§',",
+    "Password : constant String := \"§\";",
+    "password: Union[str, None] = \"§\"",
+    "password: Annotated[Optional[str], Field(min_length=8)] = \"§\"",
+    "password: \"Sensitive\" = \"§\"",
+    "const password: Brand<string, \"db\"> = \"§\";",
+    "const password: (string | null) = \"§\";",
+    "let password: std::string::String = \"§\".into();",
+    "const PASSWORD: &[u8; 13] = b\"§\";",
+    "const password: [*:0]const u8 = \"§\";",
+    "var password: String! = \"§\"",
+    "if not password: password = \"§\"",
+    "connect(\n    host, password=\"§\", user=\"admin\")",
+    "def connect(\n    self, password: str = \"§\", user: str = \"admin\"\n):",
     "var jwtKey = []byte(\"§\")",
     "const PASSWORD: &'static str = \"§\";",
     "password: Optional[str] = \"§\"",
@@ -66,6 +92,19 @@ const CODE: &[&str] = &[
     "open(\"host=db password=§ user=app\")",
     "get(\"https://x.test/v1?api_key=§&page=2\")",
     "url = \"postgres://app:§@db/x\"",
+    "url = f\"postgres://admin:§@{host}/db\"",
+    "url = f\"postgres://{env['USER']}:§@{host}:{port}/db\"",
+    "url = \"postgres://%(user)s:§@%(host)s/db\" % settings",
+    "url = `postgres://${encode(user)}:§@${host}/db`",
+    "url = \"postgres://#{user}:§@#{host}/db\"",
+    "let url = \"postgres://\\(user):§@\\(host)/db\"",
+    "let url = format!(\"postgres://{}:§@{}/db\", user, host);",
+    "url := fmt.Sprintf(\"postgres://%s:§@%s/db\", user, host)",
+    "$url = \"postgres://$user:§@{$this->host}/db\";",
+    "url = \"postgres://\" + user + \":§@\" + host;",
+    "$url = 'postgres://' . $user . ':§@' . $host;",
+    "url = \"postgres://app:§@/db?host=/run\"",
+    "url = \"smtp://ada@x.test:§@mail.x.test\"",
     "sql.Open(\"mysql\", \"app:§@tcp(db)/x\")",
     "headers = {\"Authorization\": \"Bearer §\"}",
     "@Value(\"${db.password:§}\")",
@@ -87,6 +126,11 @@ const CONFIG: &[&str] = &[
     "variable \"db_password\" {\n  default = \"§\"\n}",
     "ENV DB_PASSWORD §",
     "ENV A=1 DB_PASSWORD=§ B=2",
+    "url: postgres://{{ .Values.user }}:§@{{ .Values.host }}/db",
+    "url: postgres://<%= user %>:§@<%= host %>/db",
+    "URL=postgres://${DB_USER:-app}:§@%HOST%/db",
+    "URL=postgres://$(DB_USER):§@$(HOST)/db",
+    "curl -u ${LOGIN}:§ https://x.test",
     "curl -H 'Authorization: Bearer §' x",
     "spring.datasource.password=§\r\n",
     "[db]\npassword = §\n",
@@ -117,6 +161,19 @@ const PLAIN_CODE: &[&str] = &[
     r#"URL = "postgres://app:#{db_password}@db/x""#,
     r#"URL = f"postgres://app:{password2}@db/x""#,
     r#"URL = "postgres://%s:%(pw)s@db/x""#,
+    r#"URL = f"postgres://{user}:{quote(word2)}@{host}/db""#,
+    r#"URL = format("postgres://%1$s:%2$s@%3$s/db"); Sprintf("x://a:%[2]s@%[3]s")"#,
+    r#"URL = "postgres://<user>:<password>@<host>/db""#,
+    r#"URL = "postgres://" + user + ":" + word2 + "@" + host"#,
+    r#"URL = f"https://{host}:{port}/@{handle}"; GIT = "ssh://git@x.test:team/app@v1""#,
+    "const (\n\tGrantPassword Grant = \"resource-owner\"\n\tAuthPassword AuthKind = \"pbkdf2sha1\"\n)",
+    r#"const userPassword contextKey = "login""#,
+    "<Input\n  secret title=\"made4up9value\"\n/>",
+    r#"query("SELECT password FROM users WHERE password IS NULL AND name = 'made4up9value'")"#,
+    r#"def login(password: List[str], host: List[str] = "made4up9value"): ..."#,
+    r#"if not password: reason = "forbidden""#,
+    "user, password = \"administrator\", ask()",
+    r#"token = Env("S3_TOKEN_2"); password = Column("made4up9value", Text); secret = Symbol("internal")"#,
     r#"password = "v1#{fetch_word}""#,
     r#"password = f"v1{fetch(2)}""#,
     r#"let password = "v1\(word)""#,
@@ -226,6 +283,7 @@ fn passwords_that_people_choose_are_masked() {
         assert_eq!(failures(&["db:\n  password: §\n"], secret, false), NONE);
     }
     assert_eq!(failures(&["curl -s -u admin:§ https://x.test"], "hunter2", false), NONE);
+    assert_eq!(failures(&["const apiKey Key = \"§\"", "DECLARE @password varchar(9) = '§'"], "letmein", true), NONE);
     assert_eq!(failures(&["passphrase = '§'"], "correct horse battery staple", true), NONE);
 }
 
@@ -309,6 +367,12 @@ fn masking_moves_no_byte_and_no_line() {
         let shown = masked(&text, round % 2 == 0);
         assert_eq!((shown.len(), breaks(&shown)), (text.len(), breaks(&text)), "{text:?}");
     }
+}
+
+#[test]
+fn a_wide_space_may_end_a_joined_literal() {
+    let text = "password = \"made4up9\\\"\"\"value\u{3000}\n";
+    assert_eq!(masked(text, true).len(), text.len());
 }
 
 #[test]

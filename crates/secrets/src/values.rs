@@ -26,7 +26,8 @@ static REGEX_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
 static TEMPLATE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?x) ^\$\(.*\)$ | ^<[\w\x20.:/|-]+>$ | ^%\w+%$ | ^@[\w.]+@$ | ^__\w+__$ | ^\[[\w\x20-]+\]$ | ^\{.*\}$ | ^\^.*\$$
-        | \$[A-Z][A-Z\d]*_[A-Z] | ^\$[A-Z\d_]+$ | ^\$env: | %\(\w+\)[sd] | \\\([\w.]+\) | \{\d*\} | \$\([A-Z_]+\)
+        | \$[A-Z][A-Z\d]*_[A-Z] | ^\$[A-Z\d_]+$ | ^\$env: | %\(\w+\)[sd] | ^%(?:\d\$|\[\d\])[sv]$
+        | \\\([\w.]+\) | \{\d*\} | \$\([A-Z_]+\)
         | ^[\^~>=v]*\d+\.\d+\.[\dx] | \*\*\* | \.\.\. | (?i:xxxx) | \[masked\] | ^ENC[(\[] | ^(?:arn|vault|op|ssm|env|file|classpath|secret|urn):",
     )
 });
