@@ -184,8 +184,9 @@ describe.runIf(isPosix)("the data folder", () => {
   test("keeps its mode if it has other uses, and all that is ours in it is closed", () => {
     const user = new User();
     write(user.home, { "notes.txt": "" });
-    mkdirSync(join(user.home, "indexes"));
-    for (const path of [user.home, join(user.home, "indexes")]) chmodSync(path, 0o755);
+    const caches = ["indexes", "libraries"].map((name) => join(user.home, name));
+    for (const path of caches) mkdirSync(path);
+    for (const path of [user.home, ...caches]) chmodSync(path, 0o755);
     user.json("analyze", repository(SHOP));
     expect(modeOf(user.home)).toBe(0o755);
     expect(readdirSync(user.home).filter((name) => name !== "notes.txt" && modeOf(user.home, name) & 0o077)).toEqual(

@@ -18,6 +18,86 @@ test("a second run reads only what changed, and the questions print plainly", ()
   expect(user.run("symbol", "nothing").status).toBe(1);
 });
 
+test("a page beyond the end of a list does not say that it is empty", () => {
+  const user = new User();
+  user.cwd = repository(SHOP);
+  user.json("analyze");
+  const beyond = (...args) => user.run(...args, "--offset", "50").stdout;
+  expect(beyond("refs", "Cart.total")).toMatch(/Proven:\n\(0 of 2;.*\nPossible:\n\(0 of 1;/);
+  expect(beyond("search", "--mode", "literal", "Math.round")).toMatch(/^\(0 of 1;/);
+  expect(beyond("impact", "roundPrice")).toMatch(/Depth 1:\n {2}\(0 of /);
+});
+
+test("a step downstream names the file that its line is in", () => {
+  const user = new User();
+  user.cwd = repository(SHOP);
+  user.json("analyze");
+  expect(user.run("impact", "checkout", "--direction", "downstream").stdout).toContain(
+    "method Cart.total  calls at src/cart/checkout.ts:4",
+  );
+});
+
+test("in a project that is not registered, an answer names the workspace that stood in, and a rename stays here", () => {
+  const user = new User();
+  const known = repository({ "a.py": "def knot(): ...\n" }, "known");
+  user.json("analyze", known);
+  user.cwd = repository({ "b.py": "def knot(): ...\n" }, "here");
+  expect(user.run("refs", "knot").stderr).toContain(`the answer is from known, in ${known}`);
+  expect(user.run("rename", "knot", "tie", "--apply")).toMatchObject({ status: 0, stderr: "" });
+  expect([read(known, "a.py"), read(user.cwd, "b.py")]).toEqual(["def knot(): ...\n", "def tie(): ...\n"]);
+});
+
+test("an unknown risk fails as a medium one does, and the cure for a workspace that is gone works", () => {
+  const user = new User();
+  const gone = repository(SHOP, "gone");
+  for (const dir of [repository({ "a.py": "" }), gone]) user.json("analyze", dir);
+  rmSync(gone, { recursive: true });
+  const runs = ["medium", "high"].map((risk) => user.run("changes", "-w", "*", "--fail-on", risk));
+  expect(runs.map(({ status }) => status)).toEqual([1, 0]);
+  const [, cure] = /`nakshastramcp (deregister.*)`/.exec(runs[0].stderr);
+  expect(user.json(...cure.split(" ")).deregistered.name).toBe("gone");
+});
+
+test("a workspace that cannot be opened has failed, and says why", () => {
+  const user = new User();
+  user.json("analyze", repository(SHOP));
+  rmSync(join(user.home, "indexes"), { recursive: true });
+  write(user.home, { indexes: "" });
+  const failed = [{ state: "failed", warning: expect.stringContaining("could not be made") }];
+  expect(user.json("call", "server_status").workspaces).toMatchObject(failed);
+  expect(user.json("call", "list_repos").repositories).toMatchObject(failed);
+});
+
+test("an answer from all workspaces keeps what was masked, and the type", () => {
+  const user = new User();
+  for (const name of ["one", "two"]) user.json("analyze", repository({ "db.py": 'DB_PASS = "letmein42x9z"\n' }, name));
+  const call = (tool, args) => user.json("call", tool, JSON.stringify({ ...args, repo: "*" }));
+  expect(call("search_codebase", { query: "DB_PASS" }).masked).toEqual(["one: db.py:1", "two: db.py:1"]);
+  expect(call("search_codebase", { query: "DB_PASS", offset: 1 }).masked).toEqual(["two: db.py:1"]);
+  user.json("analyze", repository(SHOP));
+  expect(call("find_symbol", { name: "src/cart/checkout.ts:4:10" }).type).toBe("Cart");
+});
+
+test("any limit gives the long values of Cypher whole", () => {
+  const user = new User();
+  user.json("analyze", repository(SHOP));
+  const statement = "RETURN repeat('x', 2500)";
+  const length = (limit) => user.json("call", "cypher", JSON.stringify({ statement, limit })).rows[0][0].length;
+  expect([length(undefined), length(1000)]).toEqual([2001, 2500]);
+});
+
+test("models pull downloads nothing when Hugging Face is set to be offline", async () => {
+  const hub = { HF_HUB_OFFLINE: "1", HF_ENDPOINT: `http://127.0.0.1:${await freePort()}`, HF_TOKEN: "" };
+  expect(new User(hub).run("models", "pull")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("HF_HUB_OFFLINE is set"),
+  });
+});
+
+test("the help has no colours in a pipe", () => {
+  expect(new User({ TERM: "xterm-256color" }).run("--help").stdout).not.toContain("\x1b");
+});
+
 test("deregister and gc forget workspaces with their indexes", () => {
   const [user, one, other] = [new User(), repository(SHOP, "one"), repository(SHOP, "other")];
   for (const dir of [one, other]) user.json("analyze", dir);

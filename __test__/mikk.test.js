@@ -74,6 +74,24 @@ test("plans and changes", async () => {
   expect((await call("mikk_git_diff_impact", { staged: true })).breaks).toEqual([]);
 });
 
+test("what a question says of its limits is passed on", async () => {
+  const users = Array.from({ length: 40 }, (_, n) => [
+    `user${n}.py`,
+    `from base import root\nclass Holder:\n    def Shared(self): return root()\n`,
+  ]);
+  const base = 'def root():\n    password = "letmein42x9z"\n';
+  const files = { ...Object.fromEntries(users), "base.py": base, "zone.py": "class Shared: ...\n" };
+  const { call } = await project(files, { NAKSH_TOOLS: "mikk" });
+  const impact = await call("mikk_impact_analysis", { file: "base.py", tokenBudget: 100_000, limit: 5 });
+  expect([impact.affectedFiles.length, impact.impacted.length, impact.impacted_total]).toEqual([40, 5, 80]);
+  for (const tool of ["mikk_change_plan", "mikk_scope_check"])
+    expect((await call(tool, { task: "kubernetes helm chart root" })).warning).toContain("Nothing really matches");
+  expect((await call("mikk_bulk_query", { functions: ["root"], includeBody: true })).masked).toEqual(["base.py:2"]);
+  expect((await call("mikk_get_class_detail", { name: "Shared" })).symbol.file).toBe("zone.py");
+  const { hub_files_total } = await call("get_session_context", { limit: 1 });
+  expect((await call("mikk_explain_codebase", { limit: 1 })).hub_files_total).toBe(hub_files_total);
+});
+
 test("the count is of what was really sent, until it is cleared", async () => {
   const { call } = await serve();
   const sent = [await call("mikk_find_usages", { name: "halve" }), await call("find_symbol", { name: "Cart" })];

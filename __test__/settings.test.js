@@ -121,6 +121,21 @@ test("logs rotate, obey log_level, and hold no query", async () => {
   expect(logOf(quiet.user)).toBe("");
 });
 
+test("with no backups, a full log begins anew under its own name", async () => {
+  const settings = { NAKSH_LOG_LEVEL: "DEBUG", NAKSH_LOG_MAX_BYTES: "2000", NAKSH_LOG_BACKUP_COUNT: "0" };
+  const { call, user } = await project(SHOP, settings);
+  const shown = () => user.run("logs", "-n", "1000").stdout;
+  await expect.poll(shown, { timeout: 30_000 }).toContain("Serving on stdio");
+  const state = async () => {
+    for (let round = 0; round < 5; round++) await call("find_symbol", { name: "Cart" });
+    return { shown: shown(), files: readdirSync(join(user.home, "logs")) };
+  };
+  await expect.poll(state, { timeout: 30_000 }).toEqual({
+    shown: expect.stringMatching(/^(?!.*Serving on stdio).*find_symbol took/s),
+    files: ["nakshastramcp.log"],
+  });
+});
+
 test("custom_languages and --config-lang map extensions", () => {
   const [user, dir] = [new User(), repository({ "a.pyx": "def one(): ...", "b.jsm": "function two() {}" })];
   write(user.home, { "config.toml": '[custom_languages]\n".pyx" = "python"\n' });

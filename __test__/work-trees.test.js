@@ -69,6 +69,24 @@ describe.each([NESTED, "../topic"])("a work tree at %s", (place) => {
     expect([read(rope), read(dir, "rope.py")]).toEqual([TWISTED.replace("knot", "tie"), FILES["rope.py"]]);
   });
 
+  test("is meant by both paths of a move or a comparison", async () => {
+    const { dir, call } = await project(FILES, { NAKSH_TOOLS: "mikk" });
+    const tree = addTree(dir, place);
+    const within = (path) => `${place === NESTED ? place : tree}/${path}`;
+    const movedTo = async (new_path) =>
+      (await call("rename", { file_path: within("sail.py"), new_path })).changes[0].moved_to;
+    expect(await movedTo(within("jib.py"))).toBe("jib.py");
+    expect(await movedTo(within("deck/"))).toBe("deck/sail.py");
+    expect(await movedTo("jib.py")).toBe("jib.py");
+    expect(await call("mikk_classify_file", { filePath: within("rope.py") })).toMatchObject({ worktree: tree });
+    for (const [tool, args] of [
+      ["rename", { file_path: "sail.py", new_path: within("jib.py") }],
+      ["mikk_file_diff", { file: within("rope.py"), compareWith: "rope.py" }],
+      ["mikk_file_diff", { file: "rope.py", compareWith: within("rope.py") }],
+    ])
+      expect((await call(tool, args)).cure).toContain("one work tree at a time");
+  });
+
   test("is meant by the current folder, and by a root", async () => {
     const dir = repository(FILES);
     const tree = addTree(dir, place);

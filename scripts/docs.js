@@ -5,17 +5,16 @@ const { toolsOf, COMMANDS, Cli } = await load(
   'export { toolsOf } from "./src/tools/table.ts"; export { COMMANDS } from "./src/cli/commands.ts"; export { Cli } from "clipanion";',
 );
 
-const table = (/** @type {string} */ head, /** @type {string[][]} */ rows) =>
-  rows.length > 0
-    ? [
-        `| ${head} |\n${head
-          .split("|")
-          .map(() => "|-")
-          .join(
-            "",
-          )}|\n${rows.map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`).join("\n")}`,
-      ]
-    : [];
+/**
+ * No block at all, if there are no rows.
+ * @param {string[]} head
+ * @param {string[][]} rows
+ */
+function table(head, rows) {
+  if (rows.length === 0) return [];
+  const line = (/** @type {string[]} */ cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  return [[line(head), `${"|-".repeat(head.length)}|`, ...rows.map(line)].join("\n")];
+}
 
 function describeTool({ name, description, parameters }) {
   const own = Object.entries(parameters).filter(
@@ -29,7 +28,7 @@ function describeTool({ name, description, parameters }) {
       [description, aliases && `Also \`${aliases.join("`, `")}\``].filter(Boolean).join(". "),
     ],
   );
-  return [`## ${name}`, description, ...table("Parameter | Type | Default | Note", rows)];
+  return [`## ${name}`, description, ...table(["Parameter", "Type", "Default", "Note"], rows)];
 }
 
 function describeCommand(command) {
@@ -49,7 +48,7 @@ function describeCommand(command) {
     `## ${path.replace("nakshastramcp ", "")}`,
     `${description.trim()}.${others} ${details ?? ""}`.replace(/\s+/g, " ").trim(),
     `\`\`\`sh\n${shown}\n\`\`\``,
-    ...table("Flag | Meaning", flags),
+    ...table(["Flag", "Meaning"], flags),
   ];
 }
 
@@ -58,7 +57,7 @@ const pages = {
   "docs/tools.md": [
     note,
     "# Tools",
-    "Every tool but `server_status` and `list_repos` takes `workspace_path` or `repo`, a workspace's name or path. Every tool that lists takes `limit` (up to 10,000) and `offset`. [Answers](answers.md) describes what they give. The `mikk_` tools are listed only with `--tools mikk`, and `--tools core` lists the first seven.",
+    "Every tool but `server_status`, `list_repos`, `mikk_token_stats` and `mikk_reset_session` takes `workspace_path` or `repo`, a workspace's name or path. Every tool that lists takes `limit` (up to 10,000) and `offset`. [Answers](answers.md) describes what they give. The `mikk_` tools are listed only with `--tools mikk`, and `--tools core` lists the first seven.",
     ...toolsOf("mikk").flatMap(describeTool),
   ],
   "docs/commands.md": [

@@ -74,6 +74,24 @@ export function addon(): Addon {
   return loaded;
 }
 
+/** Runs `ask` with a token that is cancelled when `signal` aborts. */
+export async function cancellable<T>(signal: AbortSignal | undefined, ask: (token: Cancel) => Promise<T>): Promise<T> {
+  const token = new (addon().Cancel)();
+  const cancel = (): void => token.cancel();
+  if (signal?.aborted) cancel();
+  signal?.addEventListener("abort", cancel);
+  try {
+    return await ask(token);
+  } finally {
+    signal?.removeEventListener("abort", cancel);
+  }
+}
+
+/** The id of HEAD, if the folder is in a repository that has a commit. */
+export async function lastCommit(folder: string): Promise<string | undefined> {
+  return JSON.parse(await addon().lastCommit(folder)) ?? undefined;
+}
+
 /** The suffix of the package that holds this system's addon. */
 export function platformName(): string {
   const libc = (): string =>

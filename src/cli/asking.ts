@@ -17,6 +17,17 @@ export interface Spanning {
   test_commands?: { workspace: string; folder: string; command: string }[];
 }
 
+/** What an answer has if no workspace was named or is around here, and the only one stood in. */
+interface Guessed {
+  workspace?: string;
+  workspace_path?: string;
+}
+
+/** A page that begins beyond a list's end has no items, though the list has. */
+export function isEmpty(items: unknown[], total: number | undefined): boolean {
+  return items.length === 0 && !total;
+}
+
 /** A list's lines, and how many more there are. */
 export function listed<T>(items: T[], total: number | undefined, line: (item: T) => string): string[] {
   const lines = items.map(line);
@@ -57,10 +68,18 @@ export abstract class ToolCommand extends DataCommand {
   /** Exits with 1 where there is no such symbol, or more than one. */
   protected present<F extends Footnotes>(fields: F | Missed, lines: (fields: F) => string[]): number {
     this.show(fields, () => (isMiss(fields) ? missLines(fields) : lines(fields)));
-    if (fields.warning && !this.json) this.note(`Warning: ${fields.warning}`);
-    for (const { workspace, reason } of (!this.json && (fields as Spanning).not_read) || [])
-      this.note(`  ${workspace}: ${reason}`);
+    if (!this.json) this.noteDoubts(fields);
     return isMiss(fields) ? 1 : 0;
+  }
+
+  private noteDoubts({ warning, not_read = [], workspace, workspace_path }: Footnotes & Spanning & Guessed): void {
+    if (warning) this.note(`Warning: ${warning}`);
+    for (const unread of not_read) this.note(`  ${unread.workspace}: ${unread.reason}`);
+    if (workspace_path) {
+      this.note(
+        `This folder is in no workspace, so the answer is from ${workspace}, in ${workspace_path}. \`nakshastramcp analyze\` adds one.`,
+      );
+    }
   }
 }
 
@@ -97,7 +116,7 @@ export class SearchCommand extends ListingCommand {
     });
     const line = (hit: SearchHit): string => `${place(hit, hit.line)}  ${hit.snippet.split("\n")[0]}`;
     return this.present(answer, ({ results, results_total }) =>
-      results.length > 0 ? listed(results, results_total, line) : ["Nothing matches."],
+      isEmpty(results, results_total) ? ["Nothing matches."] : listed(results, results_total, line),
     );
   }
 }
@@ -140,12 +159,12 @@ export class RefsCommand extends ListingCommand {
   async run(): Promise<number> {
     const site = (use: Site): string =>
       `  ${place(use, use.line)}  ${use.kind}  ${use.text ?? ""}${use.why ? `  (${use.why})` : ""}`;
+    const group = (title: string, uses: Site[], total?: number): string[] | undefined =>
+      isEmpty(uses, total) ? undefined : [`${title}:`, ...listed(uses, total, site)];
     return this.present(await this.ask("find_references", { symbol_name: this.symbol }), (fields) => [
       symbolLine(fields.symbol),
-      ...(fields.references.length > 0
-        ? ["Proven:", ...listed(fields.references, fields.references_total, site)]
-        : ["No proven uses."]),
-      ...(fields.possible.length > 0 ? ["Possible:", ...listed(fields.possible, fields.possible_total, site)] : []),
+      ...(group("Proven", fields.references, fields.references_total) ?? ["No proven uses."]),
+      ...(group("Possible", fields.possible, fields.possible_total) ?? []),
       `Ruled out: ${fields.ruled_out}. ${fields.complete ? "The list is complete." : "Some uses could not be decided."}`,
     ]);
   }

@@ -2,17 +2,16 @@
 import { Command, Option } from "clipanion";
 import { type Found, found, listIn, listNames } from "../answer.ts";
 import { Failure } from "../failure.ts";
-import type { Break, Impacted, ReachedTest } from "../generated/core.ts";
+import type { Break, Impacted, ReachedTest, Risk } from "../generated/core.ts";
 import { choose } from "../tools/choose.ts";
+import { PAGING } from "../tools/tool.ts";
 import { projectAround, register } from "../workspaces/registry.ts";
 import { type Annotation, githubLines, pathPrefix, sarifLog } from "./annotations.ts";
-import { ListingCommand, listed, place, type Spanning, symbolLine } from "./asking.ts";
+import { isEmpty, ListingCommand, listed, place, type Spanning, symbolLine } from "./asking.ts";
 import { count } from "./base.ts";
 
 const RISKS = ["low", "medium", "high", "critical"];
 const FORMATS = ["text", "github", "sarif"];
-/** The most that a list can hold. */
-const ALL = "10000";
 
 export function section<T>(
   title: string,
@@ -20,12 +19,22 @@ export function section<T>(
   total: number | undefined,
   line: (item: T) => string,
 ): string[] {
-  if (!items?.length) return [];
+  if (!items || isEmpty(items, total)) return [];
   return ["", `${title}:`, ...listed(items, total, line).map((text) => `  ${text}`)];
 }
 
 function testLine(test: ReachedTest): string {
   return `${place(test)}  ${test.name === "*" ? "(all)" : test.name}  via ${test.via.join(" > ")}`;
+}
+
+function stepLine(step: Impacted): string {
+  const at = step.line_in ? `${step.line_in}:${step.line}` : `line ${step.line}`;
+  return `${symbolLine(step)}  ${step.relation_type.toLowerCase()} at ${at}${step.via ? `, through ${step.via}` : ""}`;
+}
+
+/** A risk that is unknown, since a workspace could not be read, counts as medium, as any other doubt does. */
+function isAtLeast(risk: Risk, least: string): boolean {
+  return RISKS.indexOf(risk === "unknown" ? "medium" : risk) >= RISKS.indexOf(least);
 }
 
 export class ImpactCommand extends ListingCommand {
@@ -50,13 +59,11 @@ export class ImpactCommand extends ListingCommand {
       maxDepth: this.depth,
       includeTests: this.includeTests,
     });
-    const step = (symbol: Impacted): string =>
-      `${symbolLine(symbol)}  ${symbol.relation_type.toLowerCase()} at line ${symbol.line}${symbol.via ? `, through ${symbol.via}` : ""}`;
     return this.present(answer, (fields) => [
       symbolLine(fields.target),
       `Risk: ${fields.risk}. Reaches ${fields.epistemic === "exact" ? "" : "at least "}${count(fields.impacted_count, "symbol")}.`,
       ...listNames(fields.by_depth).flatMap((depth) =>
-        section(`Depth ${depth}`, ...listIn(fields.by_depth, depth), step),
+        section(`Depth ${depth}`, ...listIn(fields.by_depth, depth), stepLine),
       ),
       ...section(
         "Possible",
@@ -74,7 +81,7 @@ export class ChangesCommand extends ListingCommand {
   static usage = Command.Usage({
     category: "Questions",
     description: "Show what the uncommitted change breaks, and which tests reach it",
-    details: "Exits with 1 if --fail-on is met.",
+    details: "Exits with 1 if --fail-on is met. An unknown risk counts as medium.",
     examples: [
       ["In a pre-commit hook", "$0 changes --scope staged --fail-on breaks"],
       ["In CI", "$0 changes --base origin/main --fail-on high"],
@@ -96,7 +103,7 @@ export class ChangesCommand extends ListingCommand {
         `--format ${format} annotates the files of one repository.`,
         "Name one workspace, or use --json.",
       );
-    if (format !== "text") this.limit ??= ALL;
+    if (format !== "text") this.limit ??= String(PAGING.limit.maximum);
     const failOn = this.failOn?.toLowerCase();
     if (failOn !== undefined && ![...RISKS, "breaks"].includes(failOn))
       throw new Failure(`--fail-on is "${this.failOn}".`, `It must be one of breaks, ${RISKS.join(", ")}.`);
@@ -145,9 +152,8 @@ export class ChangesCommand extends ListingCommand {
     ];
     if (format === "text") this.present(answer, lines);
     else await this.annotate(format, fields);
-    return Number(
-      failOn === "breaks" ? breaks > 0 : failOn !== undefined && RISKS.indexOf(risk_level) >= RISKS.indexOf(failOn),
-    );
+    if (failOn === undefined) return 0;
+    return Number(failOn === "breaks" ? breaks > 0 : isAtLeast(risk_level, failOn));
   }
 
   private async annotate(format: string, fields: Found<"detect_changes">): Promise<void> {

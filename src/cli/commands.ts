@@ -29,6 +29,8 @@ export async function runCommand(args: string[]): Promise<number> {
     binaryLabel: "NakshAstraMCP",
     binaryName: "nakshastramcp",
     binaryVersion: version,
+    // Left to itself, it colours the help in a pipe too.
+    enableColors: process.stdout.isTTY ? undefined : false,
   });
   let command: ReturnType<typeof cli.process>;
   try {

@@ -5,7 +5,7 @@ import { found } from "../answer.ts";
 import { Failure } from "../failure.ts";
 import { askQuestion } from "../tools/call.ts";
 import { version } from "../version.ts";
-import { projectAround, register } from "../workspaces/registry.ts";
+import { registerGivenOrHere } from "../workspaces/registry.ts";
 import { count, DataCommand } from "./base.ts";
 
 export class ExportCommand extends DataCommand {
@@ -30,7 +30,7 @@ export class ExportCommand extends DataCommand {
       );
     if (this.out === "" || this.out === "-") throw new Failure("--out names no file.", "Give one, such as index.scip.");
     const caller = this.caller(await this.openPool());
-    const entry = register(this.folder ?? projectAround(".") ?? ".");
+    const entry = registerGivenOrHere(this.folder);
     const fields = found((await askQuestion("export_scip", entry, { out: resolve(this.out), version }, caller)).fields);
     if (fields.warning) this.note(`Warning: ${fields.warning}`);
     const { file, documents, symbols, occurrences } = fields;

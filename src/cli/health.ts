@@ -1,7 +1,7 @@
 // Commands that say how things stand.
 import { createReadStream, existsSync, readFileSync, statSync, watchFile } from "node:fs";
 import { Command, Option } from "clipanion";
-import { logFile } from "../config/data-folder.ts";
+import { earlierLogFile, logFile } from "../config/data-folder.ts";
 import { home } from "../config/home.ts";
 import { Failure } from "../failure.ts";
 import { addon } from "../native.ts";
@@ -89,7 +89,7 @@ export class LogsCommand extends BaseCommand {
     if (!/^\d+$/.test(this.lines)) throw new Failure(`--lines is "${this.lines}".`, "It must be a whole number.");
     const read = (path: string): Buffer => (existsSync(path) ? readFileSync(path) : Buffer.alloc(0));
     const current = read(logFile());
-    const lines = `${read(logFile().replace(/\.log$/, "1.log"))}${current}`.split("\n").filter(Boolean);
+    const lines = `${read(earlierLogFile())}${current}`.split("\n").filter(Boolean);
     if (lines.length === 0) this.note(`Nothing has been logged yet in ${logFile()}.`);
     this.print(...lines.slice(Math.max(0, lines.length - Number(this.lines))));
     if (!this.follow) return;

@@ -10,7 +10,7 @@ import { askQuestion, waitForIndex, warn } from "../tools/call.ts";
 import { lastSummary } from "../tools/status.ts";
 import { removeUnusedLibraries, unusedIndexes } from "../workspaces/leftovers.ts";
 import { totalOf } from "../workspaces/live.ts";
-import { deregister, projectAround, realPath, register, registered, removeIndex } from "../workspaces/registry.ts";
+import { deregister, realPath, registered, registerGivenOrHere, removeIndex } from "../workspaces/registry.ts";
 import { CONFIG_LANG, count, DataCommand } from "./base.ts";
 import { pullInBackground } from "./models.ts";
 
@@ -35,7 +35,7 @@ export class AnalyzeCommand extends DataCommand {
 
   async run(): Promise<undefined> {
     const pool = await this.openPool({ custom_languages: this.configLang });
-    const entry = register(this.folder ?? projectAround(".") ?? ".");
+    const entry = registerGivenOrHere(this.folder);
     return pool.use(entry, async (workspace) => {
       if (this.force) await workspace.erase();
       await waitForIndex(workspace, this.caller(pool));
@@ -71,7 +71,7 @@ export class ReportCommand extends DataCommand {
 
   async run(): Promise<undefined> {
     const caller = this.caller(await this.openPool());
-    const entry = register(this.folder ?? projectAround(".") ?? ".");
+    const entry = registerGivenOrHere(this.folder);
     const answer = await askQuestion("generate_report", entry, { out: this.out && resolve(this.out) }, caller);
     const fields = found(answer.fields);
     if (fields.warning) this.note(`Warning: ${fields.warning}`);

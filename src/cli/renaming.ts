@@ -5,6 +5,8 @@ import { Command, Option } from "clipanion";
 import { isMiss } from "../answer.ts";
 import type { FileEdits, Obstacle, PlannedRename, RefusedRename } from "../generated/core.ts";
 import type { Fields } from "../workspaces/live.ts";
+import { workspaceHere } from "../workspaces/locate.ts";
+import { projectAround, register } from "../workspaces/registry.ts";
 import { ListingCommand } from "./asking.ts";
 import { count } from "./base.ts";
 import { section } from "./changing.ts";
@@ -40,6 +42,9 @@ abstract class PlanningCommand extends ListingCommand {
 
   /** Exits with 1 if it is refused. */
   protected async plan(args: Fields): Promise<number> {
+    // Else the only workspace would stand in for this project, and have its files changed.
+    const project = this.workspace || workspaceHere() ? undefined : projectAround(".");
+    if (project) register(project);
     const options = { dry_run: !this.apply, possible: this.possible, include_text: this.includeText };
     const answer = await this.ask("rename", { ...args, ...options });
     this.present(answer, answerLines);

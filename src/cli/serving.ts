@@ -17,7 +17,7 @@ import { lastSummary } from "../tools/status.ts";
 import { writeGuide } from "../workspaces/guide.ts";
 import { inCurrentWorkTree, startingProject } from "../workspaces/locate.ts";
 import type { Pool } from "../workspaces/pool.ts";
-import { type Entry, projectAround, register, registered } from "../workspaces/registry.ts";
+import { type Entry, register, registered, registerGivenOrHere } from "../workspaces/registry.ts";
 import { BaseCommand, CONFIG_LANG } from "./base.ts";
 import { describeCounts } from "./indexing.ts";
 
@@ -188,9 +188,7 @@ export class WatchCommand extends ServingCommand {
   folder = Option.String({ name: "path", required: false });
 
   async run(): Promise<undefined> {
-    return this.serveHttp(await this.openPool(this.flags(), true), [
-      register(this.folder ?? projectAround(".") ?? "."),
-    ]);
+    return this.serveHttp(await this.openPool(this.flags(), true), [registerGivenOrHere(this.folder)]);
   }
 }
 

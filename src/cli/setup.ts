@@ -35,8 +35,10 @@ function farewell(editors: Editor[], tools: number, hasNewHook: boolean): string
   if (hasNewHook)
     lines.push("The hook tells the agent what its edits break. --no-hooks leaves it out, and --remove takes it away.");
   const blind = editors.filter(({ namesProject }) => !namesProject).map(({ title }) => title);
-  if (blind.length > 0)
-    lines.push(`${blind.join(" and ")} may not say which project is open: run \`nakshastramcp analyze\` once in each.`);
+  if (blind.length > 0) {
+    const titles = new Intl.ListFormat("en-GB").format(blind);
+    lines.push(`${titles} may not say which project is open: run \`nakshastramcp analyze\` once in each project.`);
+  }
   return lines;
 }
 

@@ -15,3 +15,8 @@ function systemDataFolder(): string {
 export function logFile(): string {
   return home("logs", "nakshastramcp.log");
 }
+
+/** What the log was before its last rotation, as winston names it. */
+export function earlierLogFile(): string {
+  return home("logs", "nakshastramcp1.log");
+}

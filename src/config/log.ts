@@ -1,6 +1,7 @@
 // The log holds events and timings, never queries, source text or secrets.
-import { join } from "node:path";
+import { rm } from "node:fs";
 import type { Logger } from "winston";
+import { earlierLogFile, logFile } from "./data-folder.ts";
 import { ownFolder } from "./home.ts";
 import type { Settings } from "./settings.ts";
 
@@ -30,13 +31,15 @@ export class Log {
     this.opening ??= import("winston")
       .then(({ default: winston }) => {
         const { log_max_bytes, log_backup_count } = this.settings;
-        const filename = join(ownFolder("logs"), "nakshastramcp.log");
+        ownFolder("logs");
         const file = new winston.transports.File({
-          filename,
+          filename: logFile(),
           maxsize: log_max_bytes,
           maxFiles: log_backup_count + 1,
-          tailable: log_backup_count > 0,
+          tailable: true,
         });
+        // Winston keeps one earlier file, however few it is told to.
+        if (log_backup_count === 0) file.on("open", () => rm(earlierLogFile(), () => {}));
         this.logger = winston.createLogger({
           level: this.level,
           format: winston.format.printf(({ message }) => String(message)),

@@ -58,8 +58,14 @@ export function allowedModels(settings: Settings): Model[] {
     }));
 }
 
+export function isOffline(): boolean {
+  return /^(1|true|on|yes)$/i.test(process.env.HF_HUB_OFFLINE ?? "");
+}
+
 /** Each file appears whole or not at all, and the model only once it has them all. */
 export async function download(repository: string, onProgress: (bytes: number) => void = () => {}): Promise<void> {
+  if (isOffline())
+    throw new Failure(`${repository} was not downloaded, since HF_HUB_OFFLINE is set.`, "Unset it, and try again.");
   const [{ pipeline }, { Readable }] = await Promise.all([import("node:stream/promises"), import("node:stream")]);
   const { HF_ENDPOINT = "https://huggingface.co", HF_TOKEN } = process.env;
   const options = {

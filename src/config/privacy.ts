@@ -7,7 +7,7 @@ import { home, ownFolder } from "./home.ts";
 
 const OTHERS = 0o077;
 const STICKY = 0o1000;
-const PRIVATE_FOLDERS = ["indexes", "journals", "backups", "run", "logs"];
+const PRIVATE_FOLDERS = ["indexes", "libraries", "journals", "backups", "run", "logs"];
 const OWN_NAMES = [...PRIVATE_FOLDERS, "grammars", "registry.json", "config.toml"];
 
 function isOpenToOthers(path: string): boolean {

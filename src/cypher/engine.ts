@@ -146,13 +146,13 @@ export class CypherEngine {
 
 export async function runCypher(
   workspace: LiveWorkspace,
-  { statement, params = {}, offset = 0, limit = MAX_ROWS }: Fields,
+  { statement, params = {}, offset = 0, limit }: Fields,
 ): Promise<Answer> {
   const request = {
     statement: readOnly(String(statement)),
     params: params as object,
     offset: Number(offset),
-    limit: Math.min(Number(limit), MAX_ROWS),
+    limit: Math.min(Number(limit ?? MAX_ROWS), MAX_ROWS),
   };
   workspace.cypher ??= new CypherEngine(workspace);
   const { error, columns = [], rows = [], total = 0 } = await workspace.cypher.run({ type: "query", ...request });
@@ -163,7 +163,7 @@ export async function runCypher(
     );
   let isCut = false;
   const shorten = (_: string, value: unknown): unknown => {
-    const isLong = typeof value === "string" && value.length > CELL_CHARS && limit === MAX_ROWS;
+    const isLong = typeof value === "string" && value.length > CELL_CHARS && limit === undefined;
     isCut ||= isLong;
     return isLong ? `${value.slice(0, CELL_CHARS)}…` : value;
   };

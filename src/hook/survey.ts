@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { found } from "../answer.ts";
 import { Failure } from "../failure.ts";
 import type { Break, Changes } from "../generated/core.ts";
-import { addon } from "../native.ts";
+import { lastCommit } from "../native.ts";
 import { waitForIndex } from "../tools/call.ts";
 import { indexFolder, type LiveWorkspace } from "../workspaces/live.ts";
 import { locate } from "../workspaces/locate.ts";
@@ -71,12 +71,8 @@ async function changes(workspace: LiveWorkspace, base: string | undefined, signa
   return first.breaks_total ? ask(first.breaks_total) : first;
 }
 
-async function headOf({ entry }: LiveWorkspace): Promise<string | undefined> {
-  return JSON.parse(await addon().lastCommit(entry.path)) ?? undefined;
-}
-
 export async function survey(workspace: LiveWorkspace, memory: Memory, signal: AbortSignal): Promise<Survey> {
-  const [now, head] = await Promise.all([changes(workspace, undefined, signal), headOf(workspace)]);
+  const [now, head] = await Promise.all([changes(workspace, undefined, signal), lastCommit(workspace.entry.path)]);
   const onlyFile = now.summary.changed_files === 1 ? now.changed_symbols[0]?.file : undefined;
   const current = { breaks: now.breaks, testCommand: now.test_command ?? undefined, onlyFile, base: head };
   const vanished = beyond(memory.own, tally(now.breaks));

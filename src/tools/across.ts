@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { isMiss } from "../answer.ts";
 import { Failure } from "../failure.ts";
-import { addon } from "../native.ts";
+import { addon, cancellable } from "../native.ts";
 import { type Checkouts, checkoutsAmong } from "../workspaces/checkouts.ts";
 import type { Answer, Fields, LiveWorkspace } from "../workspaces/live.ts";
 import type { Pool } from "../workspaces/pool.ts";
@@ -24,7 +24,7 @@ export async function askAcross(tool: Tool, given: Fields, caller: Caller): Prom
     for (const { entry } of all.filter((checkouts) => !present.includes(checkouts)))
       group.addUnread(
         entry.name,
-        `${entry.path} is gone. Run \`nakshastramcp deregister ${entry.name}\` to forget it.`,
+        `${entry.path} is gone. Run \`nakshastramcp deregister -w ${entry.name}\` to forget it.`,
       );
     const deadline = Date.now() + caller.patienceMs;
     const notices: string[] = [];
@@ -44,17 +44,14 @@ export async function askAcross(tool: Tool, given: Fields, caller: Caller): Prom
         group.addUnread(entry.name, Failure.from(thrown).message);
       }
     }
-    const token = new (addon().Cancel)();
-    const cancel = (): void => token.cancel();
-    caller.signal?.addEventListener("abort", cancel);
     try {
-      const answer: Answer = JSON.parse(await group.ask(tool.name, JSON.stringify(args), token));
+      const json = await cancellable(caller.signal, (token) => group.ask(tool.name, JSON.stringify(args), token));
+      const answer: Answer = JSON.parse(json);
       if (isIndexing && isMiss(answer.fields) && "near" in answer.fields)
         Object.assign(answer.fields, { status: "indexing" });
       for (const notice of notices) warn(answer.fields, notice);
       return answer;
     } finally {
-      caller.signal?.removeEventListener("abort", cancel);
       for (const workspace of open.values()) await workspace.logEvents();
     }
   });

@@ -8,6 +8,7 @@ import type { Entry } from "../workspaces/registry.ts";
 import { checkArguments } from "./arguments.ts";
 import { fitBeside, fitTokens, tokensOf } from "./budget.ts";
 import { choose } from "./choose.ts";
+import { merged, type Part, pageOfPart } from "./merge.ts";
 import { isQuestion } from "./questions.ts";
 import type { Caller, Tool } from "./tool.ts";
 
@@ -134,51 +135,22 @@ export function askOne(
   });
 }
 
-/** Asks each workspace, and deals their hits out in turn, each with its workspace's name. */
+/** Asks each workspace. One that fails costs a warning, unless they all do. */
 async function askAll(tool: Tool, entries: Entry[], args: Fields, caller: Caller): Promise<Answer> {
-  const [offset, limit] = [Number(args.offset ?? 0), args.limit as number | undefined];
+  const page = { offset: Number(args.offset ?? 0), limit: args.limit as number | undefined };
   const deadline = Date.now() + caller.patienceMs;
-  const merged: Fields = {};
-  const answers: [string, Fields][] = [];
+  const doubts: Fields = {};
+  const parts: Part[] = [];
   for (const entry of entries) {
-    const own = { ...args, offset: 0, limit: limit === undefined && offset === 0 ? undefined : offset + (limit ?? 30) };
     try {
-      const { fields } = await askOne(tool, entry, own, {
-        ...caller,
-        patienceMs: Math.max(200, deadline - Date.now()),
-      });
-      answers.push([entry.name, fields]);
-      warn(merged, fields.warning && `${entry.name}: ${fields.warning}`);
+      const patienceMs = Math.max(200, deadline - Date.now());
+      const { fields } = await askOne(tool, entry, { ...args, ...pageOfPart(page) }, { ...caller, patienceMs });
+      parts.push({ workspace: entry.name, fields });
+      warn(doubts, fields.warning && `${entry.name}: ${fields.warning}`);
     } catch (thrown) {
-      if (answers.length === 0 && entry === entries.at(-1)) throw thrown;
-      warn(merged, `${entry.name} was not searched: ${Failure.from(thrown).error}`);
+      if (parts.length === 0 && entry === entries.at(-1)) throw thrown;
+      warn(doubts, `${entry.name} was not searched: ${Failure.from(thrown).error}`);
     }
   }
-  const fields: Fields = {};
-  const itemsOf = (answer: Fields, name: string): unknown[] => (answer[name] as unknown[] | undefined) ?? [];
-  for (const name of ["results", "symbols"].filter((name) => answers.some(([, answer]) => name in answer))) {
-    const tag = (item: unknown, workspace: string): unknown =>
-      typeof item === "string" ? `${workspace}: ${item}` : { workspace, ...(item as Fields) };
-    const placed = answers.flatMap(([workspace, answer]) =>
-      itemsOf(answer, name).map((item, place) => ({ place, item: tag(item, workspace) })),
-    );
-    const most =
-      tool.name !== "deep_context" ? placed.length : name === "results" ? caller.pool.settings.snippet_limit : 25;
-    const shown = placed.sort((a, b) => a.place - b.place).slice(offset, offset + (limit ?? most));
-    const total = answers.reduce(
-      (sum, [, answer]) => sum + Number(answer[`${name}_total`] ?? itemsOf(answer, name).length),
-      0,
-    );
-    Object.assign(
-      fields,
-      { [name]: shown.map(({ item }) => item) },
-      shown.length < total && { [`${name}_total`]: total },
-    );
-  }
-  if (tool.name === "deep_context") fields.reranked = answers.every(([, answer]) => answer.reranked);
-  if (answers.every(([, answer]) => answer.status)) {
-    fields.status = answers.some(([, answer]) => answer.status === "indexing") ? "indexing" : "not_found";
-    fields.near = [...new Set(answers.flatMap(([, answer]) => itemsOf(answer, "near")))].slice(0, 8);
-  }
-  return { fields: { ...fields, ...merged } };
+  return { fields: { ...merged(parts, page, tool.usualLengths?.(caller.pool.settings)), ...doubts } };
 }

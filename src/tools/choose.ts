@@ -30,7 +30,7 @@ export interface Choice {
 
 /** The parameters that hold a path, or a symbol as `path:name`. */
 const PATH_PARAMETERS = [
-  ...["path", "path_glob", "file", "files", "file_path", "focusFile"],
+  ...["path", "path_glob", "file", "files", "file_path", "filePath", "new_path", "compareWith", "focusFile"],
   ...["name", "symbol_name", "target", "to", "uid", "symbol_uid", "target_uid"],
 ];
 const LONGEST_PATH = 4096;
@@ -174,7 +174,9 @@ function inLinkedTree(written: string, entry: Entry): { folder: string; path: st
   if ((!isAbsolute(written) || isWithin(entry.path, plain)) && !isWithin(entry.path, real)) return undefined;
   const found = locate([entry], real);
   if (found.kind !== "work tree" || !workTreeAround(found.folder)?.isLinked) return undefined;
-  return { folder: found.folder, path: relative(found.folder, real).replaceAll(sep, "/") || "." };
+  const path = relative(found.folder, real).replaceAll(sep, "/") || ".";
+  // The slash tells a folder that is yet to be made from a file.
+  return { folder: found.folder, path: /[\\/]$/.test(written) ? `${path}/` : path };
 }
 
 export function pathsIn(args: Fields): string[] {
@@ -195,7 +197,8 @@ function byPaths(entry: Entry, args: Fields, isPinned: boolean): Choice | undefi
   const places = new Map(pathsIn(args).map((written) => [written, inLinkedTree(written, entry)]));
   const folder = [...places.values()].find(Boolean)?.folder;
   if (folder === undefined) return undefined;
-  const files = (args.files ?? []) as string[];
+  // Each of these means a file of its own, which a path in a work tree beside it does not take along.
+  const files = [args.files, args.file, args.compareWith, args.new_path && args.file_path].flat();
   const isElsewhere = (written: string): boolean => {
     const place = places.get(written);
     return place ? place.folder !== folder : isAbsolute(written) || files.includes(written);

@@ -13,6 +13,7 @@ export const FIND_TOOLS: Tool[] = [
     description:
       "Start here with a question, task or bug report. Gives the functions most likely to matter, with the code of the best, and the symbols around them.",
     scope: "any",
+    usualLengths: ({ snippet_limit }) => ({ results: snippet_limit, symbols: 25 }),
     enlargedBy: ["snippet_chars"],
     async ask(workspace, args, { pool, signal }) {
       const fields = found((await workspace.ask("deep_context", args, signal)).fields);

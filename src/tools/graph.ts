@@ -1,11 +1,9 @@
 // The tools that answer from the graph. Their parameters are spelled as GitNexus spells them.
 import { listRepos } from "./status.ts";
-import { IGNORED, MAX_TOKENS, PAGING, type Parameter, REPO, type Tool, WORK_TREE } from "./tool.ts";
+import { IGNORED, MAX_TOKENS, off, PAGING, REPO, type Tool, text, WORK_TREE } from "./tool.ts";
 
 const COMMON = { ...REPO, ...WORK_TREE, ...IGNORED, ...PAGING };
 const CROSSING = { ...COMMON, repo: { ...REPO.repo, description: "Name or path; * for all" } };
-const text: Parameter = { type: "string" };
-const include_content: Parameter = { type: "boolean", default: false };
 
 export const GRAPH_TOOLS: Tool[] = [
   {
@@ -23,7 +21,7 @@ export const GRAPH_TOOLS: Tool[] = [
     parameters: {
       search_query: { type: "string", required: true, aliases: ["query"] },
       max_symbols: { type: "integer", default: 10, minimum: 1, maximum: 200 },
-      include_content,
+      include_content: off,
       ...MAX_TOKENS,
       ...COMMON,
     },
@@ -38,7 +36,7 @@ export const GRAPH_TOOLS: Tool[] = [
       uid: text,
       file_path: { ...text, aliases: ["file"] },
       kind: text,
-      include_content,
+      include_content: off,
       ...MAX_TOKENS,
       ...COMMON,
     },

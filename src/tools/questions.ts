@@ -1,7 +1,7 @@
 // What the engine can be asked. A question takes the parameters of the tool of its name, and those listed here.
 // `npm run generate` makes the engine's `Request` from both.
 import type { QuestionName } from "../answer.ts";
-import { PAGING, type Parameter } from "./tool.ts";
+import { off, PAGING, type Parameter, required, text } from "./tool.ts";
 
 export interface Question {
   parameters?: Record<string, Parameter>;
@@ -17,9 +17,6 @@ export interface Question {
   mayWrite?: boolean;
 }
 
-const text: Parameter = { type: "string" };
-const off: Parameter = { type: "boolean", default: false };
-const required: Parameter = { type: "string", required: true };
 const filter: Parameter = { type: "boolean", isFilter: true };
 
 export const INSPECTABLE = [

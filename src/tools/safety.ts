@@ -1,11 +1,9 @@
 // The tools that give context and guard an edit. Their parameters are spelled as Mikk spells them.
 import type { QuestionName } from "../answer.ts";
 import { INSPECTABLE } from "./questions.ts";
-import { PAGING, type Parameter, type Tool, WORKSPACE_PATH } from "./tool.ts";
+import { off, PAGING, type Parameter, type Tool, WORKSPACE_PATH } from "./tool.ts";
 
 type Asking = Tool & { name: QuestionName };
-
-const off: Parameter = { type: "boolean", default: false };
 
 export const SEVERITY: Parameter = {
   type: "string",

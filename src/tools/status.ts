@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { found } from "../answer.ts";
 import { Failure } from "../failure.ts";
 import type { Progress } from "../generated/core.ts";
-import { addon } from "../native.ts";
+import { lastCommit } from "../native.ts";
 import { version } from "../version.ts";
 import { type Answer, type Fields, indexFolder, type Summary } from "../workspaces/live.ts";
 import { type Entry, registered } from "../workspaces/registry.ts";
@@ -13,11 +13,13 @@ import type { Caller } from "./tool.ts";
 
 /** Status is asked for to see progress, so it waits only a little. */
 const PATIENCE_MS = 2000;
+const USUAL_LIMIT = 50;
+const NO_WORKSPACE = { hint: "No workspace is registered. Run `nakshastramcp analyze PATH` for your project." };
 
 export type WorkspaceState = Partial<Summary> & {
   name: string;
   path: string;
-  state: "ready" | "indexing" | "missing";
+  state: "ready" | "indexing" | "missing" | "failed";
   progress?: Progress;
   open?: boolean;
   cached_answers?: number;
@@ -66,18 +68,18 @@ export async function describeWorkspace(
       };
     });
   } catch (thrown) {
-    return { name, path, state: "indexing", warning: Failure.from(thrown).message };
+    return { name, path, state: "failed", warning: Failure.from(thrown).message };
   }
 }
 
 /** One page of the workspaces, described. */
-export async function describeWorkspaces(page: Fields, caller: Caller): Promise<{ shown: Fields[]; total: number }> {
+async function describeWorkspaces(page: Fields, caller: Caller): Promise<{ shown: Fields[]; total: number }> {
   const projects = await caller.projects();
   const all = registered();
   const deadline = Date.now() + (caller.pool.isServing ? PATIENCE_MS : caller.patienceMs);
   const shown: Fields[] = [];
   const offset = Number(page.offset ?? 0);
-  for (const entry of all.slice(offset, offset + Number(page.limit ?? 50))) {
+  for (const entry of all.slice(offset, offset + Number(page.limit ?? USUAL_LIMIT))) {
     const mustOpen = page.limit !== undefined || projects.some(({ path }) => path === entry.path);
     shown.push(
       await describeWorkspace(entry, { limit: page.limit }, mustOpen, {
@@ -100,14 +102,14 @@ export async function serverStatus(page: Fields, caller: Caller): Promise<Answer
       models: Object.fromEntries((await caller.pool.models.states()).map(({ name, state }) => [name, state])),
       workspaces: shown,
       ...(shown.length < total && { workspaces_total: total }),
-      ...(total === 0 && { hint: "No workspace is registered. Run `nakshastramcp analyze PATH` for your project." }),
+      ...(total === 0 && NO_WORKSPACE),
     },
   };
 }
 
-async function lastCommit(folder: string): Promise<Fields> {
+async function commitFields(folder: string): Promise<Fields> {
   try {
-    return { last_commit: JSON.parse(await addon().lastCommit(folder)) ?? undefined };
+    return { last_commit: await lastCommit(folder) };
   } catch (thrown) {
     return { warning: Failure.from(thrown).message };
   }
@@ -117,15 +119,24 @@ export async function listRepos(page: Fields, caller: Caller): Promise<Answer> {
   const all = registered();
   const offset = Number(page.offset ?? 0);
   const repositories: Fields[] = [];
-  for (const entry of all.slice(offset, offset + Number(page.limit ?? 50))) {
-    const { name, path, state, files, symbols, edges, languages, indexed_at } = await describeWorkspace(
+  for (const entry of all.slice(offset, offset + Number(page.limit ?? USUAL_LIMIT))) {
+    const { name, path, state, files, symbols, edges, languages, indexed_at, warning } = await describeWorkspace(
       entry,
       {},
       false,
       { ...caller, patienceMs: Math.min(caller.patienceMs, PATIENCE_MS) },
     );
-    const commit = state === "missing" ? {} : await lastCommit(entry.path);
-    repositories.push({ name, path, state, indexed_at, ...commit, stats: { files, symbols, edges, languages } });
+    const commit = state === "missing" ? {} : await commitFields(entry.path);
+    const repository: Fields = {
+      name,
+      path,
+      state,
+      indexed_at,
+      ...commit,
+      stats: { files, symbols, edges, languages },
+    };
+    warn(repository, warning);
+    repositories.push(repository);
   }
   const next = offset + repositories.length;
   const pagination = {
@@ -133,8 +144,5 @@ export async function listRepos(page: Fields, caller: Caller): Promise<Answer> {
     has_more: next < all.length,
     ...(next < all.length && { next_offset: next }),
   };
-  const hint = all.length === 0 && {
-    hint: "No workspace is registered. Run `nakshastramcp analyze PATH` for your project.",
-  };
-  return { fields: { repositories, pagination, ...hint } };
+  return { fields: { repositories, pagination, ...(all.length === 0 && NO_WORKSPACE) } };
 }

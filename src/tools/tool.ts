@@ -1,4 +1,5 @@
 // What a tool is. MCP, the command line and the docs are all made from these declarations.
+import type { Settings } from "../config/settings.ts";
 import type { Progress } from "../generated/core.ts";
 import type { Answer, Fields, LiveWorkspace } from "../workspaces/live.ts";
 import type { Pool } from "../workspaces/pool.ts";
@@ -44,6 +45,8 @@ export interface Tool {
   parameters: Record<string, Parameter>;
   /** One workspace; one or, with no project, all; or none, for a tool about the server. */
   scope: "one" | "any" | "server";
+  /** How long its lists are, by name, in an answer from several workspaces. Others hold all that each gave. */
+  usualLengths?(settings: Settings): Record<string, number>;
   /** Given `*` as the workspace, it follows the links between all of them. */
   crosses?: boolean;
   /** What it does to the workspace's files. */
@@ -61,6 +64,10 @@ export interface Tool {
 
 /** Some editors hide a server's tools until the agent searches for them. These stay in view. */
 export const ALWAYS_LOADED = ["deep_context", "find_references", "detect_changes"];
+
+export const text: Parameter = { type: "string" };
+export const required: Parameter = { type: "string", required: true };
+export const off: Parameter = { type: "boolean", default: false };
 
 export const PAGING = {
   limit: { type: "integer", minimum: 1, maximum: 10_000 },

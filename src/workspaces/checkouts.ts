@@ -3,7 +3,7 @@
 // Invariant: a shared history alone does not make two the same, since many a service began as a copy of another.
 import { existsSync } from "node:fs";
 import { isAbsolute, join, relative, resolve } from "node:path";
-import { addon } from "../native.ts";
+import { lastCommit } from "../native.ts";
 import { type Entry, realPath } from "./registry.ts";
 import { originOf, workTreeAround, workTreesOf } from "./work-trees.ts";
 
@@ -37,7 +37,7 @@ async function marksOf({ path }: Entry): Promise<string[]> {
     const sourceTree = workTreeAround(source);
     marks.push(sourceTree?.path === source ? sourceTree.repository : source);
   } else if (origin) marks.push(plainAddress(origin));
-  const commit: string | null = JSON.parse(await addon().lastCommit(path));
+  const commit = await lastCommit(path);
   // A workspace may be only part of its repository.
   return [...marks, ...(commit ? [commit] : [])].map((mark) => `${mark}\n${relative(tree.path, path)}`);
 }

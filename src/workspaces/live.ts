@@ -10,7 +10,7 @@ import type { Settings } from "../config/settings.ts";
 import type { CypherEngine } from "../cypher/engine.ts";
 import { Failure, messageOf } from "../failure.ts";
 import type { Progress, Refreshed } from "../generated/core.ts";
-import { addon, type NativeEngine, type NativeWorkspace } from "../native.ts";
+import { addon, cancellable, type NativeEngine, type NativeWorkspace } from "../native.ts";
 import { questionNamed } from "../tools/questions.ts";
 import { type Entry, indexPrefix } from "./registry.ts";
 import type { SearchModels } from "./search-models.ts";
@@ -174,18 +174,13 @@ export class LiveWorkspace {
   }
 
   private async askEngine(question: QuestionName, args: string, signal?: AbortSignal): Promise<string> {
-    const token = new (addon().Cancel)();
-    const cancel = (): void => token.cancel();
-    if (signal?.aborted) cancel();
-    signal?.addEventListener("abort", cancel);
     try {
-      return await this.native.ask(question, args, token);
+      return await cancellable(signal, (token) => this.native.ask(question, args, token));
     } catch (thrown) {
       // It may have left a journal, which only a refresh deals with.
       if (questionNamed(question).mayWrite) this.needsSweep = true;
       throw thrown;
     } finally {
-      signal?.removeEventListener("abort", cancel);
       await this.logEvents();
     }
   }

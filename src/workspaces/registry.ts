@@ -137,6 +137,11 @@ export function projectAround(folder: string): string | undefined {
   );
 }
 
+/** The folder that a command was given, or else the project around the current one. */
+export function registerGivenOrHere(folder: string | undefined): Entry {
+  return register(folder ?? projectAround(".") ?? ".");
+}
+
 /** What the names of a workspace's index folders begin with, whatever their format. */
 export function indexPrefix(path: string): string {
   return `${basename(path)

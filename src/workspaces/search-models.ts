@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { ownFolder } from "../config/home.ts";
 import type { Log } from "../config/log.ts";
-import { allowedModels, download, type Model } from "../config/models.ts";
+import { allowedModels, download, isOffline, type Model } from "../config/models.ts";
 import type { Settings } from "../config/settings.ts";
 import { Failure } from "../failure.ts";
 import type { ModelFolders } from "../generated/core.ts";
@@ -55,7 +55,7 @@ export class SearchModels {
   }
 
   downloadable(): string[] {
-    const isAllowed = this.settings.download_models && !/^(1|true|on|yes)$/i.test(process.env.HF_HUB_OFFLINE ?? "");
+    const isAllowed = this.settings.download_models && !isOffline();
     return isAllowed ? this.missing().flatMap(({ repository }) => repository ?? []) : [];
   }
 

@@ -1,16 +1,18 @@
 // Mikk's tools that plan, guard and make a change.
 import { found, isMiss, listIn, listNames } from "../../answer.ts";
 import type { Answer, Fields } from "../../workspaces/live.ts";
+import { warn } from "../call.ts";
 import { QUESTIONS } from "../questions.ts";
 import { BEFORE_EDIT, SECRETS_SCAN } from "../safety.ts";
-import type { Tool } from "../tool.ts";
-import { ALL, type Ask, BUDGET, count, off, paged, required, text, tool, under } from "./define.ts";
+import { off, required, type Tool, text } from "../tool.ts";
+import { type Ask, BUDGET, count, EVERYTHING, paged, tool, under } from "./define.ts";
 
 const VERDICTS = { safe: "CLEAR", review: "HIGH_RISK", block: "BLOCKED" };
 const MOST_FILES = BEFORE_EDIT.parameters.files?.maximum;
 
-async function impactAnalysis(ask: Ask, { file }: Fields): Promise<Answer> {
-  const { fields } = await ask("impact", { target: file, maxDepth: 8 });
+async function impactAnalysis(ask: Ask, args: Fields): Promise<Answer> {
+  const { file } = args;
+  const { fields } = await ask("impact", { target: file, maxDepth: 8, ...EVERYTHING });
   if (isMiss(fields)) return { fields };
   const { by_depth, impacted_count, ...rest } = fields;
   const levels = listNames(by_depth).map((depth) => listIn(by_depth, depth)[0]);
@@ -18,13 +20,14 @@ async function impactAnalysis(ask: Ask, { file }: Fields): Promise<Answer> {
     level.map(({ id, ...symbol }) => ({ ...symbol, depth: depth + 1 })),
   );
   const affectedFiles = [...new Set(impacted.map(({ file }) => file))];
-  return { fields: { file, impactedNodes: impacted_count, depth: levels.length, impacted, affectedFiles, ...rest } };
+  const reach = { impactedNodes: impacted_count, depth: levels.length, ...paged("impacted", impacted, args) };
+  return { fields: { file, ...reach, affectedFiles, ...rest } };
 }
 
-/** The files that a task most likely has to do with. */
-async function filesFor(ask: Ask, { task, maxFiles }: Fields): Promise<string[]> {
-  const { results } = found((await ask("deep_context", { query: task, limit: undefined, offset: 0 })).fields);
-  return [...new Set(results.map(({ file }) => file))].slice(0, Number(maxFiles));
+/** The files that a task most likely has to do with. The warning says if they are only the nearest. */
+async function filesFor(ask: Ask, { task, maxFiles }: Fields): Promise<{ files: string[]; warning?: string }> {
+  const { results, warning } = found((await ask("deep_context", { query: task, limit: undefined, offset: 0 })).fields);
+  return { files: [...new Set(results.map(({ file }) => file))].slice(0, Number(maxFiles)), warning };
 }
 
 const NO_MATCH = {
@@ -34,19 +37,20 @@ const NO_MATCH = {
 };
 
 async function changePlan(ask: Ask, args: Fields): Promise<Answer> {
-  const files = await filesFor(ask, args);
+  const { files, warning } = await filesFor(ask, args);
   if (files.length === 0) return { fields: { ...NO_MATCH } };
   const advice = found((await ask("before_edit", { files })).fields);
+  warn(advice, warning);
   return { fields: { verdict: VERDICTS[advice.recommendation], files, ...advice } };
 }
 
 async function scopeCheck(ask: Ask, args: Fields): Promise<Answer> {
-  const editFiles = await filesFor(ask, args);
+  const { files: editFiles, warning } = await filesFor(ask, args);
   if (editFiles.length === 0) return { fields: { ...NO_MATCH } };
   const depths = new Map<string, number>();
   for (const target of editFiles) {
     for (const direction of ["upstream", "downstream"]) {
-      const { fields } = await ask("impact", { target, direction, maxDepth: args.maxHops, limit: ALL, offset: 0 });
+      const { fields } = await ask("impact", { target, direction, maxDepth: args.maxHops, ...EVERYTHING });
       if (isMiss(fields)) continue;
       for (const depth of listNames(fields.by_depth))
         for (const { file } of listIn(fields.by_depth, depth)[0])
@@ -55,11 +59,11 @@ async function scopeCheck(ask: Ask, args: Fields): Promise<Answer> {
   }
   const nearestFirst = [...depths].sort((a, b) => a[1] - b[1]).map(([file]) => file);
   const readFiles = nearestFirst.filter((file) => !editFiles.includes(file));
-  return { fields: { editFiles, ...paged("readFiles", readFiles, { limit: 30, ...args }) } };
+  return { fields: { editFiles, ...paged("readFiles", readFiles, { limit: 30, ...args }), warning } };
 }
 
 async function getChanges(ask: Ask): Promise<Answer> {
-  const session = found((await ask("get_session_context", { limit: ALL, offset: 0 })).fields);
+  const session = found((await ask("get_session_context", EVERYTHING)).fields);
   const note = "The index is current, so nothing has changed since indexing.";
   return { fields: { note, uncommitted: session.uncommitted, conflicts: session.conflicts, warning: session.warning } };
 }

@@ -1,13 +1,11 @@
 // What each of Mikk's tools is made from.
 import type { QuestionName } from "../../answer.ts";
 import type { Answer, Fields, LiveWorkspace } from "../../workspaces/live.ts";
-import { type Caller, PAGING, type Parameter, type Tool } from "../tool.ts";
+import { type Caller, off, PAGING, type Parameter, type Tool } from "../tool.ts";
 
-export const text: Parameter = { type: "string" };
-export const required: Parameter = { type: "string", required: true };
 export const flag: Parameter = { type: "boolean" };
-export const off: Parameter = { type: "boolean", default: false };
-export const ALL = PAGING.limit.maximum;
+/** The page that has a whole list. */
+export const EVERYTHING = { limit: PAGING.limit.maximum, offset: 0 };
 
 export function count(fallback: number, minimum = 1): Parameter {
   return { ...PAGING.limit, minimum, default: fallback };

@@ -4,20 +4,19 @@ import { Failure } from "../../failure.ts";
 import type { Complexity, DeadCode, Routes } from "../../generated/core.ts";
 import type { Answer, Fields } from "../../workspaces/live.ts";
 import { SESSION_CONTEXT, SEVERITY } from "../safety.ts";
-import type { Tool } from "../tool.ts";
+import { off, required, type Tool, text } from "../tool.ts";
 import { Usage } from "../usage.ts";
-import { ALL, type Ask, count, flag, off, paged, required, text, tool, under } from "./define.ts";
+import { type Ask, count, EVERYTHING, flag, paged, tool, under } from "./define.ts";
 
-const EVERYTHING = { limit: ALL, offset: 0 };
+/** What is taken from the brief of a session. */
+const EXPLAINED = ["project", "languages", "built_with", "commands", "modules", "entry_points", "hub_files"];
 
 async function explainCodebase(ask: Ask): Promise<Answer> {
-  const { project, languages, built_with, commands, modules, entry_points, hub_files, warning } = found(
-    (await ask("get_session_context", {})).fields,
-  );
+  const session: Fields = found((await ask("get_session_context", {})).fields);
+  const brief = Object.entries(session).filter(([name]) => EXPLAINED.includes(name.replace(/_total$/, "")));
   const { routes, routes_total } = (await ask("inspect", { what: "routes", limit: 20 })).fields as Routes;
   const api = routes.map(({ method, path, file, line }) => ({ route: `${method} ${path}`, file, line }));
-  const fields = { project, languages, built_with, commands, modules, entry_points, hub_files };
-  return { fields: { ...fields, api, api_total: routes_total, warning } };
+  return { fields: { ...Object.fromEntries(brief), api, api_total: routes_total, warning: session.warning } };
 }
 
 async function deadCode(ask: Ask, args: Fields): Promise<Answer> {

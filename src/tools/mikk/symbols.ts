@@ -3,15 +3,15 @@ import { isMiss } from "../../answer.ts";
 import type { Answer, Fields } from "../../workspaces/live.ts";
 import { QUESTIONS } from "../questions.ts";
 import { QUERY_CONTEXT } from "../safety.ts";
-import type { Tool } from "../tool.ts";
-import { type Ask, count, flag, off, required, text, tool, under } from "./define.ts";
+import { off, required, type Tool, text } from "../tool.ts";
+import { type Ask, count, EVERYTHING, flag, tool, under } from "./define.ts";
 
 const CLASS_KINDS = ["class", "struct", "interface", "trait", "enum"];
 const TYPE_KINDS = ["type", "interface", "enum", "trait", "struct", "constant", "variable"];
 
 /** The one symbol of these kinds that has the name, from all sides. */
 async function detailOf(ask: Ask, name: unknown, kinds: string[]): Promise<Answer> {
-  const { fields } = await ask("find_symbol", { name, offset: 0 });
+  const { fields } = await ask("find_symbol", { name, ...EVERYTHING });
   if (isMiss(fields)) return { fields };
   const candidates = fields.symbols.filter(({ kind }) => kinds.includes(kind));
   if (candidates.length === 1) return ask("context", { uid: candidates[0]?.id, include_content: true });
@@ -25,6 +25,7 @@ async function bulkQuery(ask: Ask, { functions: names, includeBody, includeCallG
   const bodies: string[] = [];
   const notFound: string[] = [];
   const warnings = new Set<string>();
+  const masked = new Set<string>();
   for (const name of names as string[]) {
     const { fields, text } = await ask("function_detail", { name });
     if (isMiss(fields)) {
@@ -35,10 +36,13 @@ async function bulkQuery(ask: Ask, { functions: names, includeBody, includeCallG
       functions.push({ ...detail, ...(includeCallGraph ? { calls, calledBy } : {}) });
     if (fields.functions_total) warnings.add(`${fields.functions_total} functions are named ${name}.`);
     if (includeBody && fields.warning) warnings.add(fields.warning);
-    if (includeBody && text) bodies.push(text);
+    if (!includeBody || !text) continue;
+    bodies.push(text);
+    for (const place of fields.masked ?? []) masked.add(place);
   }
   const warning = [...warnings].join(" ") || undefined;
-  return { fields: { functions, not_found: notFound, warning }, text: bodies.join("\n\n") };
+  const fields = { functions, not_found: notFound, ...(masked.size > 0 && { masked: [...masked] }), warning };
+  return { fields, text: bodies.join("\n\n") };
 }
 
 export const SYMBOL_TOOLS: Tool[] = [

@@ -61,7 +61,7 @@ export function App(): VNode | null {
   const now = address();
   const subject = now.symbol ?? now.file ?? now.module ?? now.query ?? now.view ?? "map";
   useLayoutEffect(() => {
-    document.title = `${subject} · ${now.workspace ?? "Nebula"}`;
+    document.title = `${subject} · ${now.workspace ?? "NakshAstraMCP"}`;
   });
   if (needsToken) return <TokenForm />;
   if (!workspaces) return error ? <Notice tone="bad">{error}</Notice> : null;
