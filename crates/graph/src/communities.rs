@@ -23,15 +23,6 @@ pub fn communities(nodes: usize, edges: &[(u32, u32, f64)], resolution: f64) -> 
     labels.into_iter().map(number).collect()
 }
 
-/// The sets of two or more nodes that all reach each other, each sorted, the largest first.
-pub fn cycles(graph: &crate::Graph) -> Vec<Vec<u32>> {
-    let sets = petgraph::algo::kosaraju_scc(graph).into_iter().filter(|set| set.len() > 1);
-    let mut sets: Vec<Vec<u32>> = sets.map(|set| set.into_iter().map(|node| node.index() as u32).collect()).collect();
-    sets.iter_mut().for_each(|set| set.sort_unstable());
-    sets.sort_by_key(|set| (std::cmp::Reverse(set.len()), set[0]));
-    sets
-}
-
 #[cfg(test)]
 mod tests {
     #[test]

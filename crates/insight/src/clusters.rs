@@ -51,7 +51,8 @@ impl Clusters {
         let mut groups: Vec<Vec<&File>> = groups.into_values().filter(|files| symbols(files) > 0).collect();
         groups.sort_by_key(|files| Reverse(symbols(files)));
 
-        let (mut clusters, root) = (Clusters::default(), main_folder(&files, "", 0.9));
+        let mut clusters = Clusters::default();
+        let root = main_folder(&files, "", 0.9);
         let all = files;
         for (place, mut files) in groups.into_iter().enumerate() {
             files.sort_by_cached_key(|file| {
@@ -61,35 +62,42 @@ impl Clusters {
             let name = names(&files, &all, root)
                 .find(|name| clusters.all.iter().all(|other| other.name != *name))
                 .unwrap_or_default();
-            let (symbols, files) = (symbols(&files), files.iter().map(|file| file.record.path.clone()).collect());
+            let symbols = symbols(&files);
+            let files = files.iter().map(|file| file.record.path.clone()).collect();
             clusters.all.push(Cluster { name, files, symbols, cohesion: 1.0, dependencies: Vec::new() });
         }
         clusters.measure(index, &all);
         clusters
     }
 
+    /// Works out each cluster's cohesion and dependencies.
     fn measure(&mut self, index: &Snapshot, files: &[&File]) {
-        let (mut edges, mut uses) = (vec![(0.0, 0.0); self.all.len()], BTreeMap::<(usize, usize), u32>::new());
         let places: FxHashMap<FileId, usize> =
             files.iter().filter_map(|file| Some((file.id, self.place_of(file)?))).collect();
+        let mut uses = BTreeMap::<(usize, usize), u32>::new();
+        // The ends of calls and of links to bases that lie in each cluster, and those whose other end does too.
+        let mut ends = vec![0.0; self.all.len()];
+        let mut inner_ends = vec![0.0; self.all.len()];
         let mut count = |file: &File| {
             let Some(&from) = places.get(&file.id) else { return };
-            for (link, &to) in file.links.proven.iter().filter_map(|link| Some((link, places.get(&link.target.file)?)))
-            {
+            for link in &file.links.proven {
+                let Some(&to) = places.get(&link.target.file) else { continue };
                 if from != to {
                     *uses.entry((from, to)).or_default() += 1;
                 }
-                for end in [from, to]
-                    .into_iter()
-                    .filter(|_| matches!(link.kind, LinkKind::Call | LinkKind::Extends | LinkKind::Implements))
-                {
-                    edges[end] = (edges[end].0 + f64::from(from == to), edges[end].1 + 1.0);
+                if matches!(link.kind, LinkKind::Call | LinkKind::Extends | LinkKind::Implements) {
+                    for end in [from, to] {
+                        ends[end] += 1.0;
+                        inner_ends[end] += f64::from(from == to);
+                    }
                 }
             }
         };
         index.for_each_batch(|_, files| files.into_iter().for_each(&mut count));
-        uses.into_iter().for_each(|((from, to), count)| self.all[from].dependencies.push((to, count)));
-        for (cluster, (inside, all)) in self.all.iter_mut().zip(edges) {
+        for ((from, to), count) in uses {
+            self.all[from].dependencies.push((to, count));
+        }
+        for (cluster, (inside, all)) in self.all.iter_mut().zip(inner_ends.into_iter().zip(ends)) {
             cluster.cohesion = if all > 0.0 { (inside / all * 100.0f64).round() / 100.0 } else { 1.0 };
             cluster.dependencies.sort_by_key(|&(_, count)| Reverse(count));
         }
@@ -148,8 +156,8 @@ fn communities(index: &Snapshot, files: &[&File]) -> Vec<u32> {
 
 /// The folders directly in `folder` that hold any of `files`, with their counts. The fullest first.
 fn subfolders<'f>(files: &[&'f File], folder: &str) -> Vec<(&'f str, usize)> {
-    let (prefix, mut counts) =
-        (if folder.is_empty() { String::new() } else { format!("{folder}/") }, BTreeMap::<&str, usize>::new());
+    let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+    let mut counts = BTreeMap::<&str, usize>::new();
     for path in files.iter().map(|file| file.path()) {
         if let Some(length) = path.strip_prefix(&prefix).and_then(|rest| rest.find('/')) {
             *counts.entry(&path[..prefix.len() + length]).or_default() += 1;
@@ -249,17 +257,29 @@ fn send_shared_home(index: &Snapshot, files: &[&File], groups: &mut [u32]) {
 fn absorb_strays(files: &[&File], groups: &mut [u32]) {
     const FEW: usize = 12;
     let mut sizes: BTreeMap<u32, usize> = BTreeMap::new();
-    groups.iter().for_each(|&group| *sizes.entry(group).or_default() += 1);
-    for stray in (0..files.len()).filter(|_| sizes.len() > FEW) {
-        let around = paths::ancestors(files[stray].path());
-        let host = around.take_while(|folder| !folder.is_empty() && sizes[&groups[stray]] == 1).find_map(|folder| {
-            let (prefix, mut counts) = (format!("{folder}/"), BTreeMap::<u32, usize>::new());
-            let near = (files.partition_point(|file| file.path() < prefix.as_str())..files.len())
-                .take_while(|&other| files[other].path().starts_with(&prefix));
-            near.filter(|&other| sizes[&groups[other]] > 1)
-                .for_each(|other| *counts.entry(groups[other]).or_default() += 1);
+    for &group in groups.iter() {
+        *sizes.entry(group).or_default() += 1;
+    }
+    if sizes.len() <= FEW {
+        return;
+    }
+    for stray in 0..files.len() {
+        if sizes[&groups[stray]] > 1 {
+            continue;
+        }
+        let fullest_in = |folder: &str| {
+            let prefix = format!("{folder}/");
+            let first = files.partition_point(|file| file.path() < prefix.as_str());
+            let near = (first..files.len()).take_while(|&other| files[other].path().starts_with(&prefix));
+            let mut counts = BTreeMap::<u32, usize>::new();
+            for group in near.map(|other| groups[other]).filter(|group| sizes[group] > 1) {
+                *counts.entry(group).or_default() += 1;
+            }
             counts.into_iter().max_by_key(|&(_, count)| count)
-        });
-        groups[stray] = host.map_or(groups[stray], |(group, _)| group);
+        };
+        let mut around = paths::ancestors(files[stray].path()).take_while(|folder| !folder.is_empty());
+        if let Some((host, _)) = around.find_map(fullest_in) {
+            groups[stray] = host;
+        }
     }
 }

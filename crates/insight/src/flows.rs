@@ -176,7 +176,8 @@ fn count_uses(index: &Snapshot) -> UseCounts {
 }
 
 fn entry_points(view: Insight, uses: &UseCounts) -> Vec<Entry> {
-    let (graph, everywhere) = (view.index.graph(), 0..=u32::MAX);
+    let graph = view.index.graph();
+    let everywhere = 0..=u32::MAX;
     let mut entries = Vec::new();
     for (place, route) in view.routes().iter().enumerate() {
         let lines = if route.handler.is_some() { everywhere.clone() } else { route.line..=route.end_line };
@@ -197,7 +198,9 @@ fn entry_points(view: Insight, uses: &UseCounts) -> Vec<Entry> {
 
 /// `None` unless it is a function that calls another.
 fn as_entry(view: Insight, uses: &UseCounts, id: NodeId) -> Option<Entry> {
-    let (graph, node, everywhere) = (view.index.graph(), view.index.node(id), 0..=u32::MAX);
+    let graph = view.index.graph();
+    let node = view.index.node(id);
+    let everywhere = 0..=u32::MAX;
     let calls = if node.kind().is_callable() { callees(view, id, &everywhere).len() as f64 } else { 0.0 };
     if calls == 0.0 {
         return None;
@@ -281,7 +284,9 @@ fn paths(
     entry: &Entry,
 ) -> Vec<Vec<NodeId>> {
     const VISITED: usize = 300;
-    let (mut paths, mut seen, mut next) = (vec![vec![entry.node]], FxHashSet::from_iter([entry.node]), 0);
+    let mut paths = vec![vec![entry.node]];
+    let mut seen = FxHashSet::from_iter([entry.node]);
+    let mut next = 0;
     while let Some(path) = paths.get(next).filter(|path| path.len() < *STEPS.end() && paths.len() < VISITED).cloned() {
         let last = path[path.len() - 1];
         let mut callees = if next == 0 {

@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 
 use naksh_index::{File, Result};
-use naksh_model::FileId;
-use rustc_hash::FxHashMap;
 
 use crate::Insight;
 
@@ -37,22 +35,19 @@ impl<'a> Insight<'a> {
             dependencies: Vec::new(),
         };
         let mut modules: Vec<Module> = contract.modules.iter().map(module).collect();
-        let code = || self.index.files().filter(|file| file.record.language().is_some());
-        let places: FxHashMap<FileId, usize> =
-            code().filter_map(|file| Some((file.id, contract.module_of(file.path())?))).collect();
-        code()
-            .filter_map(|file| Some((file, places.get(&file.id)?)))
-            .for_each(|(file, &place)| modules[place].files.push(file));
+        let places = contract.places(self.index);
+        for file in self.index.files() {
+            if let Some(&place) = places.get(&file.id) {
+                modules[place].files.push(file);
+            }
+        }
         for (place, module) in modules.iter_mut().enumerate() {
             let mut uses: BTreeMap<usize, u32> = BTreeMap::new();
-            let others = module
-                .files
-                .iter()
-                .flat_map(|file| file.dependencies.iter())
-                .filter_map(|(target, count)| Some((*places.get(target)?, count)));
-            others
-                .filter(|(other, _)| *other != place)
-                .for_each(|(other, count)| *uses.entry(other).or_default() += count);
+            for (target, count) in module.files.iter().flat_map(|file| file.dependencies.iter()) {
+                if let Some(&other) = places.get(target).filter(|&&other| other != place) {
+                    *uses.entry(other).or_default() += count;
+                }
+            }
             module.dependencies = Vec::from_iter(uses);
             module.dependencies.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
             module.files.sort_by_cached_key(|file| std::cmp::Reverse(self.index.dependents(file.id).count()));

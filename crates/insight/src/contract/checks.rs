@@ -1,11 +1,14 @@
 //! Where the code breaks the contract's rules.
 
 use naksh_index::{File, Node, Role};
-use naksh_model::{FileId, LinkKind, SymbolKind};
+use naksh_model::{FileId, Link, LinkKind, SymbolKind};
+use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::{Contract, Demand, Rule};
 use crate::Insight;
+
+const IMPORT_WORDS: [&str; 6] = ["import", "from ", "require", "use ", "using ", "include"];
 
 pub struct Violation<'a> {
     pub rule: &'a str,
@@ -17,98 +20,102 @@ pub struct Violation<'a> {
     pub reason: String,
 }
 
+/// One rule, and the module that it is about.
+struct Check<'a, 'p> {
+    contract: &'a Contract,
+    rule: &'a Rule,
+    view: Insight<'a>,
+    files: Vec<&'a File>,
+    places: &'p FxHashMap<FileId, usize>,
+}
+
 impl Contract {
     pub fn violations<'a>(&'a self, view: Insight<'a>) -> Vec<Violation<'a>> {
-        let code = || view.index.files().filter(|file| file.record.language().is_some());
-        let places: FxHashMap<FileId, usize> =
-            code().filter_map(|file| Some((file.id, self.module_of(file.path())?))).collect();
-        let check = |rule| {
-            self.check(
-                rule,
-                view,
-                &code().filter(|file| places.get(&file.id) == Some(&rule.module)).collect::<Vec<_>>(),
-                &places,
-            )
-        };
-        self.rules.iter().flat_map(check).collect()
+        let places = &self.places(view.index);
+        let mut found = Vec::new();
+        for rule in &self.rules {
+            let files = view.index.files().filter(|file| places.get(&file.id) == Some(&rule.module)).collect();
+            found.extend(Check { contract: self, rule, view, files, places }.violations());
+        }
+        found
+    }
+}
+
+impl<'a> Check<'a, '_> {
+    fn violations(&self) -> Vec<Violation<'a>> {
+        let module = self.id_of(self.rule.module);
+        let files = &self.files;
+        match &self.rule.demand {
+            Demand::Deny { modules, calls_only } => {
+                self.forbidden_uses(|other, kind| modules.contains(&other) && (!calls_only || kind == LinkKind::Call))
+            }
+            Demand::AllowOnly(modules) => self.forbidden_uses(|other, _| !modules.contains(&other)),
+            Demand::MustUse(wanted) => {
+                let is_used = self.uses_of_others().any(|(.., other)| other == *wanted);
+                self.unless(is_used, format!("{module} never uses {}", self.id_of(*wanted)))
+            }
+            Demand::MustImport(name) => {
+                let imports = |line: &str| line.contains(name) && IMPORT_WORDS.iter().any(|word| line.contains(word));
+                let is_imported = files.iter().any(|file| self.view.indexer.text(file).lines().any(imports));
+                self.unless(is_imported, format!("{module} never imports {name}"))
+            }
+            Demand::MaxFiles(most) => self.unless(files.len() <= *most, format!("{module} has {} files", files.len())),
+            Demand::Naming(pattern) => self.misnamed(pattern),
+        }
     }
 
-    fn check<'a>(
-        &'a self,
-        rule: &'a Rule,
-        view: Insight<'a>,
-        files: &[&'a File],
-        places: &FxHashMap<FileId, usize>,
-    ) -> Vec<Violation<'a>> {
-        let module = self.modules[rule.module].id.as_str();
-        let broken =
-            |reason: String| Violation { rule: &rule.text, module, file: None, line: None, target: None, reason };
-        let links = files.iter().flat_map(|&file| file.links.proven.iter().map(move |link| (file, link)));
-        let crossing = links
-            .filter_map(|(file, link)| Some((file, link, *places.get(&link.target.file)?)))
-            .filter(|(_, link, other)| *other != rule.module && link.line > 0);
-        let forbidden = |is_forbidden: &dyn Fn(usize, LinkKind) -> bool| {
-            let mut found: Vec<Violation> =
-                (crossing.clone().filter(|(_, link, other)| is_forbidden(*other, link.kind)))
-                    .map(|(file, link, other)| {
-                        let verb = match link.kind {
-                            LinkKind::Call => "calls into",
-                            LinkKind::Import => "imports from",
-                            _ => "uses",
-                        };
-                        let target = view.index.file(link.target.file).map(File::path);
-                        Violation {
-                            file: Some(file.path()),
-                            line: Some(link.line),
-                            target,
-                            ..broken(format!("{module} {verb} {}", self.modules[other].id))
-                        }
-                    })
-                    .collect();
-            found.dedup_by_key(|violation| (violation.file, violation.line));
-            found
-        };
-        let unless =
-            |holds: bool, reason: String| if holds || files.is_empty() { Vec::new() } else { vec![broken(reason)] };
-        match &rule.demand {
-            Demand::Deny { modules, calls_only } => {
-                forbidden(&|other, kind| modules.contains(&other) && (!calls_only || kind == LinkKind::Call))
-            }
-            Demand::AllowOnly(modules) => forbidden(&|other, _| !modules.contains(&other)),
-            Demand::MustUse(wanted) => unless(
-                crossing.clone().any(|(.., other)| other == *wanted),
-                format!("{module} never uses {}", self.modules[*wanted].id),
-            ),
-            Demand::MustImport(name) => {
-                let imports = |line: &str| {
-                    line.contains(name)
-                        && ["import", "from ", "require", "use ", "using ", "include"]
-                            .iter()
-                            .any(|word| line.contains(word))
-                };
-                unless(
-                    files.iter().any(|file| view.indexer.text(file).lines().any(imports)),
-                    format!("{module} never imports {name}"),
-                )
-            }
-            Demand::MaxFiles(most) => unless(files.len() <= *most, format!("{module} has {} files", files.len())),
-            Demand::Naming(pattern) => {
-                let symbols = files
-                    .iter()
-                    .filter(|file| file.record.role != Role::Test)
-                    .flat_map(|&file| file.symbols().iter().map(move |symbol| (file, symbol)));
-                let exported = symbols.filter(|&(file, symbol)| {
-                    symbol.kind == SymbolKind::Function && Node { file, symbol: Some(symbol) }.is_exported()
-                });
-                let misnamed = exported.filter(|(_, symbol)| !pattern.is_match(symbol.name()));
-                misnamed
-                    .map(|(file, symbol)| Violation {
-                        file: Some(file.path()),
-                        line: Some(symbol.name_line),
-                        ..broken(format!("{} does not match {pattern}", symbol.name()))
-                    })
-                    .collect()
+    fn id_of(&self, module: usize) -> &'a str {
+        &self.contract.modules[module].id
+    }
+
+    fn broken(&self, reason: String) -> Violation<'a> {
+        let module = self.id_of(self.rule.module);
+        Violation { rule: &self.rule.text, module, file: None, line: None, target: None, reason }
+    }
+
+    fn broken_at(&self, file: &'a File, line: u32, reason: String) -> Violation<'a> {
+        Violation { file: Some(file.path()), line: Some(line), ..self.broken(reason) }
+    }
+
+    /// A module without files breaks no rule.
+    fn unless(&self, holds: bool, reason: String) -> Vec<Violation<'a>> {
+        if holds || self.files.is_empty() { Vec::new() } else { vec![self.broken(reason)] }
+    }
+
+    /// Each with the module that it leads to.
+    fn uses_of_others(&self) -> impl Iterator<Item = (&'a File, &'a Link, usize)> {
+        let links = self.files.iter().flat_map(|&file| file.links.proven.iter().map(move |link| (file, link)));
+        let placed = links.filter_map(|(file, link)| Some((file, link, *self.places.get(&link.target.file)?)));
+        placed.filter(|(_, link, other)| *other != self.rule.module && link.line > 0)
+    }
+
+    fn forbidden_uses(&self, is_forbidden: impl Fn(usize, LinkKind) -> bool) -> Vec<Violation<'a>> {
+        let mut found = Vec::new();
+        for (file, link, other) in self.uses_of_others().filter(|(_, link, other)| is_forbidden(*other, link.kind)) {
+            let verb = match link.kind {
+                LinkKind::Call => "calls into",
+                LinkKind::Import => "imports from",
+                _ => "uses",
+            };
+            let reason = format!("{} {verb} {}", self.id_of(self.rule.module), self.id_of(other));
+            let target = self.view.index.file(link.target.file).map(File::path);
+            found.push(Violation { target, ..self.broken_at(file, link.line, reason) });
+        }
+        found.dedup_by_key(|violation| (violation.file, violation.line));
+        found
+    }
+
+    fn misnamed(&self, pattern: &Regex) -> Vec<Violation<'a>> {
+        let mut found = Vec::new();
+        for &file in self.files.iter().filter(|file| file.record.role != Role::Test) {
+            for symbol in file.symbols().iter().filter(|symbol| symbol.kind == SymbolKind::Function) {
+                let is_exported = Node { file, symbol: Some(symbol) }.is_exported();
+                if is_exported && !pattern.is_match(symbol.name()) {
+                    let reason = format!("{} does not match {pattern}", symbol.name());
+                    found.push(self.broken_at(file, symbol.name_line, reason));
+                }
             }
         }
+        found
     }
 }

@@ -6,9 +6,11 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-use naksh_index::{Error, Result};
+use naksh_index::{Error, Result, Snapshot};
+use naksh_model::FileId;
 use naksh_vfs::source;
 use regex::Regex;
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -217,6 +219,12 @@ impl Contract {
         })
     }
 
+    /// The module of each file of code that is in one.
+    pub(crate) fn places(&self, index: &Snapshot) -> FxHashMap<FileId, usize> {
+        let code = index.files().filter(|file| file.record.language().is_some());
+        code.filter_map(|file| Some((file.id, self.module_of(file.path())?))).collect()
+    }
+
     /// Of several that match, the one with the longest path.
     pub fn module_of(&self, path: &str) -> Option<usize> {
         let longest =
@@ -241,6 +249,10 @@ impl Module {
             .iter()
             .map(|path| path.replace('\\', "/").trim_start_matches("./").trim_end_matches('/').to_owned());
         let paths: Vec<String> = paths.flat_map(|path| [format!("{path}/**").replace("**/**", "**"), path]).collect();
+        // Brackets match themselves too, since routes have them in their paths.
+        let as_text: Vec<String> =
+            paths.iter().filter(|path| path.contains('[')).map(|it| it.replace('[', "[[]")).collect();
+        let paths = [paths, as_text].concat();
         let mut globs = GlobSetBuilder::new();
         for path in &paths {
             globs.add(GlobBuilder::new(path).literal_separator(true).build().map_err(|error| error.to_string())?);

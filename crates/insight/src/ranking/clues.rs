@@ -63,8 +63,10 @@ fn either(one: &mut f32, other: f32) {
 }
 
 pub fn find<'a>(view: Insight<'a>, text: &str) -> Clues<'a> {
-    let (mut clues, title_end) = (Clues::default(), text.trim_end().find('\n').unwrap_or(text.len()));
-    let (mut seen, mut paths) = (FxHashSet::default(), Vec::new());
+    let mut clues = Clues::default();
+    let title_end = text.trim_end().find('\n').unwrap_or(text.len());
+    let mut seen = FxHashSet::default();
+    let mut paths = Vec::new();
     let tokens =
         text.split(|c: char| !c.is_alphanumeric() && !"_./\\-".contains(c)).map(|token| token.trim_matches(['.', '-']));
     for token in tokens {

@@ -174,7 +174,8 @@ impl<'a> Insight<'a> {
             remarks.warnings.push("The search index is being updated; ask again in a moment.".into());
             return Ok(Vec::new());
         };
-        let (weigh, timeout) = (|id| self.index.file(FileId(id)).map_or(0.0, weigh), self.limits.search_timeout_ms);
+        let weigh = |id| self.index.file(FileId(id)).map_or(0.0, weigh);
+        let timeout = self.limits.search_timeout_ms;
         let deadline = Instant::now() + Duration::from_millis(timeout);
         let (mut hits, mut is_cut) = index.rank(query, &weigh, limit, deadline)?;
         if hits.is_empty()
