@@ -11,6 +11,7 @@ use naksh_model::{
 use rustc_hash::FxHashSet;
 
 use crate::Analysis;
+use crate::hierarchy::Kin;
 
 /// Beyond this many, the types or modules around a symbol are not searched.
 const MOST_VISITED: usize = 400;
@@ -30,8 +31,15 @@ pub struct Candidate<'a> {
 
 impl<'a> Candidate<'a> {
     pub fn new(view: Analysis<'a>, file: &'a File, symbol: &'a Symbol) -> Candidate<'a> {
-        let (overridden, is_module_loose, views) = Default::default();
-        Candidate { view, file, symbol, overridden, is_module_loose, is_abroad: false, views }
+        Candidate {
+            view,
+            file,
+            symbol,
+            overridden: OnceCell::new(),
+            is_module_loose: OnceCell::new(),
+            is_abroad: false,
+            views: OnceCell::new(),
+        }
     }
 
     /// For the uses of another workspace, which may hold the symbol's module as a value.
@@ -58,7 +66,8 @@ impl<'a> Candidate<'a> {
         if !is_member_in_doubt || !mention.clues.is_on_object {
             return true;
         }
-        let (symbol, conventions) = (self.symbol, language.conventions());
+        let symbol = self.symbol;
+        let conventions = language.conventions();
         if conventions.modules_are_values && symbol.container().is_empty() {
             return self.may_be_on_module(user);
         }
@@ -97,7 +106,8 @@ impl<'a> Candidate<'a> {
         let (Some(given), Some(language)) = (mention.clues.arguments, self.view.language(self.file)) else {
             return true;
         };
-        let (symbol, conventions) = (self.symbol, language.conventions());
+        let symbol = self.symbol;
+        let conventions = language.conventions();
         let details = self.file.record.outline.details(symbol);
         // A decorator may give a function other parameters.
         let is_as_written = !language.dialect().rebinding || details.attributes.is_empty();
@@ -109,7 +119,8 @@ impl<'a> Candidate<'a> {
         {
             return true;
         }
-        let (mut least, mut most) = (0, 0);
+        let mut least = 0;
+        let mut most = 0;
         for parameter in
             details.parameters.iter().filter(|it| !matches!(it.passing, Passing::ByName | Passing::AsBlock))
         {
@@ -177,10 +188,10 @@ impl<'a> Candidate<'a> {
         let class =
             class.filter(|class| class.kind() == SymbolKind::Class).and_then(|it| index.graph().id(it.reference()));
         let holder = self.holder().filter(|&holder| index.node(holder).kind() == SymbolKind::Class);
-        let Some(heirs) = class.zip(holder).and_then(|(class, _)| self.spread(vec![class], Way::Down)) else {
+        let Some(heirs) = class.zip(holder).and_then(|(class, _)| self.heirs_of(class)) else {
             return true;
         };
-        let Some(kin) = self.spread(heirs.clone(), Way::Up) else { return true };
+        let Some(kin) = self.view.with_kin(heirs.clone(), Kin::Bases, MOST_VISITED) else { return true };
         let has_unseen_base = |&id: &NodeId| {
             let Node { file, symbol: Some(symbol) } = index.node(id) else { return true };
             let linked = file.links_from(symbol.key).filter(|link| is_base(link.kind)).count();
@@ -194,34 +205,13 @@ impl<'a> Candidate<'a> {
         self.view.node_id(self.file, Some(self.symbol.parent).filter(|key| *key != SymbolKey::FILE)?)
     }
 
-    /// `types` with all that derive from them, or all their bases. `None` if they are too many.
-    fn spread(&self, mut types: Vec<NodeId>, way: Way) -> Option<Vec<NodeId>> {
-        let graph = self.view.index.graph();
-        let mut next = 0;
-        while let Some(&current) = types.get(next) {
-            let arrows = match way {
-                Way::Down => graph.incoming(current),
-                Way::Up => graph.outgoing(current),
-            };
-            for arrow in arrows.into_iter().filter(|arrow| is_base(arrow.kind)) {
-                types.extend((!types.contains(&arrow.other)).then_some(arrow.other));
-            }
-            next += 1;
-            if types.len() > MOST_VISITED {
-                return None;
-            }
-        }
-        Some(types)
+    /// It comes first itself. `None` if they are too many.
+    fn heirs_of(&self, class: NodeId) -> Option<Vec<NodeId>> {
+        self.view.with_kin(vec![class], Kin::Heirs, MOST_VISITED)
     }
 
     fn find_views(&self) -> Option<FxHashSet<Key>> {
-        let types = self.spread(self.spread(vec![self.holder()?], Way::Down)?, Way::Up)?;
+        let types = self.view.with_kin(self.heirs_of(self.holder()?)?, Kin::Bases, MOST_VISITED)?;
         Some(types.into_iter().map(|id| Name::of(self.view.index.node(id).name()).key()).collect())
     }
-}
-
-#[derive(Clone, Copy)]
-enum Way {
-    Down,
-    Up,
 }

@@ -4,13 +4,12 @@ use std::cell::OnceCell;
 
 use naksh_index::{Content, File, Record};
 use naksh_model::template::property_of;
-use naksh_model::{
-    Doubt, FileId, Hint, HintKind, Key, LinkKind, Name, Symbol, SymbolKey, SymbolKind, SymbolRef, is_word,
-};
+use naksh_model::{Doubt, FileId, Hint, HintKind, Key, Name, Symbol, SymbolKind, SymbolRef, is_word};
 use naksh_search::Pattern;
 use naksh_syntax::{Lines, hints};
 use naksh_vfs::source;
 
+use crate::text::whole_word;
 use crate::{Analysis, Site};
 
 pub(crate) const IN_STRING: &str = "a string that may name it";
@@ -70,8 +69,8 @@ impl<'a> Analysis<'a> {
     /// The lines of other languages that hold `name` in any case, as a string or generated code would.
     fn spelled_elsewhere(self, name: &str, own: &Record, ignores_case: bool) -> Vec<Site<'a>> {
         let words: Vec<String> = name.to_lowercase().split('_').map(regex::escape).collect();
-        let pattern = format!(r"(?-u:\b)(?:get|set|has)?{}(?:client|server|servicer|stub)?(?-u:\b)", words.join("_?"));
-        let Ok(pattern) = Pattern::regex(&pattern) else { return Vec::new() };
+        let spellings = format!("(?:get|set|has)?{}(?:client|server|servicer|stub)?", words.join("_?"));
+        let Ok(pattern) = Pattern::regex(&whole_word(&spellings)) else { return Vec::new() };
         let is_searched = |file: &File| {
             file.record.written_in.is_some() && (ignores_case || file.record.language() != own.language())
         };
@@ -80,9 +79,8 @@ impl<'a> Analysis<'a> {
             let file = lines[0].0;
             let read = if file.record.language() == own.language() { self.lines_read(file, name) } else { Vec::new() };
             for &(_, line, _) in lines.iter().filter(|(_, line, _)| read.binary_search(line).is_err()) {
-                let within = file.record.outline.around(line).map_or(SymbolKey::FILE, |around| around.key);
-                let doubt = Some("it may be named here, in a string or through generated code".into());
-                sites.push(Site { file, line, kind: LinkKind::Read, within, doubt });
+                let doubt = "it may be named here, in a string or through generated code";
+                sites.push(Site::on_line(file, line, doubt.into()));
             }
         }
         sites
@@ -116,13 +114,7 @@ impl<'a> Analysis<'a> {
                 let is_in_markup = user.record.outline.markup.iter().any(|span| span.contains(mention.at));
                 if is_in_markup && (!is_member || wanted.is_member || wanted.symbol.kind.is_callable()) {
                     let doubt = Some(explanation(user, HintKind::Template));
-                    sites.push(Site {
-                        file: user,
-                        line: mention.line,
-                        kind: mention.kind,
-                        within: mention.source,
-                        doubt,
-                    });
+                    sites.push(Site { doubt, ..Site::undecided(user, mention) });
                 }
             }
         }
@@ -139,9 +131,7 @@ impl<'a> Analysis<'a> {
                     continue;
                 }
                 for line in self.lines_of(user, hint, name) {
-                    let within = user.record.outline.around(line).map_or(SymbolKey::FILE, |around| around.key);
-                    let doubt = Some(explanation(user, hint.kind));
-                    sites.push(Site { file: user, line, kind: LinkKind::Read, within, doubt });
+                    sites.push(Site::on_line(user, line, explanation(user, hint.kind)));
                 }
             }
         }

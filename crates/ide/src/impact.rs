@@ -28,6 +28,11 @@ pub struct Impact<'a> {
     pub has_doubts: bool,
 }
 
+/// Tests count if they are asked for, or if the target is among them.
+pub(crate) fn is_counted(file: &File, target: Node, includes_tests: bool) -> bool {
+    includes_tests || file.record.role != Role::Test || target.file.record.role == Role::Test
+}
+
 impl<'a> Analysis<'a> {
     pub fn impact(
         self,
@@ -38,8 +43,7 @@ impl<'a> Analysis<'a> {
         accepts: impl Fn(&Step) -> bool,
     ) -> Impact<'a> {
         let seeds = self.with_members(target);
-        let counts =
-            |file: &File| includes_tests || file.record.role != Role::Test || target.file.record.role == Role::Test;
+        let counts = |file: &File| is_counted(file, target, includes_tests);
         let file_of = |step: &Step| self.index.node(step.arrow.other).file;
         let mut steps = self.reach(&seeds, max_depth, |node| {
             let mut next = if direction == Direction::Upstream { self.users(node) } else { self.dependencies(node) };
@@ -51,7 +55,7 @@ impl<'a> Analysis<'a> {
 
         let mut possible = Vec::new();
         let has_doubts = if direction == Direction::Upstream {
-            possible = self.undecided_from_outside(target.file, &seeds);
+            possible = self.undecided_from_outside(target, &seeds);
             possible.retain(|site| counts(site.file));
             !possible.is_empty() || steps.iter().any(|step| self.has_possible_users(step.arrow.other))
         } else {
@@ -60,19 +64,23 @@ impl<'a> Analysis<'a> {
         Impact { seeds, steps, reached, possible, files_used_in, has_doubts }
     }
 
-    /// An import is listed only where nothing else in its file is. Gives the number of files that do more.
+    /// An import is listed only where nothing else in its file is, and no node twice. Gives the number of files that do more.
     pub(crate) fn drop_needless_imports(self, steps: &mut Vec<Step>, target: Node) -> usize {
         let file_of = |step: &Step| self.index.node(step.arrow.other).file.id;
         let is_import = |step: &Step| step.arrow.kind == LinkKind::Import;
         let used_in: FxHashSet<_> = steps.iter().filter(|step| !is_import(step)).map(file_of).collect();
+        let mut listed = FxHashSet::default();
         steps.retain(|step| {
-            !is_import(step) || target.symbol.is_none() && step.depth == 1 || !used_in.contains(&file_of(step))
+            let imports_target = target.symbol.is_none() && step.depth == 1;
+            let is_needless = is_import(step) && !imports_target && used_in.contains(&file_of(step));
+            !is_needless && listed.insert(step.arrow.other)
         });
         used_in.len()
     }
 
-    /// `seeds` are sorted, and all in `file`.
-    pub(crate) fn undecided_from_outside(self, file: &File, seeds: &[NodeId]) -> Vec<Site<'a>> {
+    /// The possible uses of `seeds`, which are `target` with its members, that stand in none of them.
+    pub fn undecided_from_outside(self, target: Node, seeds: &[NodeId]) -> Vec<Site<'a>> {
+        let file = target.file;
         let mut sites = Vec::new();
         let mut names = FxHashSet::default();
         for symbol in seeds.iter().filter_map(|&seed| self.index.node(seed).symbol) {
@@ -81,6 +89,10 @@ impl<'a> Analysis<'a> {
                 sites.extend(self.undecided_uses(file, symbol));
             } else {
                 sites.extend(self.hinted_uses(file, symbol));
+            }
+            // This reads each file that has the name, which for the members of a type is most files.
+            if symbol.kind == SymbolKind::Function || symbol.key == target.reference().key {
+                sites.extend(self.guessed_otherwise(file, symbol));
             }
         }
         sites = sorted(sites);

@@ -7,6 +7,7 @@ pub mod across;
 mod candidates;
 pub mod changes;
 mod dead_code;
+mod hierarchy;
 mod hinted;
 mod impact;
 mod locate;
@@ -26,6 +27,7 @@ mod text;
 pub use impact::{Direction, Impact};
 pub use locate::{Found, in_outline};
 use naksh_index::{File, Indexer, Snapshot};
+use naksh_model::{Outline, SymbolKey};
 use naksh_sync::Cancel;
 pub use paths::CallChain;
 pub use reach::{Step, UNDECIDED};
@@ -51,7 +53,12 @@ impl<'a> Analysis<'a> {
         self.language(file).map(|language| language.dialect().modules).unwrap_or_default()
     }
 
-    pub fn node_id(self, file: &File, key: naksh_model::SymbolKey) -> Option<naksh_index::NodeId> {
+    pub fn node_id(self, file: &File, key: SymbolKey) -> Option<naksh_index::NodeId> {
         self.index.graph().id(file.reference(key))
     }
+}
+
+/// The symbol that holds a line, or else the file.
+fn key_around(outline: &Outline, line: u32) -> SymbolKey {
+    outline.around(line).map_or(SymbolKey::FILE, |symbol| symbol.key)
 }

@@ -11,7 +11,7 @@ use crate::Analysis;
 pub struct CallChain {
     /// Each with the link that leads to it. Empty if there is no chain.
     pub steps: Vec<(NodeId, Option<Arrow>)>,
-    /// There is no chain, but an undecided call could make one.
+    /// There is no chain, but an undecided call, or one that ends at a prototype, could make one.
     pub is_in_doubt: bool,
 }
 
@@ -45,10 +45,8 @@ impl<'a> Analysis<'a> {
             uses.any(|mention| mention.kind == LinkKind::Call && self.index.is_defined(mention.name))
                 || self.index.traffic().sent_by(node.reference()).iter().any(|exchange| !exchange.is_sure)
         };
-        CallChain {
-            steps: Vec::new(),
-            is_in_doubt: sources.keys().any(|&node| has_undecided_call(self.index.node(node))),
-        }
+        let may_lead_on = |&id: &NodeId| has_undecided_call(self.index.node(id)) || !self.definitions_of(id).is_empty();
+        CallChain { steps: Vec::new(), is_in_doubt: sources.keys().any(may_lead_on) }
     }
 
     /// To the methods of a function's literals that nothing names, and that it must so hand to a library.
@@ -69,8 +67,8 @@ impl<'a> Analysis<'a> {
 
     /// The shortest chain of dependencies from a file back to itself, through files that `accepts` takes.
     pub fn cycle_through(self, start: FileId, accepts: &dyn Fn(FileId) -> bool) -> Option<Vec<&'a str>> {
-        let (mut sources, mut pending) =
-            (FxHashMap::<FileId, &File>::default(), std::collections::VecDeque::from([self.index.file(start)?]));
+        let mut sources = FxHashMap::<FileId, &File>::default();
+        let mut pending = VecDeque::from([self.index.file(start)?]);
         while let Some(file) = pending.pop_front() {
             for next in self.imported_files(file).into_iter().filter(|next| accepts(next.id)) {
                 if next.id == start {

@@ -1,6 +1,7 @@
-//! Walks the graph outwards from some symbols, through overrides and interfaces.
+//! Walks the graph outwards from some symbols, through overrides, interfaces and prototypes.
 
 use std::collections::BTreeSet;
+use std::hash::Hash;
 
 use naksh_index::{Arrow, Node, NodeId, is_override};
 use naksh_model::{LinkKind, Name, SymbolKind};
@@ -9,7 +10,7 @@ use rustc_hash::FxHashSet;
 use crate::Analysis;
 use crate::candidates::Candidate;
 
-/// For a use of a base method, which may run the override.
+/// For a use of a base method, which may run the override, or of a prototype that has several definitions.
 pub const DISPATCHED: f64 = 0.8;
 pub const UNDECIDED: f64 = 0.3;
 
@@ -20,14 +21,21 @@ pub struct Step {
     pub from: NodeId,
     pub depth: u32,
     pub confidence: f64,
-    /// The base method or interface method that it goes through.
+    /// The base method, interface method or prototype that it goes through.
     pub via: Option<NodeId>,
 }
 
 impl Step {
-    fn new(from: NodeId, arrow: Arrow, confidence: f64, via: Option<NodeId>) -> Step {
+    pub(crate) fn new(from: NodeId, arrow: Arrow, confidence: f64, via: Option<NodeId>) -> Step {
         Step { arrow, from, depth: 1, confidence, via }
     }
+}
+
+/// A step that ends in the workspace `member`. If it begins in another, its `from` and `via` mean nothing there.
+#[derive(Clone, Copy)]
+pub(crate) struct Hop<M> {
+    pub member: M,
+    pub step: Step,
 }
 
 /// The name by which an undecided use may mean `node`.
@@ -67,25 +75,11 @@ impl Analysis<'_> {
                 .filter(|arrow| !is_override(arrow.kind) && arrow.kind != LinkKind::Import);
             users.extend(uses.map(|arrow| Step::new(node, arrow, DISPATCHED, Some(base))));
         }
+        users.extend(self.users_of_counterparts(node));
         users.append(&mut self.requesters(node, users.iter().map(|step| step.arrow)));
         // A call says more than the import that allows it.
         users.sort_by_key(|step| (step.via.is_some(), step.arrow.kind));
         users
-    }
-
-    pub fn possible_users(self, id: NodeId) -> Vec<Step> {
-        let node = self.index.node(id);
-        let Some((name, symbol)) = name_in_doubt(node).map(Name::of).zip(node.symbol) else { return Vec::new() };
-        let candidate = Candidate::new(self, node.file, symbol);
-        let mut steps = Vec::new();
-        for user in self.index.files_in_doubt_of(name) {
-            for mention in user.undecided_named(name).filter(|mention| candidate.is_in_reach(user, mention)) {
-                let source = self.node_id(user, mention.source);
-                let arrow = source.map(|other| Arrow { other, kind: mention.kind, line: mention.line });
-                steps.extend(arrow.map(|arrow| Step::new(id, arrow, UNDECIDED, None)));
-            }
-        }
-        steps
     }
 
     pub fn has_possible_users(self, id: NodeId) -> bool {
@@ -102,37 +96,55 @@ impl Analysis<'_> {
         let mut used: Vec<Step> = outgoing.iter().map(|&arrow| Step::new(node, arrow, 1.0, None)).collect();
         for call in outgoing.iter().filter(|arrow| arrow.kind == LinkKind::Call) {
             let overrides = graph.incoming(call.other).into_iter().filter(|arrow| is_override(arrow.kind));
-            used.extend(
-                overrides
-                    .map(|arrow| Step::new(node, Arrow { other: arrow.other, ..*call }, DISPATCHED, Some(call.other))),
-            );
+            for other in overrides.map(|arrow| arrow.other).chain(self.definitions_of(call.other)) {
+                used.push(Step::new(node, Arrow { other, ..*call }, DISPATCHED, Some(call.other)));
+            }
         }
         used.extend(self.requested(node));
         used.sort_by_key(|step| (step.via.is_some(), step.arrow.kind));
         used
     }
 
-    /// Every node that `next` leads to from `seeds`, once, by depth.
+    /// [`walk`] within this workspace.
     pub fn reach(self, seeds: &[NodeId], max_depth: u32, next: impl Fn(NodeId) -> Vec<Step>) -> Vec<Step> {
-        let (mut seen, mut steps): (FxHashSet<NodeId>, Vec<Step>) = (seeds.iter().copied().collect(), Vec::new());
-        let mut frontier: Vec<(NodeId, f64)> = seeds.iter().map(|&seed| (seed, 1.0)).collect();
-        for depth in 1..=max_depth {
-            let first = steps.len();
-            let mut found = Vec::new();
-            for (node, confidence) in frontier {
-                let deepen = |step: Step| Step { depth, confidence: step.confidence.min(confidence), ..step };
-                found.extend(next(node).into_iter().map(deepen));
-            }
-            // A file's import must not stand in for its top-level call of something else.
-            found.sort_by_key(|step| step.arrow.kind == LinkKind::Import);
-            steps.extend(found.into_iter().filter(|step| seen.insert(step.arrow.other)));
-            // A file that only imports a symbol passes nothing on to its own importers.
-            frontier = steps[first..]
-                .iter()
-                .filter(|step| step.arrow.kind != LinkKind::Import)
-                .map(|step| (step.arrow.other, step.confidence))
-                .collect();
-        }
-        steps
+        let hops = |(), node| next(node).into_iter().map(|step| Hop { member: (), step }).collect();
+        walk((), seeds, max_depth, hops).into_iter().map(|(_, hop)| hop.step).collect()
     }
+}
+
+/// Every node that `next` leads to from the `seeds` of `owner`, by depth, with the member that the hop to it left.
+///
+/// An import passes nothing on, and so does not stand in for a use: a node that it has led to may come a second time.
+pub(crate) fn walk<M: Copy + Eq + Hash>(
+    owner: M,
+    seeds: &[NodeId],
+    max_depth: u32,
+    mut next: impl FnMut(M, NodeId) -> Vec<Hop<M>>,
+) -> Vec<(M, Hop<M>)> {
+    let mut followed: FxHashSet<(M, NodeId)> = seeds.iter().map(|&seed| (owner, seed)).collect();
+    let mut imported = FxHashSet::default();
+    let mut frontier: Vec<(M, NodeId, f64)> = seeds.iter().map(|&seed| (owner, seed, 1.0)).collect();
+    let mut hops = Vec::new();
+    for depth in 1..=max_depth {
+        let mut found = Vec::new();
+        for (from, node, confidence) in std::mem::take(&mut frontier) {
+            for Hop { member, step } in next(from, node) {
+                let step = Step { depth, confidence: step.confidence.min(confidence), ..step };
+                found.push((from, Hop { member, step }));
+            }
+        }
+        found.sort_by_key(|(_, hop)| hop.step.arrow.kind == LinkKind::Import);
+        for (from, hop) in found {
+            let end = (hop.member, hop.step.arrow.other);
+            if hop.step.arrow.kind == LinkKind::Import {
+                if !followed.contains(&end) && imported.insert(end) {
+                    hops.push((from, hop));
+                }
+            } else if followed.insert(end) {
+                frontier.push((hop.member, hop.step.arrow.other, hop.step.confidence));
+                hops.push((from, hop));
+            }
+        }
+    }
+    hops
 }

@@ -1,14 +1,14 @@
 //! Every use of a symbol's name is one of three things: a proven reference, a possible one, or ruled out.
 
-use naksh_index::{File, Role, is_override};
+use naksh_index::{File, Role};
 use naksh_model::{
-    FileId, Flags, LinkKind, Name, Symbol, SymbolKey, SymbolKind, SymbolRef, Undecided, Visibility, accessors_of,
+    FileId, Flags, Link, LinkKind, Name, Symbol, SymbolKey, SymbolKind, SymbolRef, Undecided, Visibility, accessors_of,
     properties_of,
 };
 use rustc_hash::FxHashSet;
 
-use crate::Analysis;
 use crate::candidates::Candidate;
+use crate::{Analysis, key_around};
 
 pub struct Site<'a> {
     pub file: &'a File,
@@ -20,6 +20,15 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
+    pub(crate) fn linked(file: &'a File, link: &Link, doubt: Option<String>) -> Site<'a> {
+        Site { file, line: link.line, kind: link.kind, within: link.source, doubt }
+    }
+
+    /// For a place of which only the line is known.
+    pub(crate) fn on_line(file: &'a File, line: u32, doubt: String) -> Site<'a> {
+        Site { file, line, kind: LinkKind::Read, within: key_around(&file.record.outline, line), doubt: Some(doubt) }
+    }
+
     pub(crate) fn undecided(file: &'a File, mention: &Undecided) -> Site<'a> {
         let doubt = Some(mention.doubt.explanation().to_owned());
         Site { file, line: mention.line, kind: mention.kind, within: mention.source, doubt }
@@ -49,7 +58,7 @@ impl<'a> Analysis<'a> {
         }
         let proven = sorted(proven);
         possible.extend(self.dispatched_uses(target));
-        possible.extend(self.guessed_otherwise(Name::of(symbol.name()), target));
+        possible.extend(self.guessed_otherwise(file, symbol));
         let proven_lines: FxHashSet<_> = proven.iter().map(|site| (site.file.id, site.line)).collect();
         possible.retain(|site| !proven_lines.contains(&(site.file.id, site.line)));
         let guesses = self.index.links_to(target).filter(|(_, link)| link.is_guess);
@@ -61,28 +70,9 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    /// The uses of `target`. A class is also used where its constructors are called.
-    pub fn proven_uses(self, file: &'a File, symbol: &Symbol) -> Vec<Site<'a>> {
-        let constructors = file
-            .symbols()
-            .iter()
-            .filter(|member| member.parent == symbol.key && member.kind == SymbolKind::Constructor);
-        let name = Name::of(symbol.name()).key();
-        let constructions = constructors.flat_map(|constructor| self.index.links_to(file.reference(constructor.key)));
-        let constructions: Vec<_> = constructions.filter(|(_, link)| link.spelled == name).collect();
-        let constructed: FxHashSet<_> = constructions.iter().map(|(file, link)| (file.id, link.line)).collect();
-        let own = self.index.links_to(file.reference(symbol.key));
-        let own = own.filter(|(file, link)| {
-            link.line > 0 && !(link.kind == LinkKind::Type && constructed.contains(&(file.id, link.line)))
-        });
-        let site = |(file, link): (&'a File, &naksh_model::Link)| Site {
-            file,
-            line: link.line,
-            kind: link.kind,
-            within: link.source,
-            doubt: None,
-        };
-        sorted(own.chain(constructions).map(site).collect())
+    pub fn proven_uses(self, file: &File, symbol: &Symbol) -> Vec<Site<'a>> {
+        let links_to = |key| self.index.links_to(file.reference(key));
+        sorted(with_constructions(file, symbol, |key| links_to(key).map(|(user, link)| (user, link, None))))
     }
 
     /// The uses of the name that could not be decided, and that may mean the symbol.
@@ -139,16 +129,17 @@ impl<'a> Analysis<'a> {
         sites
     }
 
-    /// The uses of `name` that were only guessed to mean another symbol than `target`.
-    fn guessed_otherwise(self, name: Name, target: SymbolRef) -> Vec<Site<'a>> {
-        let system = self.index.file(target.file).map(|file| self.system(file));
+    /// The uses of the symbol's name that were only guessed to mean another.
+    pub fn guessed_otherwise(self, home: &File, symbol: &Symbol) -> Vec<Site<'a>> {
+        let name = Name::of(symbol.name());
+        let target = home.reference(symbol.key);
         let mut sites = Vec::new();
-        for file in self.index.files_mentioning(name).filter(|file| Some(self.system(file)) == system) {
+        for file in self.index.files_mentioning(name).filter(|file| self.system(file) == self.system(home)) {
             for link in &file.links.proven {
                 let is_undecided = || file.undecided_named(name).any(|mention| mention.at == link.at);
                 if link.is_guess && link.spelled == name.key() && link.target != target && !is_undecided() {
                     let doubt = Some("a nearer definition fits too, and only the build can tell".to_owned());
-                    sites.push(Site { file, line: link.line, kind: link.kind, within: link.source, doubt });
+                    sites.push(Site::linked(file, link, doubt));
                 }
             }
         }
@@ -161,11 +152,10 @@ impl<'a> Analysis<'a> {
         let target = file.reference(symbol.key);
         let mut overridden = self.overridden(target);
         overridden.extend(self.counterparts(file, symbol).iter().map(|(file, other)| file.reference(other.key)));
-        let constructs_it = |member: &Symbol| member.parent == symbol.key && member.kind == SymbolKind::Constructor;
         let is_meant = |other: SymbolRef| {
             other == target
                 || overridden.contains(&other)
-                || other.file == file.id && file.record.outline.get(other.key).is_some_and(constructs_it)
+                || other.file == file.id && file.record.outline.get(other.key).is_some_and(|it| constructs(it, symbol))
         };
         let candidate = Candidate::new(self, file, symbol);
         let count = |user: &File| {
@@ -184,34 +174,35 @@ impl<'a> Analysis<'a> {
             let doubt = Some(format!("it uses {}, which this overrides", base.path()));
             for (user, link) in self.index.links_to(file.reference(base.key)) {
                 if link.line > 0 && candidate.may_be_run_by(user, link) {
-                    sites.push(Site {
-                        file: user,
-                        line: link.line,
-                        kind: link.kind,
-                        within: link.source,
-                        doubt: doubt.clone(),
-                    });
+                    sites.push(Site::linked(user, link, doubt.clone()));
                 }
             }
         }
         sorted(sites)
     }
+}
 
-    /// The methods that `method` overrides or implements, at any remove.
-    pub(crate) fn overridden(self, method: SymbolRef) -> Vec<SymbolRef> {
-        let mut found = vec![method];
-        for next in 0.. {
-            let Some((current, file)) =
-                found.get(next).and_then(|current| Some((current.key, self.index.file(current.file)?)))
-            else {
-                break;
-            };
-            for link in file.links.proven.iter().filter(|link| link.source == current && is_override(link.kind)) {
-                found.extend((!found.contains(&link.target)).then_some(link.target));
-            }
-        }
-        found.split_off(1)
-    }
+pub(crate) fn constructs(member: &Symbol, class: &Symbol) -> bool {
+    member.parent == class.key && member.kind == SymbolKind::Constructor
+}
+
+/// The uses of a symbol of `file`. A class is also used where its constructors are called by its name.
+///
+/// `links_to` gives the links to any symbol of that file, each with its own file and its doubt.
+pub(crate) fn with_constructions<'a, 'l, Links: Iterator<Item = (&'a File, &'l Link, Option<String>)>>(
+    file: &File,
+    symbol: &Symbol,
+    links_to: impl Fn(SymbolKey) -> Links,
+) -> Vec<Site<'a>> {
+    let name = Name::of(symbol.name()).key();
+    let constructors = file.symbols().iter().filter(|member| constructs(member, symbol));
+    let constructions = constructors.flat_map(|constructor| links_to(constructor.key));
+    let constructions: Vec<_> = constructions.filter(|(_, link, _)| link.spelled == name).collect();
+    let constructed: FxHashSet<_> = constructions.iter().map(|(user, link, _)| (user.id, link.line)).collect();
+    let own = links_to(symbol.key)
+        .filter(|(user, link, _)| link.kind != LinkKind::Type || !constructed.contains(&(user.id, link.line)));
+    let written = own.chain(constructions).filter(|(_, link, _)| link.line > 0);
+    written.map(|(user, link, doubt)| Site::linked(user, link, doubt)).collect()
 }
 
 pub fn sorted(mut sites: Vec<Site>) -> Vec<Site> {

@@ -19,7 +19,7 @@ impl<'a> Analysis<'a> {
     fn step(self, from: NodeId, other: SymbolRef, exchange: &Exchange, is_sure: bool) -> Option<Step> {
         let arrow = Arrow { other: self.index.graph().id(other)?, kind: LinkKind::Request, line: exchange.line };
         let confidence = if is_sure && exchange.is_sure { REQUESTED } else { MAYBE_REQUESTED };
-        Some(Step { arrow, from, depth: 1, confidence, via: None })
+        Some(Step::new(from, arrow, confidence, None))
     }
 
     /// Whether a framework runs `member` for a request that an object of its class serves. `None` if it may.
@@ -136,19 +136,20 @@ impl<'a> Analysis<'a> {
     /// The requests whose route has `node` as its handler. One that only may reach it has a doubt.
     pub fn request_sites(self, node: Node) -> Vec<Site<'a>> {
         let handled = self.exchanges_into(self.index.traffic(), node).into_iter().filter(|&(_, is_sure)| is_sure);
-        handled.filter_map(|(exchange, _)| self.site_of(exchange)).collect()
+        handled.filter_map(|(exchange, _)| self.site_of(exchange, self)).collect()
     }
 
     /// The same for the route at this place of the table.
     pub fn requests_of_route(self, place: usize) -> Vec<Site<'a>> {
         let route = &self.index.routes().all[place];
         let exchanges = self.index.traffic().to(route.handler.unwrap_or(route.within)).iter();
-        crate::sorted(exchanges.filter(|it| it.route == place).filter_map(|it| self.site_of(it)).collect())
+        crate::sorted(exchanges.filter(|it| it.route == place).filter_map(|it| self.site_of(it, self)).collect())
     }
 
-    fn site_of(self, exchange: &Exchange) -> Option<Site<'a>> {
+    /// `sender` is the workspace that the request stands in.
+    pub(crate) fn site_of(self, exchange: &Exchange, sender: Analysis<'a>) -> Option<Site<'a>> {
         let doubt = (!exchange.is_sure).then(|| format!("it may request {}", self.route_of(exchange).label()));
-        let file = self.index.file(exchange.sender.file)?;
+        let file = sender.index.file(exchange.sender.file)?;
         Some(Site { file, line: exchange.line, kind: LinkKind::Request, within: exchange.sender.key, doubt })
     }
 }

@@ -12,7 +12,7 @@ use naksh_vfs::paths::{self, Place};
 use naksh_vfs::walk;
 use rustc_hash::FxHashSet;
 
-use super::graph::context::{BODY_CHARS, doc_in};
+use super::graph::context::{BODY_CHARS, cut_body, doc_in};
 use super::show::show_symbol_at;
 use super::{Reply, View};
 use crate::Result;
@@ -187,7 +187,7 @@ impl InLibrary {
                 outgoing.add(name, view.page.of(&members, 30, link));
             }
         }
-        let body = include_content.then(|| self.body(view, definition.start_line, definition.end_line));
+        let body = include_content.then(|| self.body(view, &definition));
         let note = "It is a library's, so its uses are not listed. search_codebase finds its name.".to_owned();
         let fields = api::Context {
             status: api::Found::Found,
@@ -204,14 +204,8 @@ impl InLibrary {
         Reply::with_text(fields, body)
     }
 
-    fn body(&self, view: View, start: u32, end: u32) -> String {
-        let lines = self.document.text.lines().take(end as usize).skip(start as usize - 1);
-        let mut text = lines.collect::<Vec<_>>().join("\n");
-        if text.len() > BODY_CHARS {
-            text.truncate(text[..text.floor_char_boundary(BODY_CHARS)].rfind('\n').unwrap_or(0));
-            let next = start as usize + text.lines().count();
-            view.warn(&format!("The body was cut; read_file gives the rest, from line {next}."));
-        }
-        text
+    fn body(&self, view: View, api::Definition { name, start_line, end_line, .. }: &api::Definition) -> String {
+        let lines = self.document.text.lines().take(*end_line as usize).skip(*start_line as usize - 1);
+        cut_body(view, name, lines.collect::<Vec<_>>().join("\n"), *start_line, BODY_CHARS)
     }
 }

@@ -42,4 +42,17 @@ impl View<'_> {
         }
         !unread.is_empty()
     }
+
+    /// The same for an answer about many names.
+    pub(super) fn warn_of_unread_source(self) -> bool {
+        let unread: Vec<_> = self.index.unread_files().collect();
+        if let Some(first) = unread.first() {
+            let count = unread.len();
+            let path = first.path();
+            self.warn(&format!(
+                "{count} file(s) or folder(s) could not be read, such as {path}, so uses may be missing."
+            ));
+        }
+        !unread.is_empty()
+    }
 }

@@ -109,9 +109,8 @@ fn markdown(view: View, export: &Export, hubs: &[&File]) -> String {
         uses.map(|arrow| arrow.other).collect::<rustc_hash::FxHashSet<_>>().len()
     };
     let is_listed = |&id: &NodeId| {
-        Some(view.index.node(id)).is_some_and(|node| {
-            node.symbol.is_some() && !node.kind().is_data() && node.file.record.role == Role::Source
-        })
+        let node = view.index.node(id);
+        node.symbol.is_some() && !node.kind().is_data() && node.file.record.role == Role::Source
     };
     let mut order: Vec<(NodeId, usize)> =
         graph.ids().filter(is_listed).map(|id| (id, users(id))).filter(|&(_, users)| users > 0).collect();

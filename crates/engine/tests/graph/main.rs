@@ -13,6 +13,8 @@ mod rust;
 mod scip;
 mod support;
 mod typescript;
+#[cfg(target_os = "linux")]
+mod unread;
 mod upkeep;
 mod work_trees;
 

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use naksh_index::{Guests, HttpFile, NodeId, Result, Sandbox, Side};
-use naksh_model::{Doubt, FileId, LinkKind, Name, Outcome, SymbolKey, SymbolRef};
+use naksh_model::{Doubt, FileId, LinkKind, Name, Outcome, SymbolRef};
 use naksh_resolve::packages::Packages;
 use rustc_hash::FxHashSet;
 
 use super::{Edits, Group, Tie};
 use crate::changes::{self, Break, Change, ChangedFiles, Comparison, State};
+use crate::key_around;
 
 #[derive(Default)]
 pub struct Felt {
@@ -146,8 +147,7 @@ impl Group<'_> {
                 let is_outside = file.links.mentions_of(name).is_some_and(|mentions| mentions.elsewhere > 0);
                 if !has_packages && is_outside && file.links.outcomes.contains(&Outcome::External) {
                     for line in naksh_syntax::hints::unread_lines(&view.indexer.text(file), text) {
-                        let around = file.record.outline.around(line);
-                        add(file.id, line, around.map_or(SymbolKey::FILE, |symbol| symbol.key));
+                        add(file.id, line, key_around(&file.record.outline, line));
                     }
                 }
             }

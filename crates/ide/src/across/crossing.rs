@@ -97,6 +97,7 @@ impl Group<'_> {
     }
 }
 
+/// A file on which the resolver fails keeps its uses, as possible ones.
 fn resolve(world: &World, library: &dyn Library, file: FileId) -> Links {
     catch_other_panics(|| naksh_resolve::resolve(world, library, file).links)
         .unwrap_or_else(|| naksh_resolve::all_undecided(world.facts(file, library), Doubt::Failed))
@@ -142,5 +143,54 @@ impl Crossing {
     /// The name of the package through which the workspace may use `target`.
     pub(super) fn way_to(&self, target: Place) -> Option<&str> {
         self.in_reach.get(&(target.member, target.symbol.file)).map(String::as_str)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    use naksh_index::Indexer;
+    use naksh_model::{Doubt, Facts, FileId};
+    use naksh_resolve::Library;
+    use naksh_sync::Cancel;
+    use naksh_syntax::Catalog;
+
+    struct FailsOnce<'l> {
+        library: &'l dyn Library,
+        has_failed: AtomicBool,
+    }
+
+    impl Library for FailsOnce<'_> {
+        fn facts(&self, file: FileId) -> Facts {
+            assert!(self.has_failed.swap(true, Ordering::Relaxed), "the first read fails");
+            self.library.facts(file)
+        }
+
+        fn prelude(&self, language: usize) -> Facts {
+            self.library.prelude(language)
+        }
+    }
+
+    #[test]
+    fn a_file_on_which_the_resolver_fails_keeps_its_uses_as_undecided() {
+        let root = tempfile::tempdir().unwrap();
+        let data = tempfile::tempdir().unwrap();
+        std::fs::write(root.path().join("main.py"), "def run(): ...\nrun()\n").unwrap();
+        let catalog = Arc::new(Catalog::new(&[], &BTreeMap::new()).unwrap());
+        let open = || Indexer::new(catalog.clone(), root.path(), data.path(), data.path());
+        open().refresh(None).unwrap();
+
+        // One that has resolved nothing yet has to read the file's facts.
+        let links = open().in_sandbox(&Cancel::default(), |index, sandbox| {
+            let file = index.file_at("main.py").unwrap().id;
+            Ok(sandbox.ask(|world, library| {
+                super::resolve(world, &FailsOnce { library, has_failed: AtomicBool::new(false) }, file)
+            }))
+        });
+        let doubts: Vec<_> = links.unwrap().undecided.iter().map(|it| (it.line, it.doubt)).collect();
+        assert_eq!(doubts, [(2, Doubt::Failed)]);
     }
 }

@@ -1,13 +1,14 @@
 //! What depends on a symbol or a file in every workspace, or what it depends on.
 
-use naksh_index::{Arrow, Node, NodeId, Role, is_override};
+use naksh_index::{Arrow, File, Node, NodeId, is_override};
 use naksh_model::{LinkKind, SymbolRef};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::crossing::Outbound;
 use super::references::Wanted;
 use super::{Group, Place};
-use crate::reach::DISPATCHED;
+use crate::impact::is_counted;
+use crate::reach::{self, DISPATCHED};
 use crate::requests::MAYBE_REQUESTED;
 use crate::{Direction, Impact, REQUESTED, Site, Step, sorted};
 
@@ -26,16 +27,11 @@ pub struct Course {
 pub struct Reached<'a> {
     /// Its `seeds` are where the walk begins or enters the member.
     pub impact: Impact<'a>,
-    /// For each node that a step from another member leads to, that member and the node there.
-    pub entered_from: FxHashMap<NodeId, (usize, NodeId)>,
+    /// For each step from another member, by its end and depth: that member, and the node there.
+    pub entered_from: FxHashMap<(NodeId, u32), (usize, NodeId)>,
 }
 
-/// A step that ends in `member`. If it begins in another, its `from` and `via` mean nothing there.
-#[derive(Clone, Copy)]
-struct Hop {
-    member: usize,
-    step: Step,
-}
+type Hop = reach::Hop<usize>;
 
 impl<'a> Group<'a> {
     /// For each member.
@@ -47,43 +43,29 @@ impl<'a> Group<'a> {
         accepts: impl Fn(&Step) -> bool,
     ) -> Vec<Reached<'a>> {
         let is_upstream = course.direction == Direction::Upstream;
-        let counts = |file: &naksh_index::File| {
-            course.includes_tests || file.record.role != Role::Test || target.file.record.role == Role::Test
-        };
+        let counts = |file: &File| is_counted(file, target, course.includes_tests);
         let mut all: Vec<Reached> = self.members.iter().map(|_| Reached::default()).collect();
         let seeds = self.view(owner).with_members(target);
         all[owner].impact.seeds = seeds.clone();
-        let mut seen: FxHashSet<(usize, NodeId)> = seeds.iter().map(|&seed| (owner, seed)).collect();
-        let mut frontier: Vec<(usize, NodeId, f64)> = seeds.iter().map(|&seed| (owner, seed, 1.0)).collect();
-        for depth in 1..=course.max_depth {
-            let mut found = Vec::new();
-            for (member, node, confidence) in std::mem::take(&mut frontier) {
-                let hops = if is_upstream { self.users(member, node) } else { self.dependencies(member, node) };
-                for Hop { member: to, step } in hops {
-                    let step = Step { depth, confidence: step.confidence.min(confidence), ..step };
-                    found.extend(accepts(&step).then_some((member, Hop { member: to, step })));
+        let next = |from: usize, node| {
+            let mut hops = if is_upstream { self.users(from, node) } else { self.dependencies(from, node) };
+            hops.retain(|hop| accepts(&hop.step));
+            for Hop { member, step } in &hops {
+                if *member != from && step.arrow.kind != LinkKind::Import {
+                    all[*member].impact.seeds.push(step.arrow.other);
                 }
             }
-            // A file's import must not stand in for its top-level call of something else.
-            found.sort_by_key(|(_, hop)| hop.step.arrow.kind == LinkKind::Import);
-            for (from, Hop { member, mut step }) in found {
-                let Reached { impact, entered_from } = &mut all[member];
-                let node = step.arrow.other;
-                let is_import = step.arrow.kind == LinkKind::Import;
-                if from != member && !is_import {
-                    impact.seeds.push(node);
-                }
-                if !counts(self.view(member).index.node(node).file) || !seen.insert((member, node)) {
-                    continue;
-                }
-                if from != member {
-                    entered_from.insert(node, (from, step.from));
-                    impact.has_doubts |= step.confidence <= MAYBE_LINKED;
-                    step = Step { from: node, via: None, ..step };
-                }
-                impact.steps.push(step);
-                frontier.extend((!is_import).then_some((member, node, step.confidence)));
+            hops.retain(|hop| counts(self.view(hop.member).index.node(hop.step.arrow.other).file));
+            hops
+        };
+        for (from, Hop { member, mut step }) in reach::walk(owner, &seeds, course.max_depth, next) {
+            let Reached { impact, entered_from } = &mut all[member];
+            if from != member {
+                entered_from.insert((step.arrow.other, step.depth), (from, step.from));
+                impact.has_doubts |= step.confidence <= MAYBE_LINKED;
+                step = Step { from: step.arrow.other, via: None, ..step };
             }
+            impact.steps.push(step);
         }
         for (member, Reached { impact, .. }) in all.iter_mut().enumerate() {
             let view = self.view(member);
@@ -107,7 +89,7 @@ impl<'a> Group<'a> {
     fn possible_uses(&self, user: usize, owner: usize, target: Node<'a>, seeds: &[NodeId]) -> Vec<Site<'a>> {
         let view = self.view(owner);
         if user == owner {
-            return view.undecided_from_outside(target.file, seeds);
+            return view.undecided_from_outside(target, seeds);
         }
         let mut sites = Vec::new();
         for symbol in seeds.iter().filter_map(|&seed| view.index.node(seed).symbol) {
@@ -129,7 +111,7 @@ impl<'a> Group<'a> {
 
     fn hop(&self, from: NodeId, to: Place, kind: LinkKind, line: u32, confidence: f64) -> Option<Hop> {
         let arrow = Arrow { other: self.view(to.member).index.graph().id(to.symbol)?, kind, line };
-        Some(Hop { member: to.member, step: Step { arrow, from, depth: 1, confidence, via: None } })
+        Some(Hop { member: to.member, step: Step::new(from, arrow, confidence, None) })
     }
 
     fn users(&self, member: usize, id: NodeId) -> Vec<Hop> {

@@ -1,7 +1,7 @@
 //! The uses of a symbol in every workspace.
 
 use naksh_index::{File, Node, is_override};
-use naksh_model::{Doubt, FileId, LinkKind, Name, Symbol, SymbolKey, SymbolKind};
+use naksh_model::{Doubt, FileId, Link, Name, Symbol, SymbolKey, SymbolKind};
 use naksh_resolve::packages::Packages;
 use naksh_syntax::Lines;
 use rustc_hash::FxHashSet;
@@ -9,7 +9,8 @@ use rustc_hash::FxHashSet;
 use super::crossing::{Crossing, Outbound};
 use super::{Group, Place};
 use crate::candidates::Candidate;
-use crate::{Analysis, References, Site, sorted};
+use crate::references::{constructs, with_constructions};
+use crate::{References, Site, sorted};
 
 /// No file of any workspace has this id.
 const ELSEWHERE: FileId = FileId(u32::MAX);
@@ -57,18 +58,14 @@ impl<'a> Group<'a> {
         sites.extend(self.hinted_in(user, wanted));
         let mut ruled_out = 0;
         if let Some(crossing) = self.crossing(user, wanted.member) {
-            let constructs_it = |it: &&Symbol| it.parent == wanted.symbol.key && it.kind == SymbolKind::Constructor;
-            let constructors = wanted.file.symbols().iter().filter(constructs_it);
-            let constructors: Vec<Place> = constructors.map(|it| wanted.place(it.key)).collect();
-            let constructions = constructors.iter().flat_map(|&constructor| crossing.links_to(constructor));
-            let constructions: Vec<&Outbound> = constructions.filter(|it| it.link.spelled == name.key()).collect();
-            let constructed: FxHashSet<_> = constructions.iter().map(|it| (it.file, it.link.line)).collect();
-            let target = wanted.place(wanted.symbol.key);
-            let is_repeat =
-                |it: &Outbound| it.link.kind == LinkKind::Type && constructed.contains(&(it.file, it.link.line));
-            let own = crossing.links_to(target).filter(|it| !is_repeat(it));
-            sites.extend(own.chain(constructions).filter_map(|outbound| site_of(view, outbound)));
-            let is_meant = |place: Place| place == target || constructors.contains(&place) || bases.contains(&place);
+            let links_to = |key| {
+                let links = crossing.links_to(wanted.place(key));
+                links.filter_map(|it| Some((view.index.file(it.file)?, &it.link, it.doubt.clone())))
+            };
+            sites.extend(with_constructions(wanted.file, wanted.symbol, links_to));
+            let own = wanted.file.symbols().iter().filter(|it| constructs(it, wanted.symbol)).chain([wanted.symbol]);
+            let meant: Vec<Place> = own.map(|it| wanted.place(it.key)).chain(bases.iter().copied()).collect();
+            let is_meant = |place: Place| meant.contains(&place);
             for file in view.index.files_mentioning(name) {
                 ruled_out += crossing.links_of(file).ruled_out(name, |it| crossing.place_of(it).is_some_and(is_meant));
             }
@@ -127,9 +124,7 @@ impl<'a> Group<'a> {
                 |place: u16| links.packages.get(usize::from(place)).is_some_and(|it| plain(it) == plain(package));
             for external in links.external.iter().filter(|it| it.name == name.key() && is_of_package(it.package)) {
                 let line = Lines::new(&view.indexer.text(file)).line_of(external.at);
-                let within = file.record.outline.around(line).map_or(SymbolKey::FILE, |around| around.key);
-                let doubt = Some(Doubt::UnresolvedImport.explanation().to_owned());
-                sites.push(Site { file, line, kind: LinkKind::Read, within, doubt });
+                sites.push(Site::on_line(file, line, Doubt::UnresolvedImport.explanation().to_owned()));
             }
         }
         sites
@@ -149,9 +144,7 @@ impl<'a> Group<'a> {
             return sites;
         }
         for (exchange, _) in server.exchanges_into(self.traffic(sender, wanted.member), node).iter().filter(|it| it.1) {
-            let Some(file) = self.view(sender).index.file(exchange.sender.file) else { continue };
-            let doubt = (!exchange.is_sure).then(|| format!("it may request {}", server.route_of(exchange).label()));
-            sites.push(Site { file, line: exchange.line, kind: LinkKind::Request, within: exchange.sender.key, doubt });
+            sites.extend(server.site_of(exchange, self.view(sender)));
         }
         sites
     }
@@ -190,15 +183,12 @@ impl<'a> Group<'a> {
         let view = self.view(user);
         let Some((_, symbol)) = self.view(base.member).index.symbol(base.symbol) else { return Vec::new() };
         let doubt = Some(format!("it uses {}, which this overrides", symbol.path()));
-        let mut sites = Vec::new();
+        let site = |file: &'a File, link: &Link| (link.line > 0).then(|| Site::linked(file, link, doubt.clone()));
         if user == base.member {
-            for (file, link) in view.index.links_to(base.symbol).filter(|(_, link)| link.line > 0) {
-                sites.push(Site { file, line: link.line, kind: link.kind, within: link.source, doubt: None });
-            }
-        } else if let Some(crossing) = self.crossing(user, base.member) {
-            sites.extend(crossing.links_to(base).filter_map(|outbound| site_of(view, outbound)));
+            return view.index.links_to(base.symbol).filter_map(|(file, link)| site(file, link)).collect();
         }
-        sites.into_iter().map(|site| Site { doubt: doubt.clone(), ..site }).collect()
+        let links = self.crossing(user, base.member).into_iter().flat_map(|crossing| crossing.links_to(base));
+        links.filter_map(|outbound| site(view.index.file(outbound.file)?, &outbound.link)).collect()
     }
 
     /// The members that use the name of a symbol in a language whose packages are not read, so that they may mean it.
@@ -217,9 +207,4 @@ impl<'a> Group<'a> {
         }
         self.others(owner).filter(may_mean).map(|user| self.members[user].name).collect()
     }
-}
-
-fn site_of<'a>(view: Analysis<'a>, Outbound { file, link, doubt, .. }: &Outbound) -> Option<Site<'a>> {
-    let file = view.index.file(*file).filter(|_| link.line > 0)?;
-    Some(Site { file, line: link.line, kind: link.kind, within: link.source, doubt: doubt.clone() })
 }

@@ -23,7 +23,8 @@ impl Comparison<'_> {
     fn judge_link(&self, file: FileId, link: &Link, after: &Trace) -> [Option<Break>; 2] {
         let is_structural = self.language(file).is_some_and(|language| language.dialect().structural_interfaces);
         let old = SymbolRef { file, key: link.source };
-        let (method, base) = (self.successor(old), self.successor(link.target));
+        let method = self.successor(old);
+        let base = self.successor(link.target);
         let is_kept = |now: &Link| {
             Some(now.source) == method.map(|method| method.key) && (!is_structural || Some(now.target) == base)
         };
@@ -39,7 +40,8 @@ impl Comparison<'_> {
             brief: None,
             is_certain,
         };
-        let (own, other) = (self.label(old), self.label(link.target));
+        let own = self.label(old);
+        let other = self.label(link.target);
         if is_structural {
             let site = now(method).filter(|_| link.kind == LinkKind::Implements && base.is_some());
             return [

@@ -49,7 +49,8 @@ impl<'a> Comparison<'a> {
             let symbols = |state: &State| {
                 state.drafts.outline(view.index, file).map_or(Vec::new(), |outline| outline.symbols.clone())
             };
-            let (mut old, mut new) = (symbols(&before), FxHashMap::<_, Vec<Symbol>>::default());
+            let mut old = symbols(&before);
+            let mut new = FxHashMap::<_, Vec<Symbol>>::default();
             symbols(&after).into_iter().for_each(|symbol| {
                 new.entry((symbol.container().to_owned(), symbol.name().to_owned())).or_default().push(symbol)
             });
@@ -180,10 +181,8 @@ impl<'a> Comparison<'a> {
             earlier.entry((mention.name, mention.kind, mention.is_member)).or_default().push_back(mention);
         }
         let pair = |mention: &Traced| {
-            let (alike, lines) = (
-                earlier.get_mut(&(mention.name, mention.kind, mention.is_member))?,
-                origins.get(mention.line as usize - 1)?,
-            );
+            let alike = earlier.get_mut(&(mention.name, mention.kind, mention.is_member))?;
+            let lines = origins.get(mention.line as usize - 1)?;
             let place = alike.iter().position(|other| lines.contains(&(other.line as usize - 1)))?;
             alike.remove(place)
         };

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use naksh_index::{File, RouteTable};
-use naksh_model::SymbolKey;
 use naksh_search::Pattern;
 use naksh_syntax::hints;
 
 use super::Break;
 use super::comparison::Comparison;
+use crate::key_around;
 
 /// Each lost path costs a search.
 const MOST_PATHS: usize = 200;
@@ -24,7 +24,7 @@ impl Comparison<'_> {
             let Ok(pattern) = Pattern::regex(spelling) else { continue };
             for (file, line, _) in self.view.matching_lines(&pattern, &is_code) {
                 if !is_read_as_http(file, line) {
-                    let within = file.record.outline.around(line).map_or(SymbolKey::FILE, |symbol| symbol.key);
+                    let within = key_around(&file.record.outline, line);
                     let reason = format!("this may lead to {path}, which is no longer served");
                     breaks.push(Break { file: file.id, line, within, reason, brief: None, is_certain: false });
                 }

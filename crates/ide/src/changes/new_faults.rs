@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::breaks::Break;
 use super::comparison::Comparison;
+use crate::key_around;
 
 impl Comparison<'_> {
     /// `uses` are the file's uses, each with what it was.
@@ -113,7 +114,7 @@ impl Comparison<'_> {
             (FaultKind::Unsatisfied { .. } | FaultKind::WrongType { .. }, _)
                 if fault.within == SymbolKey::FILE && fault.line > 0 =>
             {
-                (fault.line, outline.around(fault.line).map_or(SymbolKey::FILE, |symbol| symbol.key))
+                (fault.line, key_around(outline, fault.line))
             }
             _ if fault.line > 0 => (fault.line, fault.within),
             // The line is that of the mark, which is what has become untrue.
@@ -122,7 +123,7 @@ impl Comparison<'_> {
             (_, None) => {
                 let text = self.text(&self.after, file);
                 let line = naksh_syntax::Lines::new(&text).line_of(fault.span.start);
-                (line, outline.around(line).map_or(SymbolKey::FILE, |symbol| symbol.key))
+                (line, key_around(outline, line))
             }
         }
     }

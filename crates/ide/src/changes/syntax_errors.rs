@@ -1,11 +1,12 @@
 //! The syntax errors that a change brought.
 
 use naksh_index::Content;
-use naksh_model::{FileId, SymbolKey, SyntaxError};
+use naksh_model::{FileId, SyntaxError};
 use naksh_syntax::hints;
 
 use super::breaks::Break;
 use super::comparison::{Comparison, State};
+use crate::key_around;
 
 impl Comparison<'_> {
     /// The changed files that were read whole before, and are not now.
@@ -50,7 +51,7 @@ impl Comparison<'_> {
             None => "a syntax error".to_owned(),
         };
         let line = first_edited_line(&old_text, &new_text, error).unwrap_or(error.start_line);
-        let within = self.record(&self.after, file)?.outline.around(line).map_or(SymbolKey::FILE, |symbol| symbol.key);
+        let within = key_around(&self.record(&self.after, file)?.outline, line);
         Some(Break { file, line, within, reason, brief: None, is_certain })
     }
 

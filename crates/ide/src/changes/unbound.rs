@@ -47,7 +47,8 @@ impl Comparison<'_> {
             !matches!(was.form, Form::Use | Form::Local) && self.is_lost(was, *target, is_edited, after)
         });
         let Some(origin) = origin.filter(|_| !lost.is_empty()) else { return };
-        let (old_text, new_text) = (self.text(&self.before, origin), self.text(&self.after, file));
+        let old_text = self.text(&self.before, origin);
+        let new_text = self.text(&self.after, file);
         for (was, target) in lost {
             let written = old_text.lines().nth(was.line as usize - 1).unwrap_or_default();
             let alike = (1u32..).zip(new_text.lines()).filter(|(_, line)| *line == written);

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use naksh_index::is_override;
+use naksh_index::{File, is_override};
 use naksh_model::{Details, FileId, Flags, LinkKind, Parameter, Symbol, SymbolKey, SymbolKind, SymbolRef};
 use rustc_hash::FxHashSet;
 
@@ -92,14 +92,7 @@ impl Comparison<'_> {
         let mut breaks = Vec::new();
         for &ChangedSymbol { file, symbol, .. } in symbols.iter().filter(|changed| changed.change == Change::Removed) {
             let Some(record) = self.record(&self.before, file) else { continue };
-            // It has moved, or an overload is left.
-            if self
-                .view
-                .index
-                .symbols_named(symbol.name())
-                .iter()
-                .any(|(_, other)| other.container() == symbol.container())
-            {
+            if self.lives_on(file, symbol, symbols) {
                 continue;
             }
             let reason = format!("this may mean {}, which was removed", symbol.path());
@@ -116,6 +109,21 @@ impl Comparison<'_> {
             }
         }
         breaks
+    }
+
+    /// Whether a symbol that `file` has lost has only moved, or has an overload that is left.
+    fn lives_on(&self, file: FileId, lost: &Symbol, symbols: &[ChangedSymbol]) -> bool {
+        let Some(language) = self.language(file) else { return false };
+        let is_new = |home: &File, other: &Symbol| {
+            symbols.iter().any(|it| it.change == Change::Added && it.file == home.id && it.symbol.key == other.key)
+        };
+        let shares_names = |home: &File| {
+            let spans_files = !language.conventions().modules_are_values;
+            home.id == file || spans_files && self.view.system(home) == language.dialect().modules
+        };
+        let mut namesakes = self.view.index.symbols_named(lost.name()).into_iter();
+        namesakes
+            .any(|(home, other)| other.container() == lost.container() && (shares_names(home) || is_new(home, other)))
     }
 
     fn unedited_lines(&self, file: FileId) -> impl Fn(u32) -> bool {

@@ -2,13 +2,14 @@
 
 mod exports;
 
-use naksh_index::{File, Node, Role, Sandbox, is_override};
-use naksh_model::{Flags, SymbolKind};
+use naksh_index::{Arrow, File, Node, Role, Sandbox, is_override};
+use naksh_model::{Flags, LinkKind, Name, Symbol, SymbolKind};
 use naksh_resolve::Trace;
 use naksh_search::Pattern;
 use rayon::prelude::*;
 
 use crate::Analysis;
+use crate::text::whole_word;
 
 impl<'a> Analysis<'a> {
     /// `with_exports` adds what only code outside the workspace could be using.
@@ -42,25 +43,23 @@ fn is_held(view: Analysis, trace: &Trace, node: Node) -> bool {
 }
 
 fn is_unlinked(view: Analysis, node: Node) -> bool {
-    let (graph, kind) = (view.index.graph(), node.kind());
-    let is_judged =
-        !kind.is_data() && !matches!(kind, SymbolKind::Module | SymbolKind::Constructor | SymbolKind::Macro);
-    let Some(id) =
-        graph.id(node.reference()).filter(|&id| is_judged && graph.incoming(id).iter().all(|arrow| arrow.other == id))
-    else {
+    let graph = view.index.graph();
+    let kind = node.kind();
+    if kind.is_data() || matches!(kind, SymbolKind::Module | SymbolKind::Constructor | SymbolKind::Macro) {
         return false;
-    };
+    }
+    let Some(id) = graph.id(node.reference()) else { return false };
+    if graph.incoming(id).iter().any(|arrow| arrow.other != id) {
+        return false;
+    }
+    let is_structural = view.language(node.file).is_some_and(|language| language.dialect().structural_interfaces);
+    let fills_in = |arrow: &Arrow| is_override(arrow.kind) || is_structural && arrow.kind == LinkKind::Implements;
     let members = view.with_members(node);
+    let mut uses_of_members = members.iter().flat_map(|&member| graph.incoming(member));
     graph.holders_of_undecided(node.name()).next().is_none()
-        && !graph.outgoing(id).iter().any(|arrow| {
-            is_override(arrow.kind)
-                || arrow.kind == naksh_model::LinkKind::Implements
-                    && view.language(node.file).is_some_and(|language| language.dialect().structural_interfaces)
-        })
-        && members
-            .iter()
-            .flat_map(|&member| graph.incoming(member))
-            .all(|arrow| members.binary_search(&arrow.other).is_ok())
+        && !graph.outgoing(id).iter().any(fills_in)
+        && uses_of_members.all(|arrow| members.binary_search(&arrow.other).is_ok())
+        && view.users_of_counterparts(id).is_empty()
 }
 
 /// Whether code outside the workspace can name it.
@@ -102,44 +101,48 @@ fn may_extend_others(view: Analysis, node: Node) -> bool {
         && members.any(|member| member.kind() == SymbolKind::Method && may_be_found_by_name(view, member))
 }
 
-/// Through a decorator, a string, a template, a setting, or a name that is put together at run time.
+/// Through a decorator, a string, a template, a setting, an unread file, or a name that is put together at run time.
 fn may_be_found_by_name(view: Analysis, node: Node) -> bool {
-    // A name may begin or end with a sign, such as `$`, beside which there is no boundary.
-    let word = regex::escape(node.name().trim_matches(|c: char| !c.is_alphanumeric() && c != '_'));
-    let (Some(symbol), Ok(pattern)) = (node.symbol, Pattern::regex(&format!(r"(?-i)(?-u:\b){word}(?-u:\b)"))) else {
-        return true;
-    };
-    let Some(conventions) = view.language(node.file).map(|language| language.conventions()) else { return true };
-    let details = node.file.record.outline.details(symbol);
-    let text = view.indexer.text(node.file);
-    let is_marked = view.with_members(node).into_iter().filter_map(|id| view.index.node(id).symbol).any(|member| {
-        node.file
-            .record
-            .outline
-            .details(member)
-            .attributes
-            .iter()
-            .any(|name| !conventions.inert_attributes.contains(name))
-    });
-    let is_built = symbol.name().match_indices('_').filter(|(at, _)| *at > 1).any(|(at, _)| {
-        let start = &symbol.name()[..=at];
-        ["\"", "'"]
-            .iter()
-            .any(|quote| [*quote, "%", "{"].iter().any(|next| text.contains(&format!("{quote}{start}{next}"))))
-    });
+    let (Some(symbol), Some(language)) = (node.symbol, view.language(node.file)) else { return true };
+    let conventions = language.conventions();
+    let outline = &node.file.record.outline;
+    let mut members = view.with_members(node).into_iter().filter_map(|id| view.index.node(id).symbol);
+    let is_marked = members
+        .any(|member| outline.details(member).attributes.iter().any(|it| !conventions.inert_attributes.contains(it)));
     // A framework may look for all that derives from a base of its own.
-    let is_subclass = !details.bases.is_empty()
+    let is_subclass = !outline.details(symbol).bases.is_empty()
         && (conventions.bases_find_subclasses || is_offered(view, node) && !conventions.public_by_export);
-    let is_unexplained = |&(file, line, _): &(&naksh_index::File, u32, usize)| {
-        let is_own = file.id == node.file.id && (symbol.doc_line..=symbol.end_line).contains(&line);
-        let explains = |other: &naksh_model::Symbol| {
-            other.name() == symbol.name() && (other.doc_line..=other.name_line).contains(&line)
-        };
-        let spelled = naksh_model::Name::of(symbol.name()).key();
+    is_marked
+        || is_subclass
+        || may_be_built(symbol.name(), &view.indexer.text(node.file))
+        || is_written_elsewhere(view, node.file, symbol)
+}
+
+/// Whether a string in `text` holds the beginning of `name`, as `"visit_" + kind` does.
+fn may_be_built(name: &str, text: &str) -> bool {
+    let is_in_string = |start: &str| {
+        ['"', '\'']
+            .iter()
+            .any(|quote| [quote, &'%', &'{'].iter().any(|next| text.contains(&format!("{quote}{start}{next}"))))
+    };
+    name.match_indices('_').any(|(at, _)| at > 1 && is_in_string(&name[..=at]))
+}
+
+/// Whether its name stands anywhere but in itself, in Markdown, or where it is known to mean something else.
+fn is_written_elsewhere(view: Analysis, home: &File, symbol: &Symbol) -> bool {
+    // A use may leave out a sign at the name's beginning or end, such as `$` or `=`.
+    let word = regex::escape(symbol.name().trim_matches(|c: char| !c.is_alphanumeric() && c != '_'));
+    let Ok(pattern) = Pattern::regex(&format!("(?-i){}", whole_word(&word))) else { return true };
+    let spelled = Name::of(symbol.name()).key();
+    let is_unexplained = |file: &File, line: u32| {
+        let is_own = file.id == home.id && (symbol.doc_line..=symbol.end_line).contains(&line);
+        let explains =
+            |other: &Symbol| other.name() == symbol.name() && (other.doc_line..=other.name_line).contains(&line);
         !is_own
             && !file.path().ends_with(".md")
             && !file.symbols().iter().any(explains)
             && !file.links.proven.iter().any(|link| link.line == line && link.spelled == spelled)
     };
-    is_marked || is_built || is_subclass || view.matching_lines(&pattern, &|_| true).iter().any(is_unexplained)
+    view.matching_lines(&pattern, &|_| true).iter().any(|&(file, line, _)| is_unexplained(file, line))
+        || view.hinted_uses(home, symbol).iter().any(|site| is_unexplained(site.file, site.line))
 }

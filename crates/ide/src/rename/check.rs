@@ -122,7 +122,8 @@ fn mismatches(view: Analysis, sandbox: &mut Sandbox, family: &Family, plan: &Pla
                 found.push(Mismatch { file, line: bound.line, at: None, why });
             }
         }
-        let (before, after) = (hierarchy(view, &Drafts::default(), file, was), hierarchy(view, &drafts, file, now));
+        let before = hierarchy(view, &Drafts::default(), file, was);
+        let after = hierarchy(view, &drafts, file, now);
         let differing = before
             .iter()
             .filter(|link| !after.contains(link))

@@ -17,7 +17,8 @@ pub struct Family<'a> {
 }
 
 pub fn find<'a>(view: Analysis<'a>, sandbox: &mut Sandbox, target: Node<'a>) -> Family<'a> {
-    let (graph, name) = (view.index.graph(), Name::of(target.name()));
+    let graph = view.index.graph();
+    let name = Name::of(target.name());
     let mut files: Vec<&File> = Pattern::literal(target.name())
         .map(|pattern| view.matching_lines(&pattern, &|_| true))
         .unwrap_or_default()
@@ -47,7 +48,8 @@ pub fn find<'a>(view: Analysis<'a>, sandbox: &mut Sandbox, target: Node<'a>) -> 
         .flat_map(|trace| &trace.uses)
         .filter(|mention| mention.name == name && !mention.is_local && mention.targets.len() > 1)
         .collect();
-    let (mut members, mut pending) = (BTreeSet::new(), vec![target.reference()]);
+    let mut members = BTreeSet::new();
+    let mut pending = vec![target.reference()];
     while let Some(next) = pending.pop() {
         let Some(node) = namesakes.iter().find(|node| node.reference() == next).filter(|_| members.insert(next)) else {
             continue;

@@ -17,7 +17,9 @@ impl<'a> Plan<'a> {
         member: Node<'a>,
     ) -> Result<(), Refusal<'a>> {
         let (Some(symbol), Some(language)) = (member.symbol, view.language(member.file)) else { return Ok(()) };
-        let (system, conventions, graph) = (view.system(member.file), language.conventions(), view.index.graph());
+        let system = view.system(member.file);
+        let conventions = language.conventions();
+        let graph = view.index.graph();
         let shares_names = |other: &File| {
             other.id == member.file.id
                 || conventions.folder_is_package

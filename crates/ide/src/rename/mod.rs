@@ -64,7 +64,8 @@ pub fn checked_plan<'a>(
     let (Some(symbol), Some(language)) = (target.symbol, view.language(target.file)) else {
         return refuse("That is a file. To move it, give file_path and new_path.".into());
     };
-    let (new, conventions) = (request.new_name, language.conventions());
+    let new = request.new_name;
+    let conventions = language.conventions();
     let has_own_name = conventions.has_named_constructors && symbol.name() != symbol.container();
     if !conventions.is_identifier(new) {
         return refuse(format!("{new} is not a valid name in {}.", language.name));

@@ -17,7 +17,8 @@ const PLAIN: &str = "a plain string with its name, which only include_text edits
 
 fn occurrences<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = usize> {
     text.match_indices(name).map(|(at, _)| at).filter(move |&at| {
-        let (before, after) = (&text[..at], &text[at + name.len()..]);
+        let before = &text[..at];
+        let after = &text[at + name.len()..];
         (!before.ends_with(is_word) || before.ends_with("__"))
             && (!after.starts_with(is_word) || after.starts_with("__"))
     })
@@ -64,7 +65,8 @@ impl<'a> Plan<'a> {
                     trace,
                 })
             });
-            let (lines, mut edits) = (Lines::new(&text), Vec::new());
+            let lines = Lines::new(&text);
+            let mut edits = Vec::new();
             let mut decided = Vec::new();
             if let Some(code) = code.as_ref().filter(|_| is_related) {
                 let setting = bound::Setting {

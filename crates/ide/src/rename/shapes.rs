@@ -70,8 +70,8 @@ pub fn unseen_fits<'a>(view: Analysis<'a>, sandbox: &mut Sandbox, family: &Famil
     for (file, declared) in
         view.index.symbols_named(method.name()).into_iter().filter(|(_, symbol)| is_declared(symbol))
     {
-        let (interface, is_renamed) =
-            (file.reference(declared.parent), family.members.contains(&file.reference(declared.key)));
+        let interface = file.reference(declared.parent);
+        let is_renamed = family.members.contains(&file.reference(declared.key));
         let is_wanted =
             |name: &str| file.symbols().iter().any(|other| other.parent == declared.parent && other.name() == name);
         // Only a type that stands where the interface is named is likely to be meant for it.
@@ -126,7 +126,8 @@ fn outside_interfaces<'a>(view: Analysis<'a>, sandbox: &mut Sandbox, family: &Fa
     users.sort_unstable();
     users.dedup();
 
-    let (name, key) = (Name::of(name), Name::of(name).key());
+    let name = Name::of(name);
+    let key = name.key();
     let is_used_inside =
         family.members.iter().any(|&member| view.index.links_to(member).any(|(_, link)| link.line > 0));
     let has_namesake_outside =

@@ -45,7 +45,8 @@ impl<'a> Plan<'a> {
         members: &[Node],
         at: usize,
     ) -> Result<Verdict, Refusal<'a>> {
-        let (facts, name) = (&code.parsed.facts, Name::of(self.old));
+        let facts = &code.parsed.facts;
+        let name = Name::of(self.old);
         // A name may be written in quotes, or after a sigil.
         let starts_here = |start: u32| {
             start as usize == at
@@ -83,7 +84,8 @@ impl<'a> Plan<'a> {
                 obstacles: Vec::from_iter(obstacles),
             });
         }
-        let (before, after) = (code.text[..at].trim_end(), code.text[at + self.old.len()..].trim_start());
+        let before = code.text[..at].trim_end();
+        let after = code.text[at + self.old.len()..].trim_start();
         let is_shorthand = view.language(code.file).is_some_and(|language| language.conventions().has_shorthand)
             && !before.ends_with([':', '.'])
             && after.starts_with([',', '}', '='])
@@ -204,7 +206,8 @@ impl<'a> Plan<'a> {
         if !uses.is_empty() || !defs.is_empty() {
             return Verdict::Leave;
         }
-        let (before, after) = (&code.text[..at], &code.text[at + self.old.len()..]);
+        let before = &code.text[..at];
+        let after = &code.text[at + self.old.len()..];
         let is_whole_string = before.ends_with(['"', '\'']) && after.starts_with(['"', '\'']);
         let statement = before
             .rsplit('\n')

@@ -5,7 +5,7 @@ use std::path::Path;
 use naksh_git::Repository;
 use naksh_index::{Error, Result};
 use naksh_journal::Rewrite;
-use naksh_resolve::paths::folder;
+use naksh_resolve::paths::{file_name, folder};
 use naksh_vfs::paths::{self, Place};
 use naksh_vfs::{source, walk};
 
@@ -28,8 +28,8 @@ impl EnvFiles {
     pub fn read(root: &Path, values: &str, example: &str) -> Result<EnvFiles> {
         let values = Text::read(root, values)?;
         let example = Text::read(root, example)?;
-        let is_plain = |path: &str| name_of(path).chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c));
-        let is_about_env = |path: &str| name_of(path).contains("env") && is_plain(path);
+        let is_plain = |path: &str| file_name(path).chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c));
+        let is_about_env = |path: &str| file_name(path).contains("env") && is_plain(path);
         if !is_about_env(&values.path) || !source::is_secret_file(&values.path) {
             let error = format!("{} is not named like an environment file, so agents could read it.", values.path);
             return Err(Error::new(error, "Use a name such as .env or .env.local."));
@@ -74,7 +74,7 @@ impl EnvFiles {
     }
 
     pub fn rewrites(&self) -> Vec<Rewrite> {
-        let name = name_of(&self.values.path);
+        let name = file_name(&self.values.path);
         let rule = (!walk::ignores(self.gitignore.body(), name)).then(|| name.to_owned());
         let lacks = |file: &Text, name| file.settings_of(name).next().is_none();
         let mut values = Vec::new();
@@ -130,10 +130,6 @@ impl Text {
         let after = format!("{}{gap}{}{line_end}", self.text, lines.join(line_end));
         Rewrite { path: self.path.clone(), moved_to: None, before: self.text.clone().into(), after: after.into() }
     }
-}
-
-fn name_of(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// The value as a shell, Node and python-dotenv all read it, if there is such a form.

@@ -21,6 +21,15 @@ impl Argument {
     pub fn of(node: NodeId, value: Value) -> Argument {
         Argument { node, label: None, value, is_spread: false }
     }
+
+    /// One that is not written in the call, so nothing can be stored in it.
+    pub fn unwritten(value: Value) -> Argument {
+        Argument::of(NodeId::NOTHING, value)
+    }
+
+    pub fn nothing() -> Argument {
+        Argument::unwritten(Value::default())
+    }
 }
 
 pub struct Call<'w> {
@@ -50,7 +59,7 @@ impl Call<'_> {
         for (place, argument) in self.arguments.iter().filter(|argument| argument.label.is_none()).enumerate() {
             if argument.is_spread {
                 let value = argument.value.entry(&(position - place).to_string());
-                return Some(Argument::of(NodeId::NOTHING, value));
+                return Some(Argument::unwritten(value));
             }
             if place == position {
                 return Some(argument.clone());
@@ -63,7 +72,7 @@ impl Call<'_> {
         let labelled = self.arguments.iter().find(|argument| argument.label.as_deref() == Some(keyword));
         labelled.cloned().or_else(|| {
             let field = self.arguments.iter().find_map(|argument| argument.value.fields.get(keyword))?;
-            Some(Argument::of(NodeId::NOTHING, field.clone()))
+            Some(Argument::unwritten(field.clone()))
         })
     }
 

@@ -121,7 +121,7 @@ impl<'w> Walker<'w> {
                 let function = self.read_member(callee, &receiver.value, word);
                 (receiver, function)
             }
-            _ => (Argument::of(NodeId::NOTHING, Value::default()), self.run(callee)),
+            _ => (Argument::nothing(), self.run(callee)),
         }
     }
 
@@ -155,7 +155,8 @@ impl<'w> Walker<'w> {
 
     /// `None` if it calls nothing of the workspace.
     fn call_own(&mut self, call: &Call<'w>) -> Option<Value> {
-        let (unit, index) = (self.frame.unit, self.view.index);
+        let unit = self.frame.unit;
+        let index = self.view.index;
         let mut functions = call.callee.functions.clone();
         let mut others = Vec::new();
         for link in call.word.into_iter().flat_map(|word| unit.links_at(word)) {
@@ -164,7 +165,7 @@ impl<'w> Walker<'w> {
                 others.push((link.target, symbol));
                 continue;
             }
-            let bodies = self.bodies_called(link.target, link.at);
+            let bodies = self.bodies_called(call, link.target, link.at);
             if bodies.is_empty() {
                 others.push((link.target, symbol));
             }
@@ -185,7 +186,8 @@ impl<'w> Walker<'w> {
     }
 
     pub fn body_of(&mut self, target: SymbolRef) -> Option<FunctionRef> {
-        let (units, index) = (self.units, self.view.index);
+        let units = self.units;
+        let index = self.view.index;
         *self.bodies.entry(target).or_insert_with(|| {
             let id = units.get(&target.file)?.function_of(index.symbol(target)?.1)?;
             Some(FunctionRef { file: target.file, id })
@@ -193,7 +195,7 @@ impl<'w> Walker<'w> {
     }
 
     /// With the overrides, unless the class of the receiver is known to inherit the method.
-    fn bodies_called(&mut self, target: SymbolRef, at: u32) -> Vec<FunctionRef> {
+    fn bodies_called(&mut self, call: &Call, target: SymbolRef, at: u32) -> Vec<FunctionRef> {
         let index = self.view.index;
         let is_inherited = self.frame.unit.file.links.receivers.iter().any(|(own, _)| *own == at);
         let is_method = index.symbol(target).is_some_and(|(_, symbol)| symbol.kind == SymbolKind::Method);
@@ -211,6 +213,9 @@ impl<'w> Walker<'w> {
         }
         if methods.len() > MAX_IMPLEMENTATIONS {
             methods.truncate(1);
+            if call.is_given_input() {
+                self.gap(GapKind::NoBody, call.name(), call.node);
+            }
         }
         methods.into_iter().filter_map(|method| self.body_of(method)).collect()
     }
@@ -339,16 +344,15 @@ impl<'w> Walker<'w> {
 
     /// What its receiver is given, and then each parameter.
     fn match_arguments(&self, call: &Call, unit: &Unit, function: &Function, makes_object: bool) -> Vec<Argument> {
-        let nothing = || Argument::of(NodeId::NOTHING, Value::default());
         let mut rest: Vec<&Argument> = call.arguments.iter().collect();
         let qualifier = self.frame.unit.program.word(call.receiver.node);
         let is_through_class = qualifier.is_some_and(|word| self.links_to_class(word, LinkKind::Read));
         let receiver = if makes_object || function.receiver.is_none() {
-            nothing()
+            Argument::nothing()
         } else if function.writes_receiver && is_through_class && !rest.is_empty() {
             rest.remove(0).clone()
         } else if let Some(this) = self.implied_receiver(call) {
-            Argument::of(NodeId::NOTHING, self.frame.state.get(this).cloned().unwrap_or_default())
+            Argument::unwritten(self.frame.state.get(this).cloned().unwrap_or_default())
         } else {
             call.receiver.clone()
         };
@@ -358,16 +362,13 @@ impl<'w> Walker<'w> {
             let by_label = rest.iter().position(|argument| argument.label.as_deref() == Some(name));
             let by_place = rest.iter().position(|argument| argument.label.is_none());
             given.push(match by_label.or(by_place) {
-                _ if parameter.is_rest => Argument::of(NodeId::NOTHING, gathered(&rest)),
+                _ if parameter.is_rest => Argument::unwritten(gathered(&rest)),
                 Some(place) if rest[place].is_spread => {
                     let spread = &rest[place].value;
-                    Argument::of(
-                        NodeId::NOTHING,
-                        spread.field_or(name, || spread.entry(&(given.len() - 1 - place).to_string())),
-                    )
+                    Argument::unwritten(spread.field_or(name, || spread.entry(&(given.len() - 1 - place).to_string())))
                 }
                 Some(place) => rest.remove(place).clone(),
-                None => nothing(),
+                None => Argument::nothing(),
             });
             if parameter.is_rest {
                 rest.retain(|argument| argument.label.is_some() || argument.is_spread);

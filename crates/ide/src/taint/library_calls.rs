@@ -66,7 +66,7 @@ impl<'w> Walker<'w> {
     }
 
     fn result_by(&mut self, rule: Rule, call: &Call<'w>, called_back: &Option<Value>) -> Value {
-        let first = call.positional(0).unwrap_or(Argument::of(NodeId::NOTHING, Value::default()));
+        let first = call.positional(0).unwrap_or_else(Argument::nothing);
         match rule {
             Rule::Formats(style) => format(call, style),
             Rule::Lists => gathered(&call.arguments.iter().collect::<Vec<_>>()),
@@ -157,8 +157,8 @@ impl<'w> Walker<'w> {
             results.push(match self.node(argument.node) {
                 Node::Function(function) => self.run_in_place(*function, &given),
                 _ => {
-                    let arguments = given.iter().map(|value| Argument::of(NodeId::NOTHING, value.clone())).collect();
-                    let receiver = Argument::of(NodeId::NOTHING, Value::default());
+                    let arguments = given.iter().map(|value| Argument::unwritten(value.clone())).collect();
+                    let receiver = Argument::nothing();
                     let callee = Value::default();
                     self.run_functions(
                         &Call { callee, receiver, arguments, constructs: false, ..*call },

@@ -44,7 +44,8 @@ impl<'w> Walker<'w> {
                 self.read_property(node, object, word)
             }
             Node::Item(object, key) => {
-                let (object, index) = (self.run(*object), self.run(*key));
+                let object = self.run(*object);
+                let index = self.run(*key);
                 self.note_lookup(node, &object, &Argument::of(*key, index.clone()));
                 self.read_entry(node, &object, &index)
             }
@@ -94,7 +95,8 @@ impl<'w> Walker<'w> {
         let mut value = self.read_member(node, &object.value, word);
         let mut symbols = unit.links_at(word).iter().filter_map(|link| self.view.index.symbol(link.target));
         if symbols.any(|(_, symbol)| symbol.flags.contains(Flags::GETTER)) {
-            let (receiver, arguments) = (object, Vec::new());
+            let receiver = object;
+            let arguments = Vec::new();
             let call = Call { node, word: Some(word), callee: value, receiver, arguments, constructs: false };
             value = self.run_functions(&call, &call.callee.functions);
             self.add_declared(word, &mut value);

@@ -1,11 +1,12 @@
 //! What a runner takes for a test, by the conventions that each language gives under `[tests]`.
 
-use naksh_index::{File, Node, NodeId, Role, is_base};
+use naksh_index::{File, Node, NodeId, Role};
 use naksh_model::{FileId, Flags, Name, TestRole};
 use naksh_resolve::paths;
 use naksh_syntax::Testing;
 
 use crate::Analysis;
+use crate::hierarchy::Kin;
 
 /// What a runner can be told to run.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -100,7 +101,7 @@ impl<'a> Analysis<'a> {
         };
         let Some(class) = self.type_that_holds(test) else { return vec![case(test.file, symbol.container().into())] };
         let mut cases = Vec::new();
-        for heir in self.with_heirs(class).into_iter().filter(|&heir| self.is_collected(heir)) {
+        for heir in self.lineage(class, Kin::Heirs).into_iter().filter(|&heir| self.is_collected(heir)) {
             let file = if heir.reference() == class.reference() { test.file } else { heir.file };
             cases.push(case(file, heir.label()));
         }
@@ -120,8 +121,8 @@ impl<'a> Analysis<'a> {
                 || self.with_members(class).into_iter().any(|member| self.is_test(self.index.node(member)))
         };
         let mut files = Vec::new();
-        for heir in self.with_heirs(class).into_iter().filter(|heir| self.holds_tests(heir.file)) {
-            if self.with_bases(heir).into_iter().any(has_tests) {
+        for heir in self.lineage(class, Kin::Heirs).into_iter().filter(|heir| self.holds_tests(heir.file)) {
+            if self.lineage(heir, Kin::Bases).into_iter().any(has_tests) {
                 files.push(Case::whole(heir.file));
             }
         }
@@ -147,28 +148,12 @@ impl<'a> Analysis<'a> {
             bases.iter().any(|base| testing.base_classes.contains(base))
         };
         self.holds_tests(class.file)
-            && (testing.classes.contains(symbol.name()) || self.with_bases(class).into_iter().any(has_runner_base))
+            && (testing.classes.contains(symbol.name())
+                || self.lineage(class, Kin::Bases).into_iter().any(has_runner_base))
     }
 
-    fn with_heirs(self, class: Node<'a>) -> Vec<Node<'a>> {
-        self.lineage(class, |id| self.index.graph().incoming(id))
-    }
-
-    fn with_bases(self, class: Node<'a>) -> Vec<Node<'a>> {
-        self.lineage(class, |id| self.index.graph().outgoing(id))
-    }
-
-    fn lineage(self, class: Node<'a>, arrows: impl Fn(NodeId) -> Vec<naksh_index::Arrow>) -> Vec<Node<'a>> {
-        let mut found = Vec::from_iter(self.index.graph().id(class.reference()));
-        let mut next = 0;
-        while let Some(&id) = found.get(next) {
-            for arrow in arrows(id) {
-                if is_base(arrow.kind) && !found.contains(&arrow.other) {
-                    found.push(arrow.other);
-                }
-            }
-            next += 1;
-        }
-        found.into_iter().map(|id| self.index.node(id)).collect()
+    fn lineage(self, class: Node<'a>, kin: Kin) -> Vec<Node<'a>> {
+        let own = Vec::from_iter(self.index.graph().id(class.reference()));
+        self.with_kin(own, kin, usize::MAX).into_iter().flatten().map(|id| self.index.node(id)).collect()
     }
 }

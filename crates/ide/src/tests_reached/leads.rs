@@ -108,6 +108,7 @@ impl<'a> Leads<'a> {
         let graph = view.index.graph();
         let node = view.index.node(id);
         let mut uses = graph.incoming(id);
+        uses.extend(view.users_of_counterparts(id).into_iter().map(|step| step.arrow));
         if view.is_test(node) {
             self.add_cases(view.cases_of_test(node), 0, false);
             for call in uses.iter().filter(|arrow| arrow.kind == LinkKind::Call) {
@@ -275,26 +276,7 @@ impl<'a> Leads<'a> {
     }
 }
 
-impl<'a> Analysis<'a> {
-    /// The class or the like of which `node` is a member.
-    pub(crate) fn type_that_holds(self, node: Node<'a>) -> Option<Node<'a>> {
-        let is_type = |kind: SymbolKind| {
-            !kind.is_callable() && !kind.is_data() && !matches!(kind, SymbolKind::File | SymbolKind::Module)
-        };
-        let parent = node.parent()?;
-        if is_type(parent.kind()) {
-            return Some(parent);
-        }
-        // A method may be declared apart from its type.
-        let name = node.symbol.filter(|symbol| symbol.kind == SymbolKind::Method)?.container().rsplit('.').next()?;
-        if let Some(symbol) = node.file.symbols().iter().find(|symbol| is_type(symbol.kind) && symbol.is_named(name)) {
-            return Some(Node { file: node.file, symbol: Some(symbol) });
-        }
-        let linked = node.file.links_from(node.reference().key).filter_map(|link| self.index.symbol(link.target));
-        let mut types = linked.filter(|(_, symbol)| is_type(symbol.kind) && symbol.is_named(name));
-        types.next().map(|(file, symbol)| Node { file, symbol: Some(symbol) })
-    }
-
+impl Analysis<'_> {
     /// A name may be imported by taking a module apart, which reads it and runs nothing.
     fn is_import_line(self, user: NodeId, line: u32) -> bool {
         let node = self.index.node(user);

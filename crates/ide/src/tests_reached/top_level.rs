@@ -16,7 +16,9 @@ pub fn has_changed(comparison: &Comparison, symbols: &[ChangedSymbol], file: Fil
     let new = top_lines(after, &new_text);
     let lacks = |lines: &[(&str, &[Traced])], text: &str| lines.iter().all(|(other, _)| *other != text);
     let calls = |uses: &[Traced]| uses.iter().any(|mention| mention.kind == LinkKind::Call);
-    let is_changed = |target: &SymbolRef| target.file == file && symbols.iter().any(|it| it.symbol.key == target.key);
+    let is_changed = |target: &SymbolRef| {
+        target.file == file && symbols.iter().any(|it| it.file == file && it.symbol.key == target.key)
+    };
     let offers = |uses: &[Traced]| !calls(uses) && uses.iter().flat_map(|mention| &mention.targets).any(is_changed);
     new.iter().any(|(text, uses)| lacks(&old, text) && !offers(uses))
         || old.iter().any(|(text, uses)| lacks(&new, text) && calls(uses))

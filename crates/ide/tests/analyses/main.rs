@@ -1,6 +1,7 @@
 //! The analyses on tiny projects, with what they should find marked in place.
 
 mod breaks;
+mod dead_code;
 mod references;
 mod rename;
 

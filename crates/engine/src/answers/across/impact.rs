@@ -34,7 +34,8 @@ pub(super) fn answer(spanning: &Spanning, arguments: &requests::Impact) -> Resul
         let part = spanning.word(member, |view| {
             let show = |step: &Step| {
                 let mut shown = show_step(view, step, is_upstream);
-                if let Some(&(other, from)) = entered_from.get(&step.arrow.other).filter(|_| !is_upstream) {
+                if let Some(&(other, from)) = entered_from.get(&(step.arrow.other, step.depth)).filter(|_| !is_upstream)
+                {
                     shown.line_in =
                         Some(group.members[other].guest_path(spanning.parts[other].index.node(from).file.path()));
                 }

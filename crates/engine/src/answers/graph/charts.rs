@@ -78,6 +78,7 @@ fn draw<N: Copy + PartialEq>(
     label: impl Fn(N) -> String,
 ) -> (api::Chart, String) {
     let most = view.page.limit.unwrap_or(NODES);
+    let mut is_cut = nodes.len() > most.div_ceil(2);
     nodes.truncate(most.div_ceil(2));
     let ways: &[bool] = match direction {
         Direction::Both => &[true, false],
@@ -89,7 +90,6 @@ fn draw<N: Copy + PartialEq>(
         pending.extend(ways.iter().map(|&is_onward| (place, is_onward, 0)));
     }
     let mut arrows = BTreeSet::new();
-    let mut is_cut = false;
     while let Some((place, is_onward, steps)) = pending.pop_front() {
         if steps == most_steps {
             continue;
@@ -107,7 +107,7 @@ fn draw<N: Copy + PartialEq>(
         }
     }
     if is_cut {
-        view.warn(&format!("Only the nearest {most} are drawn; raise limit for more."));
+        view.warn(&format!("Only the nearest {} are drawn; raise limit for more.", nodes.len()));
     }
     let labels: Vec<String> = nodes.iter().map(|&node| label(node)).collect();
     (api::Chart { nodes: nodes.len(), edges: arrows.len() }, flowchart(&labels, arrows))

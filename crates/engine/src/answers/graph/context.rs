@@ -46,7 +46,9 @@ pub fn answer(view: View, arguments: requests::Context) -> Result<Reply<api::Con
     let is_other = |arrow: &Arrow| node.symbol.is_some() || members.binary_search(&arrow.other).is_err();
     let uses = members.iter().filter(stands_for).flat_map(|&member| graph.incoming(member));
     let sure = |steps: Vec<Step>| steps.into_iter().filter(|it| it.confidence == REQUESTED).map(|it| it.arrow);
-    let incoming = by_kind(view, uses.filter(is_other).chain(sure(view.requesters(id, std::iter::empty()))));
+    let of_counterparts = view.users_of_counterparts(id).into_iter().filter(|it| it.via.is_none()).map(|it| it.arrow);
+    let requests = sure(view.requesters(id, std::iter::empty()));
+    let incoming = by_kind(view, uses.filter(is_other).chain(of_counterparts).chain(requests));
     let declared = members.iter().map(|&member| view.index.node(member)).filter(|member| {
         member.reference() != node.reference()
             && (node.symbol.is_some() || member.symbol.is_some_and(|symbol| symbol.container().is_empty()))
@@ -60,6 +62,8 @@ pub fn answer(view: View, arguments: requests::Context) -> Result<Reply<api::Con
     if let Some(symbol) = node.symbol {
         let mut sites = view.undecided_uses(node.file, symbol);
         sites.extend(view.dispatched_uses(node.reference()));
+        sites.extend(view.uses_of_counterparts(node.file, symbol).1);
+        sites.extend(view.guessed_otherwise(node.file, symbol));
         sites.extend(view.request_sites(node).into_iter().filter(|site| site.doubt.is_some()));
         let (shown, total) = view.page.of(&sorted(sites), 10, |site| show_site(view, site, symbol.name(), &mut lines));
         possible = Some(shown);
@@ -106,16 +110,20 @@ fn show_subject(view: View, lines: &mut LineReader, node: Node) -> api::ContextS
     shown
 }
 
-/// Whole lines, as far as they fit.
 pub(in crate::answers) fn body(view: View, lines: &mut LineReader, node: Node, room: usize) -> String {
     let (start, end) = node.lines();
-    let mut text = lines.lines(node.file, start..=end);
+    let text = cut_body(view, node.name(), lines.lines(node.file, start..=end), start, room);
+    view.note_shown(node.file, start..=end, &text);
+    text
+}
+
+/// Whole lines, as far as they fit. `text` begins on the line `start`.
+pub(in crate::answers) fn cut_body(view: View, name: &str, mut text: String, start: u32, room: usize) -> String {
     if text.len() > room {
         text.truncate(text[..text.floor_char_boundary(room)].rfind('\n').unwrap_or(0));
         let next = start as usize + text.lines().count();
-        view.warn(&format!("The body of {} was cut; read_file gives the rest, from line {next}.", node.name()));
+        view.warn(&format!("The body of {name} was cut; read_file gives the rest, from line {next}."));
     }
-    view.note_shown(node.file, start..=end, &text);
     text
 }
 

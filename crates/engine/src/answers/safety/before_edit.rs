@@ -1,15 +1,21 @@
 //! Whether some files are safe to edit. The fields and the score are Mikk's.
 
 use naksh_api::{self as api, Recommendation, requests};
+use naksh_ide::{Site, Step};
 use naksh_index::{File, Node, NodeId, Role};
 use naksh_insight::Lag;
 use naksh_model::LinkKind;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::risk::{CRITICAL, MAX_DEPTH, MAX_SCORED, RANK_WEIGHT, Scorer};
 use crate::answers::show::{owned, show_node, show_violation};
 use crate::answers::{Reply, View};
 use crate::{Error, Result};
+
+/// With this many symbols that depend on them, or that may, files are not safe to edit.
+const SEVERAL: usize = 5;
+/// With more, a broken rule blocks the edit.
+const MANY: usize = 20;
 
 pub fn answer(view: View, arguments: requests::BeforeEdit) -> Result<Reply<api::EditAdvice>> {
     let mut files: Vec<&File> = Vec::new();
@@ -49,11 +55,8 @@ pub fn answer(view: View, arguments: requests::BeforeEdit) -> Result<Reply<api::
         .filter(|&(_, users)| users > 0)
         .collect();
     exported.sort_by_key(|&(_, users)| std::cmp::Reverse(users));
-    let possible = seeds
-        .iter()
-        .flat_map(|&seed| view.possible_users(seed))
-        .filter(|step| is_outside(step.arrow.other) && is_source(step.arrow.other))
-        .count();
+    let possible = possible_uses(view, &files);
+    let has_unread = view.warn_of_unread_source() || view.index.version.is_unfinished;
 
     let contract = view.contract()?.unwrap_or_default();
     let mut violations = contract.violations(view.insight);
@@ -92,17 +95,20 @@ pub fn answer(view: View, arguments: requests::BeforeEdit) -> Result<Reply<api::
     } else if let Some((node, module)) = dependents().find_map(|node| Some((node, protected(node)?))) {
         let reason = format!("{} depends on these files, and is in the protected module {}.", node.label(), module.id);
         (Recommendation::Block, reason)
-    } else if !violations.is_empty() && impacted.len() > 20 {
+    } else if !violations.is_empty() && impacted.len() > MANY {
         (Recommendation::Block, format!("{counts}."))
     } else if let Some((id, why)) = risky {
         (Recommendation::Review, format!("{counts}. {} depends on them, and {why}.", view.index.node(id).label()))
-    } else if violations.is_empty() && impacted.len() < 5 && !may_be_critical {
-        (Recommendation::Safe, format!("{counts}."))
-    } else {
+    } else if !violations.is_empty() || impacted.len() >= SEVERAL || may_be_critical {
         (Recommendation::Review, format!("{counts}."))
+    } else if has_unread || count_users(view, &impacted, &possible) >= SEVERAL {
+        (Recommendation::Review, format!("{counts}. More may depend on them than is proven."))
+    } else {
+        (Recommendation::Safe, format!("{counts}."))
     };
-    if possible > 0 {
-        view.warn(&format!("{possible} undecided use(s) may depend on these files too; find_references lists them."));
+    if !possible.is_empty() {
+        let count = possible.len();
+        view.warn(&format!("{count} undecided use(s) may depend on these files too; find_references lists them."));
     }
     for path in new_files {
         view.warn(&format!("{path} is not in the index."));
@@ -136,4 +142,21 @@ pub fn answer(view: View, arguments: requests::BeforeEdit) -> Result<Reply<api::
         circular_deps,
         circular_deps_total,
     }))
+}
+
+/// Those that stand neither in `files` nor in tests.
+fn possible_uses<'a>(view: View<'a>, files: &[&File]) -> Vec<Site<'a>> {
+    let mut sites = Vec::new();
+    for &file in files {
+        let whole = Node { file, symbol: None };
+        sites.extend(view.undecided_from_outside(whole, &view.with_members(whole)));
+    }
+    sites.retain(|site| site.file.record.role != Role::Test && files.iter().all(|file| file.id != site.file.id));
+    naksh_ide::sorted(sites)
+}
+
+/// A symbol counts once, however many uses it holds.
+fn count_users(view: View, proven: &[Step], possible: &[Site]) -> usize {
+    let proven = proven.iter().map(|step| view.index.node(step.arrow.other).reference());
+    proven.chain(possible.iter().map(|site| site.file.reference(site.within))).collect::<FxHashSet<_>>().len()
 }

@@ -94,7 +94,7 @@ pub(in crate::answers) fn word(
     let modules = modules_of(view, &steps);
     let direct = steps.iter().filter(|step| step.depth == 1).count();
     let mut notes = Notes::default();
-    let has_unread = is_upstream && view.warn_of_unread(target.name(), &mut notes);
+    let has_unread = is_upstream && view.warn_of_unread(target.name(), &mut notes) || view.index.version.is_unfinished;
     let is_unsure = is_upstream && has_doubts || has_unread;
     let may_lag = || view.may_miss_flows(&reached) || view.pinned.lag() != Lag::None && files_used_in >= 3;
     let risk = match risk_by_size([direct, flows.len(), modules.len(), steps.len()]) {

@@ -123,7 +123,8 @@ fn of_names<'a>(view: Analysis<'a>, names: &[(String, String)]) -> Vec<Mention<'
         for file in files {
             for (line, text, _) in pattern.lines(&view.indexer.text(file)) {
                 for (at, _) in text.match_indices(old.as_str()) {
-                    let (before, after) = (&text[..at], &text[at + old.len()..]);
+                    let before = &text[..at];
+                    let after = &text[at + old.len()..];
                     let is_whole = !before.ends_with(|c| is_word(c) || "./".contains(c)) && !after.starts_with(is_word);
                     // One word is a name only where something is taken from it.
                     let has_member = after.strip_prefix(['.', ':']).is_some_and(|rest| rest.starts_with(is_word));
