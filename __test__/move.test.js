@@ -198,6 +198,8 @@ test.each([
   ["out of the workspace", { "a.py": "" }, "a.py", "../a.py", /outside the workspace/],
   ["into git's folder", { "a.py": "" }, "a.py", ".git/a.py", /for git/],
   ["into another language", { "a.py": "" }, "a.py", "a.rb", /another language/],
+  ["that ties a file to a system", { "a.go": "package a" }, "a.go", "a_zos.go", /when to build it/],
+  ["that frees one from it", { "a_linux.pb.go": "package a" }, "a_linux.pb.go", "a.pb.go", /when to build it/],
   [
     "that a framework would feel",
     { "next.config.js": "", "app/a/page.tsx": "" },
@@ -280,6 +282,7 @@ test.each([
     { "lua/shop/a.lua": "return { f = function() end }", "lua/shop/c.lua": 'require("shop.«a|b»").f()' },
   ],
   ["lib/a.sh", "b/a.sh", { "lib/a.sh": "f() { :; }", "run.sh": 'source "$(dirname "$0")/«lib|b»/a.sh"\nf' }],
+  ["lib/c.sh", "b/c.sh", { "lib/c.sh": "f() { :; }", "run.sh": 'DIR=$(dirname "$0")\n. "$DIR"/«lib|b»/c.sh\nf' }],
   [
     "api/shop/a.proto",
     "api/shop/b.proto",

@@ -350,6 +350,17 @@ def c(): ...`,
   ]);
 });
 
+test("a variable gives no method by a word in its name", async () => {
+  const { call } = await project({
+    "server.js": 'const app = express();\nfunction add() {}\napp.post("/pots", add);',
+    "client.js": `export const one = (form) => fetch("/pots", { method: form.getMethod });
+export const two = (TARGET_VERB) => fetch("/pots", { method: TARGET_VERB });
+export const three = (http) => fetch("/pots", { method: http.METHOD_GET });`,
+  });
+  const { routes } = await call("inspect", { what: "routes", target: "add" });
+  expect(places(routes[0].requests)).toEqual(["client.js:1", "client.js:2"]);
+});
+
 describe("requests", () => {
   const FILES = {
     "server/paths.py": 'API = "/api"\n',

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use naksh_model::{DefKind, Expr, FaultKind, FileId, Name, ScopeId, Space, Use, Visibility};
+use naksh_model::{DefKind, Expr, FaultKind, FileId, Name, Space, Use, Visibility};
 use smallvec::SmallVec;
 
 use super::Finding;
+use crate::modules::opening_scopes;
 use crate::resolver::types::{DefRef, Ty, Type};
 use crate::resolver::{Resolver, Sense};
 
@@ -108,9 +109,7 @@ impl Resolver<'_> {
 
     /// A file's package is opened before anything else in it.
     fn package_of(&self, file: FileId) -> Option<Name> {
-        let facts = self.facts(file);
-        let scopes = (0..facts.scopes.len() as u32).map(ScopeId);
-        self.namespace_of(file, scopes.take_while(|&scope| facts.is_top(scope)).last()?)
+        self.namespace_of(file, opening_scopes(self.facts(file)).last()?)
     }
 
     fn is_in_declaring_type(&mut self, mention: &Use, def: DefRef) -> bool {

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use naksh_model::{Certainty, Expr, ExprId, FaultKind, Flags, Flaw, NameId, Passing, Use};
 
-use super::Finding;
 use super::names::nearest;
 use super::slots::{MadeConstructor, Mismatch, Slot};
+use super::{Finding, count};
 use crate::resolver::Resolver;
 use crate::resolver::types::{DefRef, Hit};
 
@@ -83,7 +83,7 @@ impl<'w> Resolver<'w> {
             || !args.iter().any(is_special) && slots.iter().all(|slot| slot.passing != Passing::ByLabel)
     }
 
-    fn flaws(&self, args: &[ExprId], slots: &[Slot]) -> Vec<Flaw> {
+    pub fn flaws(&self, args: &[ExprId], slots: &[Slot]) -> Vec<Flaw> {
         let text = |name: NameId| self.facts(self.home).names.text(name);
         let mut flaws = Vec::new();
         let mut missing: Vec<Box<str>> = Vec::new();
@@ -126,11 +126,10 @@ impl<'w> Resolver<'w> {
     ) -> Option<Finding> {
         let facts = self.facts(self.home);
         let Expr::Call { args, .. } = facts[mention.expr] else { return None };
-        let target = self.symbol(target);
-        let given = count(facts[args].len());
-        let least = count(slots.iter().filter(|slot| slot.is_required()).count());
-        let most = (!slots.iter().any(|slot| slot.is_variadic)).then_some(count(slots.len()));
-        let mut kinds = flaws.into_iter().map(|flaw| FaultKind::Misfit { target, given, least, most, flaw });
+        let given = facts[args].len();
+        let kinds: Vec<FaultKind> =
+            flaws.into_iter().map(|flaw| self.misfit_kind(target, given, slots, flaw)).collect();
+        let mut kinds = kinds.into_iter();
         let first = kinds.next()?;
         for kind in kinds {
             let fault = self.fault_of(mention, (kind, certainty));
@@ -139,6 +138,13 @@ impl<'w> Resolver<'w> {
             }
         }
         Some((first, certainty))
+    }
+
+    /// `given` is the number of the arguments that `target` does not take.
+    pub fn misfit_kind(&self, target: DefRef, given: usize, slots: &[Slot], flaw: Flaw) -> FaultKind {
+        let least = count(slots.iter().filter(|slot| slot.is_required()).count());
+        let most = (!slots.iter().any(|slot| slot.is_variadic)).then_some(count(slots.len()));
+        FaultKind::Misfit { target: self.symbol(target), given: count(given), least, most, flaw }
     }
 
     /// A call may span many lines, so a fault that is about one keyword stands at that.
@@ -152,8 +158,4 @@ impl<'w> Resolver<'w> {
         let later = &facts.labels[facts.labels.partition_point(|label| label.at < call.at)..];
         later.iter().find(|label| label.expr == call.expr && facts.names.text(label.name) == &**keyword)
     }
-}
-
-fn count(number: usize) -> u16 {
-    u16::try_from(number).unwrap_or(u16::MAX)
 }

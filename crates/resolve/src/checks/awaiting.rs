@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use naksh_model::{Certainty, DefKind, Expr, ExprId, FaultKind, Flags, LangItem, Use};
+use naksh_model::{Certainty, DefKind, Expr, ExprId, FaultKind, Flags, LangItem, LinkKind, Use};
 use rustc_hash::FxHashMap;
 
 use super::Finding;
+use crate::families::is_among;
 use crate::resolver::Resolver;
 
 impl<'w> Resolver<'w> {
@@ -13,17 +14,35 @@ impl<'w> Resolver<'w> {
         let facts = self.facts(self.home);
         let members = self.family(self.home).members_of_pending()?;
         if let Expr::Member { object, .. } = facts[self.head_of(mention)]
-            && !members.split_ascii_whitespace().any(|member| member == facts.names.text(mention.name))
-            && self.call_behind(object).is_some_and(|call| self.is_pending(call))
+            && !is_among(members, facts.names.text(mention.name))
+            && let Some(call) = self.call_behind(object).filter(|&call| self.is_pending(call))
             && !self.is_typed(self.home)
         {
-            return Some((FaultKind::NotAwaited { source: self.source_of(object).into() }, Certainty::Proven));
+            let certainty =
+                if self.is_given_to_pending(call, mention) { Certainty::IfOnceSound } else { Certainty::Proven };
+            return Some((FaultKind::NotAwaited { source: self.source_of(object).into() }, certainty));
         }
         if !self.is_pending(mention.expr) {
             return None;
         }
         let certainty = *self.tested_calls().get(&mention.expr)?;
         Some((FaultKind::NotAwaited { source: facts.names.text(mention.name).into() }, certainty))
+    }
+
+    /// Whether the file assigns the member to what `call` gives, as it does to give a promise a `cancel`.
+    fn is_given_to_pending(&mut self, call: ExprId, member: &Use) -> bool {
+        let facts = self.facts(self.home);
+        let mut objects = Vec::new();
+        for write in facts.uses.iter().filter(|other| other.kind == LinkKind::Write && other.name == member.name) {
+            if let Expr::Member { object, .. } = facts[write.expr] {
+                objects.push(object);
+            }
+        }
+        // A function that is assigned at the top of a file extends its object.
+        let holders =
+            facts.def_ids().filter(|&id| facts[id].name == Some(member.name)).filter_map(|id| facts.container(id));
+        objects.extend(holders.filter(|&id| facts[id].kind == DefKind::Extension).filter_map(|id| facts[id].value));
+        objects.into_iter().any(|object| self.call_behind(object) == Some(call))
     }
 
     fn is_pending(&mut self, call: ExprId) -> bool {

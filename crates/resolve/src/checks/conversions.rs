@@ -1,4 +1,5 @@
-//! The places where a value is used as an interface that it fits by its methods alone, which break when either side's methods change.
+//! The places where a value is used as an interface that it fits by its methods alone, which break when either side's
+//! methods change.
 
 use naksh_model::{Certainty, DefKind, Expr, ExprId, Fault, FaultKind, LinkKind, Span, SymbolKey, SymbolRef};
 use rustc_hash::FxHashSet;

@@ -30,14 +30,8 @@ impl Resolver<'_> {
                 let certainty = if is_proven { Certainty::Proven } else { certainty };
                 let is_binding = is_whole && self.rules(file).must_implement;
                 let base = self.container(method).map_or("", |base| self.spelling(base)).into();
-                faults.push(Fault {
-                    span: def.name_span,
-                    line: 0,
-                    within: def.symbol.unwrap_or(SymbolKey::FILE),
-                    name: self.spelling(method).into(),
-                    kind: FaultKind::Unimplemented { base },
-                    certainty: if is_binding { certainty } else { Certainty::Possible },
-                });
+                let fault = self.fault_of_definition(holder, self.spelling(method), FaultKind::Unimplemented { base });
+                faults.push(Fault { certainty: if is_binding { certainty } else { Certainty::Possible }, ..fault });
             }
         }
     }
@@ -96,17 +90,13 @@ impl Resolver<'_> {
         for id in facts.def_ids() {
             let def = &facts[id];
             let says_so = def.kind == DefKind::Function && def.flags.contains(Flags::OVERRIDE);
-            let Some(within) = def.symbol.filter(|key| says_so && !overriding.contains(key)) else { continue };
+            if !says_so || def.symbol.is_none_or(|key| overriding.contains(&key)) {
+                continue;
+            }
             let method = DefRef { file, id };
             if let Some(certainty) = self.family(file).certainty_of_overriding_nothing(self, method) {
-                faults.push(Fault {
-                    span: def.name_span,
-                    line: 0,
-                    within,
-                    name: self.spelling(method).into(),
-                    kind: FaultKind::OverridesNothing,
-                    certainty: self.certainty_at(def.name_span.start, certainty),
-                });
+                let fault = self.fault_of_definition(method, self.spelling(method), FaultKind::OverridesNothing);
+                faults.push(Fault { certainty: self.certainty_at(def.name_span.start, certainty), ..fault });
             }
         }
     }

@@ -3,9 +3,9 @@
 use naksh_model::{Certainty, Counted, DefKind, Expr, ExprId, Fault, FaultKind, Flags, Space, Unpacking, Use};
 use smallvec::SmallVec;
 
-use super::Finding;
 use super::names::nearest;
 use super::results::Miscount;
+use super::{Finding, count};
 use crate::resolver::types::{DefRef, Type};
 use crate::resolver::{Resolver, Sense};
 
@@ -37,7 +37,7 @@ impl<'w> Resolver<'w> {
         {
             return None;
         }
-        let wanted = u16::try_from(args.len).unwrap_or(u16::MAX);
+        let wanted = count(facts[args].len());
         Some((FaultKind::Miscount { of: Counted::Fields, has: 0, wanted }, Certainty::Proven))
     }
 

@@ -5,11 +5,10 @@
 use naksh_model::template::{Reading, capitalised};
 use naksh_model::{Certainty, DefKind, Doubt, Expr, ExprId, FaultKind, Flags, LinkKind, Markup, Name, Use};
 
-use super::names::nearest;
 use super::{Finding, Lack};
 use crate::resolver::Resolver;
 use crate::resolver::lineage::Lineage;
-use crate::resolver::types::{DefRef, Ty};
+use crate::resolver::types::DefRef;
 
 /// A type with one of these answers to any name.
 const CATCH_ALLS: [&str; 7] = ["[]", "__getitem__", "__getattr__", "__get", "__call", "offsetGet", "method_missing"];
@@ -66,18 +65,8 @@ impl Resolver<'_> {
             }
             _ => return None,
         };
-        self.check_lack(mention, object, receiver)
-    }
-
-    fn check_lack(&mut self, mention: &Use, object: ExprId, receiver: Ty) -> Option<Finding> {
         let lacks = self.lacks_of(mention, object, receiver)?;
-        let mut certainty = Certainty::Proven;
-        for lack in &lacks {
-            certainty = certainty.max(self.certainty_of_lack(lack)?);
-        }
-        let first = lacks.first()?;
-        let nearest = nearest(first.text, self.member_names(&first.lineage));
-        Some((FaultKind::MissingMember { owner: self.spelling(first.owner).into(), nearest }, certainty))
+        self.judge_lacks(&lacks, Self::certainty_of_lack)
     }
 
     /// A base that only marks a type, or names what the type itself must declare, adds no member.

@@ -44,9 +44,18 @@ impl<'w> Resolver<'w> {
     /// `receiver` is the type of `object`, or what that points to.
     pub fn check_member_of(&mut self, mention: &Use, object: ExprId, receiver: Ty) -> Option<Finding> {
         let lacks = self.lacks_of(mention, object, receiver)?;
+        self.judge_lacks(&lacks, |this, lack| this.family(this.home).certainty_of_missing_member(this, lack))
+    }
+
+    /// A member is as surely missing as it is from the type that may most likely have it.
+    pub(super) fn judge_lacks(
+        &mut self,
+        lacks: &[Lack],
+        certainty_of: fn(&mut Self, &Lack) -> Option<Certainty>,
+    ) -> Option<Finding> {
         let mut certainty = Certainty::Proven;
-        for lack in &lacks {
-            certainty = certainty.max(self.family(self.home).certainty_of_missing_member(self, lack)?);
+        for lack in lacks {
+            certainty = certainty.max(certainty_of(self, lack)?);
         }
         let first = lacks.first()?;
         let nearest = nearest(first.text, self.member_names(&first.lineage));
@@ -82,6 +91,12 @@ impl<'w> Resolver<'w> {
             lacks.push(Lack { mention, object, text, owner, lineage, via_class, is_plain: instance == receiver });
         }
         Some(lacks)
+    }
+
+    /// A class and those of its bases that no prelude declares, the nearest first.
+    pub fn with_own_bases(&mut self, class: DefRef) -> Vec<DefRef> {
+        let instance = self.instance(class, &[]);
+        self.lineage(instance).ancestors.iter().map(|ancestor| ancestor.def).filter(|&def| self.is_own(def)).collect()
     }
 
     /// The nearest member of this name, of whatever kind.

@@ -29,7 +29,7 @@ mod tags;
 mod traits;
 mod types;
 
-use naksh_model::{Certainty, Doubt, Failure, Fault, FaultKind, Link, Use};
+use naksh_model::{Certainty, Doubt, Failure, Fault, FaultKind, Link, SymbolKey, Use};
 
 use crate::resolver::Resolver;
 use crate::resolver::types::DefRef;
@@ -38,6 +38,7 @@ pub(crate) use classes::ClassRules;
 pub(crate) use members::Lack;
 pub(crate) use names::nearest;
 pub(crate) use nominal::Sort;
+pub(crate) use results::Miscount;
 pub(crate) use shapes::{Forms, Known, Primitive, Standard, Structure};
 pub(crate) use slots::{MadeConstructor, Mismatch, Slot};
 
@@ -97,6 +98,13 @@ impl<'w> Resolver<'w> {
         Fault { span: place.span(), line: place.line, within: mention.within, name, kind, certainty }
     }
 
+    /// A proven fault that stands at the name of a definition.
+    fn fault_of_definition(&self, at: DefRef, name: &str, kind: FaultKind) -> Fault {
+        let def = self.def(at);
+        let within = def.symbol.unwrap_or(SymbolKey::FILE);
+        Fault { span: def.name_span, line: 0, within, name: name.into(), kind, certainty: Certainty::Proven }
+    }
+
     /// `certainty`, or less if the code at byte `at` may never be compiled as it stands.
     pub fn certainty_at(&mut self, at: u32, certainty: Certainty) -> Certainty {
         let is_binding = !self.is_tolerated(at, Failure::Any) && self.family(self.home).is_compiled(self, at);
@@ -140,4 +148,9 @@ impl<'w> Resolver<'w> {
     pub fn spelling(&self, def: DefRef) -> &'w str {
         self.def(def).name.map_or("", |name| self.facts(def.file).names.text(name))
     }
+}
+
+/// A number as a fault holds it.
+fn count(number: usize) -> u16 {
+    u16::try_from(number).unwrap_or(u16::MAX)
 }

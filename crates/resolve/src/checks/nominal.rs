@@ -106,14 +106,10 @@ impl<'w> Resolver<'w> {
             if let Sort::Defined { beneath, .. } = sort {
                 sort = family.sort_of(self, beneath)?;
             }
-            let is_standard =
-                |ty: Ty| matches!(self.types[ty], Type::Instance { def, .. } if self.world.is_prelude(def.file));
+
             let (name, fits) = match (kind, sort) {
                 (_, Sort::Defined { .. }) => return None,
-                // A string of bytes is written as one of text is.
-                (LiteralKind::String, Sort::Named(ty)) => {
-                    ("a string", is_standard(ty) && self.sort_name(ty).starts_with("Vec"))
-                }
+                (LiteralKind::String, Sort::Named(ty)) => ("a string", family.is_written_as_string(self, ty)),
                 (LiteralKind::String, _) => ("a string", sort == Sort::Text),
                 (LiteralKind::Number, _) => ("a number", matches!(sort, Sort::Number(_))),
                 (LiteralKind::Boolean, _) => ("a boolean", sort == Sort::Truth),
@@ -141,7 +137,7 @@ impl<'w> Resolver<'w> {
             | (Sort::Named(named), Sort::Defined { beneath, .. }) => {
                 self.deeper(|this| this.differs(beneath, named)).unwrap_or(false)
             }
-            (Sort::Named(bytes), Sort::Text) => !self.sort_name(bytes).starts_with("Vec"),
+            (Sort::Named(named), Sort::Text) => !family.is_written_as_string(self, named),
             _ => one != other,
         }
     }

@@ -4,11 +4,12 @@ use naksh_model::{
     Certainty, Counted, DefId, DefKind, Expr, ExprId, Fault, FaultKind, LinkKind, Span, SymbolKey, Unpacking,
 };
 
+use super::count;
 use crate::resolver::Resolver;
 use crate::resolver::types::{DefRef, Type};
 
 /// What has how many, and how many its place calls for.
-pub(super) struct Miscount<'a> {
+pub(crate) struct Miscount<'a> {
     pub name: &'a str,
     pub of: Counted,
     pub has: usize,
@@ -35,8 +36,7 @@ impl<'w> Resolver<'w> {
         }
     }
 
-    pub(super) fn miscount_at(&mut self, span: Span, line: u32, miscount: Miscount) -> Fault {
-        let count = |number: usize| u16::try_from(number).unwrap_or(u16::MAX);
+    pub fn miscount_at(&mut self, span: Span, line: u32, miscount: Miscount) -> Fault {
         let kind = FaultKind::Miscount { of: miscount.of, has: count(miscount.has), wanted: count(miscount.wanted) };
         self.fault_at(span, line, miscount.name, kind)
     }

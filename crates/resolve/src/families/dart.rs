@@ -2,11 +2,11 @@
 
 use naksh_model::{Expr, ExprId, Facts, FileId, Flags, Name, ScopeId, Space};
 
-use super::{Family, Rules};
+use super::{Family, LISTED, Rules};
 use crate::manifests::Entry;
 use crate::modules::Target;
 use crate::paths;
-use crate::publish::{EXISTS, Publication, Table};
+use crate::publish::{Publication, Table};
 use crate::resolver::types::{Module, Origin};
 use crate::resolver::{Meaning, Resolver};
 
@@ -28,7 +28,7 @@ impl Family for Dart {
     fn publish(&self, publication: &mut Publication) {
         publication.add_top_level_names();
         for part in parts(publication.path, publication.facts) {
-            publication.add(Table::Includer.entry_in(publication.dialect, Name::of(&part)), EXISTS);
+            publication.add(Table::Includer.entry_in(publication.dialect, Name::of(&part)), LISTED);
         }
     }
 
@@ -57,7 +57,8 @@ impl Family for Dart {
     /// The files of a library share all their names, and its imports.
     fn at_root(&self, resolver: &mut Resolver, file: FileId, name: Name, space: Space) -> Meaning {
         let entry = Table::Includer.entry_in(resolver.dialect(file), Name::of(resolver.path(file)));
-        let library = resolver.publishers(entry).first().copied().unwrap_or(file);
+        let libraries = resolver.publishers(entry).iter().copied();
+        let library = libraries.min_by_key(|&library| resolver.path(library)).unwrap_or(file);
         resolver.depend_on(library, |id| Table::Globs.entry(id));
         let mut members = vec![library];
         for part in parts(resolver.path(library), resolver.facts(library)) {

@@ -1,7 +1,8 @@
 //! What sets the families of languages apart. Languages of one family can call each other.
 //!
-//! Invariant: [`of`] and [`packaging`] alone ask which family a file is in. The rest of the crate asks the family a
-//! question, or reads one of its [`Rules`]. Each default is what a language without a quirk of its own does.
+//! Invariant: [`of`], [`packaging`] and [`moves::mover`] alone choose by the family that a file is in. The rest of the
+//! crate asks the family a question, or reads one of its [`Rules`]. Each default is what a language without a quirk of
+//! its own does.
 
 mod c;
 mod cargo;
@@ -75,6 +76,15 @@ pub(crate) fn packaging(dialect: &Dialect) -> Option<&'static Packaging> {
         ModuleSystem::Jvm => Some(&packaging::JVM),
         _ => None,
     }
+}
+
+/// The digest of a key that says nothing of its file, and whose readers list or count the files that publish it. With
+/// [`EXISTS`](crate::publish::EXISTS) they would learn only of the first file that comes and the last that goes.
+const LISTED: u32 = 1;
+
+/// Whether `word` is one of `words`, which white space sets apart.
+pub(crate) fn is_among(words: &str, word: &str) -> bool {
+    words.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 pub(crate) trait Family: Sync {
@@ -422,6 +432,11 @@ pub(crate) trait Family: Sync {
     /// `None` for a type that may be, or may turn into, any other.
     fn sort_of(&self, _resolver: &mut Resolver, _ty: Ty) -> Option<Sort> {
         None
+    }
+
+    /// Whether a value of `ty` can be written as a string, though it is no text.
+    fn is_written_as_string(&self, _resolver: &Resolver, _ty: Ty) -> bool {
+        false
     }
 
     /// How the family is checked, if its types name their bases and declare all their members.

@@ -2,7 +2,7 @@
 
 use naksh_model::{Certainty, DefKind, Expr, ExprId, FileId, Flags, LinkKind, Name, ScopeId, Space, Use};
 
-use super::{Family, Rules};
+use super::{Family, Rules, is_among};
 use crate::checks::{Lack, Mismatch};
 use crate::modules::Target;
 use crate::paths;
@@ -163,7 +163,7 @@ impl Family for Ruby {
 /// Whether `name` is that of a method which nothing in the workspace spells, and which not every object has.
 fn may_be_missing(resolver: &mut Resolver, name: &str) -> bool {
     name.starts_with(char::is_lowercase)
-        && !OF_OBJECTS.split(' ').any(|known| known == name)
+        && !is_among(OF_OBJECTS, name)
         && !STARTS_OF_OBJECTS.split(' ').any(|start| name.starts_with(start))
         && !resolver.is_assigned_anywhere(name)
         && !resolver.is_assigned_anywhere(name.trim_end_matches(['?', '!']))

@@ -6,10 +6,10 @@ use naksh_model::{Certainty, Doubt, Expr, ExprId, Facts, FileId, Name, ScopeId, 
 use regex::Regex;
 use smallvec::smallvec;
 
-use super::{Family, Rules};
+use super::{Family, LISTED, Rules};
 use crate::modules::Target;
 use crate::paths;
-use crate::publish::{EXISTS, Publication, Table};
+use crate::publish::{Publication, Table};
 use crate::resolver::types::{Hit, Module, Origin, Ty, Type};
 use crate::resolver::{Meaning, Resolver, Sense, doubt};
 
@@ -34,7 +34,7 @@ impl Family for Shell {
         for glob in &facts.globs {
             if let Expr::Module { specifier, .. } = facts[glob.module] {
                 let entry = Table::Includer.entry_in(publication.dialect, stem(facts.names.text(specifier)));
-                publication.add(entry, EXISTS);
+                publication.add(entry, LISTED);
             }
         }
     }
@@ -49,8 +49,7 @@ impl Family for Shell {
             let lost = if path.ends_with("sh") && !path.starts_with("..") { Target::Missing } else { Target::Unknown };
             return at(resolver, &path).map_or(lost, |found| Target::Inside(Module::File(found)));
         }
-        let computed = written.rfind(['$', ')', '}', '`']).map_or(Some(0), |at| Some(at + written[at..].find('/')?));
-        let Some((start, rest)) = computed.map(|end| written.split_at(end)) else { return Target::Unknown };
+        let Some((start, rest)) = split_computed(&written) else { return Target::Unknown };
         if start.is_empty() && rest.starts_with(['/', '~']) {
             return Target::Outside(Origin::UNNAMED);
         }
@@ -117,6 +116,12 @@ impl Family for Shell {
     fn certainty_of_misfit(&self, _: &mut Resolver, _: &Use, _: Hit, _: Certainty) -> Option<Certainty> {
         None
     }
+}
+
+/// The folder of a path that only running the script tells, with its slash, and the rest. `None` if there is no rest.
+pub(super) fn split_computed(written: &str) -> Option<(&str, &str)> {
+    let Some(last) = written.rfind(['$', ')', '}', '`']) else { return Some(("", written)) };
+    Some(written.split_at(last + written[last..].find('/')? + 1))
 }
 
 fn is_defined(resolver: &mut Resolver, file: FileId, name: Name) -> bool {

@@ -3,7 +3,7 @@
 use naksh_model::{Dialect, Doubt, Expr, ExprId, Facts, FileId, Flags, ModuleSystem, Name, ScopeId};
 use smallvec::smallvec;
 
-use super::{Family, Rules};
+use super::{Family, LISTED, Rules};
 use crate::modules::Target;
 use crate::paths;
 use crate::publish::{EXISTS, Publication, Table};
@@ -24,7 +24,7 @@ impl Family for Terraform {
     /// The rules mark outputs as exported.
     fn publish(&self, publication: &mut Publication) {
         let facts = publication.facts;
-        publication.add(Table::Package.entry(namespace_of(paths::folder(publication.path))), EXISTS);
+        publication.add(Table::Package.entry(namespace_of(paths::folder(publication.path))), LISTED);
         for name in facts.defs.iter().filter(|def| def.flags.contains(Flags::EXPORTED)).filter_map(|def| def.name) {
             publication.add(Table::Member.entry_in(publication.dialect, facts.names.name(name)), EXISTS);
         }

@@ -6,7 +6,9 @@
 
 use std::rc::Rc;
 
-use naksh_model::{Attribute, DefKind, Expr, ExprId, FileId, Flags, Glob, Name, NameId, OutsideNames, ScopeId, Space};
+use naksh_model::{
+    Attribute, DefKind, Expr, ExprId, Facts, FileId, Flags, Glob, Name, NameId, OutsideNames, ScopeId, Space,
+};
 use smallvec::{SmallVec, smallvec};
 
 use crate::modules::Target;
@@ -43,23 +45,15 @@ impl Resolver<'_> {
     /// The name that `expr` ends in, and the one that it had if an import has changed it.
     pub fn last_names(&self, file: FileId, expr: ExprId) -> SmallVec<[Name; 2]> {
         let facts = self.facts(file);
-        match facts[expr] {
-            Expr::Apply { base, .. } | Expr::Index { base, .. } => self.last_names(file, base),
-            Expr::Member { object, name, .. } => match facts[object] {
-                Expr::Module { .. } if facts.names.text(name) == "default" => self.last_names(file, object),
-                _ => smallvec![facts.names.name(name)],
-            },
-            Expr::Module { specifier, .. } => smallvec![Name::of(naksh_model::last_name(facts.names.text(specifier)))],
-            Expr::Name { name, scope, .. } => {
-                let mut names = smallvec![facts.names.name(name)];
-                let target = self.import_named(file, scope, name);
-                if let Some(target) = target.filter(|&target| !matches!(facts[target], Expr::Name { .. })) {
-                    names.extend(self.last_names(file, target).first().copied());
-                }
-                names
-            }
-            _ => SmallVec::new(),
+        let head = without_arguments(facts, expr);
+        let mut names = SmallVec::from_iter(last_name_of(facts, head));
+        if let Expr::Name { name, scope, .. } = facts[head]
+            && let Some(target) = self.import_named(file, scope, name)
+            && !matches!(facts[target], Expr::Name { .. })
+        {
+            names.extend(last_name_of(facts, without_arguments(facts, target)));
         }
+        names
     }
 
     pub fn outside_names(&mut self, file: FileId, expr: ExprId) -> Names {
@@ -309,6 +303,28 @@ impl Resolver<'_> {
             }
         }
         names
+    }
+}
+
+/// `a` of `a<T>` or `a[T]`.
+fn without_arguments(facts: &Facts, mut expr: ExprId) -> ExprId {
+    while let Expr::Apply { base, .. } | Expr::Index { base, .. } = facts[expr] {
+        expr = base;
+    }
+    expr
+}
+
+/// A default export goes by the name of its module.
+fn last_name_of(facts: &Facts, expr: ExprId) -> Option<Name> {
+    match facts[expr] {
+        Expr::Member { object, name, .. }
+            if matches!(facts[object], Expr::Module { .. }) && facts.names.text(name) == "default" =>
+        {
+            last_name_of(facts, object)
+        }
+        Expr::Member { name, .. } | Expr::Name { name, .. } => Some(facts.names.name(name)),
+        Expr::Module { specifier, .. } => Some(Name::of(naksh_model::last_name(facts.names.text(specifier)))),
+        _ => None,
     }
 }
 

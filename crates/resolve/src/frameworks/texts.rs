@@ -8,64 +8,27 @@ use crate::resolver::types::DefRef;
 /// How many expressions are read for one text, or for one list.
 const MAX_STEPS: u32 = 200;
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Piece {
-    Known(String),
-    /// What only running the code tells, with the last expression to which it could be followed.
-    Hole(FileId, ExprId),
-}
-
-/// No two known pieces stand side by side.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Text(pub Vec<Piece>);
-
-impl Text {
-    pub fn push(&mut self, piece: Piece) {
-        match (self.0.last_mut(), piece) {
-            (Some(Piece::Known(last)), Piece::Known(more)) => last.push_str(&more),
-            (_, piece) => self.0.push(piece),
-        }
-    }
-
-    /// `None` if it has a hole.
-    pub fn whole(&self) -> Option<&str> {
-        match &self.0[..] {
-            [] => Some(""),
-            [Piece::Known(text)] => Some(text),
-            _ => None,
-        }
-    }
-}
-
 impl<'w> Resolver<'w> {
     /// The value of a string or a symbol, if all of it is known.
     pub fn constant_text(&mut self, file: FileId, expr: ExprId) -> Option<String> {
-        self.text_of(file, expr).whole().map(str::to_owned)
-    }
-
-    pub fn text_of(&mut self, file: FileId, expr: ExprId) -> Text {
-        let mut text = Text::default();
+        let mut text = String::new();
         let mut pending = vec![(file, expr)];
-        let mut steps = 0;
-        while let Some((file, expr)) = pending.pop() {
-            steps += 1;
-            let (file, expr) = if steps > MAX_STEPS { (file, ExprId::UNKNOWN) } else { self.written_value(file, expr) };
+        for _ in 0..=MAX_STEPS {
+            let Some((file, expr)) = pending.pop() else { return Some(text) };
+            let (file, expr) = self.written_value(file, expr);
             let facts = self.facts(file);
             if let Some(parts) = facts.content(expr, ContentKind::Text) {
                 pending.extend(parts.iter().rev().map(|&part| (file, part)));
                 continue;
             }
-            text.push(match facts[expr] {
-                Expr::Literal { kind: LiteralKind::String | LiteralKind::Number, text: Some(known), .. } => {
-                    Piece::Known(facts.names.text(known).to_owned())
-                }
-                Expr::Literal { kind: LiteralKind::Word, text: Some(word), .. } => {
-                    Piece::Known(facts.names.text(word).trim_start_matches(':').to_owned())
-                }
-                _ => Piece::Hole(file, expr),
-            });
+            let Expr::Literal { kind, text: Some(known), .. } = facts[expr] else { return None };
+            text += match kind {
+                LiteralKind::String | LiteralKind::Number => facts.names.text(known),
+                LiteralKind::Word => facts.names.text(known).trim_start_matches(':'),
+                _ => return None,
+            };
         }
-        text
+        None
     }
 
     /// The items of a list, or the entries of a dictionary, with the file that writes them.

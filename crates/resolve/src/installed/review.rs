@@ -78,8 +78,10 @@ impl<'w> Resolver<'w> {
             return Some((Verdict { doubt, fault: Some(Box::new(fault)), ..decided(outcome, targets) }, None));
         }
         if !targets.is_empty() {
-            let is_guess =
-                |(target, _): &(SymbolRef, LinkKind)| self.guessed.iter().any(|&def| self.symbol(def) == Some(*target));
+            let is_guess = |(target, _): &(SymbolRef, LinkKind)| {
+                target.file != self.home && self.guessed_files.contains(&target.file)
+                    || self.guessed.iter().any(|&def| self.symbol(def) == Some(*target))
+            };
             let is_proven = doubt.is_none() && !targets.iter().any(is_guess);
             return is_proven.then(|| (decided(Outcome::Resolved, targets), None));
         }

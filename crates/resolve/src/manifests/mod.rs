@@ -56,6 +56,8 @@ pub(crate) enum Entry {
     BasePaths,
     DartPackage,
     DartDependency,
+    /// What the `package.json` of a folder says of whether others can import its files.
+    NodeOffer,
 }
 
 impl Entry {

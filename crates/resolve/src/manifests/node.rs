@@ -153,6 +153,9 @@ impl Projects {
     fn add_package(&mut self, folder: &str, package: &Value, ledger: &mut Ledger) {
         self.packages.insert(folder.to_owned(), package.clone());
         ledger.cover(Entry::NodeFolder.named(folder), (package["imports"].to_string(), self.entries(folder)));
+        let has_fields = (OFFER_FIELDS.map(|field| package.get(field).is_some()), package.get("main").is_some());
+        let needed: Vec<&String> = package["dependencies"].as_object().into_iter().flat_map(|it| it.keys()).collect();
+        ledger.cover(Entry::NodeOffer.named(folder), (has_fields, package["private"] == true, needed));
         if let Some(name) = package["name"].as_str() {
             self.named.entry(name.to_owned()).or_default().insert(folder.to_owned());
         }

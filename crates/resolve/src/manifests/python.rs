@@ -70,7 +70,7 @@ impl Projects {
                 "pyproject.toml" | "Pipfile" => ledger.read_toml(path, text).map_or_else(Vec::new, in_toml),
                 "setup.cfg" => in_setup_cfg(text),
                 "setup.py" => in_setup_py(text),
-                _ => text.lines().map(|line| line.trim().trim_start_matches("- ").to_owned()).collect(),
+                _ => in_list(text),
             };
             for module in requirements.iter().flat_map(|requirement| import_names(requirement)) {
                 ledger.declare(Entry::PythonDependency.named(&module));
@@ -127,6 +127,11 @@ pub(crate) fn in_toml(manifest: toml::Table) -> Vec<String> {
         }
     }
     found
+}
+
+/// A requirements file, or a conda environment.
+pub(crate) fn in_list(text: &str) -> Vec<String> {
+    text.lines().map(|line| line.trim().trim_start_matches("- ").to_owned()).collect()
 }
 
 pub(crate) fn in_setup_cfg(text: &str) -> Vec<String> {

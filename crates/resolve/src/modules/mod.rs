@@ -12,6 +12,8 @@ use crate::publish;
 use crate::resolver::types::{DefRef, Module, Origin, Ty, Type};
 use crate::resolver::{Meaning, Resolver, Sense, doubt};
 
+pub(crate) use namespaces::opening_scopes;
+
 /// Where a module name leads.
 pub(crate) enum Target {
     Inside(Module),

@@ -1,6 +1,6 @@
 //! Namespaces that many files share: packages, and global scopes.
 
-use naksh_model::{DefKind, Doubt, FileId, Flags, Name, ScopeId, Space};
+use naksh_model::{DefKind, Doubt, Facts, FileId, Flags, Name, ScopeId, Space};
 use rustc_hash::FxHashMap;
 
 use crate::paths;
@@ -142,4 +142,9 @@ impl Resolver<'_> {
         }
         is_one
     }
+}
+
+/// The scope of the file, and those of the namespaces that it opens before anything else.
+pub(crate) fn opening_scopes(facts: &Facts) -> impl Iterator<Item = ScopeId> {
+    (0..facts.scopes.len() as u32).map(ScopeId).take_while(|&scope| facts.is_top(scope))
 }

@@ -5,7 +5,7 @@ use toml::{Table, Value};
 
 use super::{Ecosystem, Manifest, Package, Source, Texts, first_match, pattern};
 use crate::families::is_standard_in_python;
-use crate::manifests::python::{in_setup_cfg, in_setup_py, in_toml, is_manifest};
+use crate::manifests::python::{in_list, in_setup_cfg, in_setup_py, in_toml, is_manifest};
 use crate::paths;
 
 /// What stands beside a project's modules, and is not installed with them.
@@ -66,7 +66,7 @@ impl Ecosystem for Python {
                 manifest.publish(name.unwrap_or_default(), version.unwrap_or_default());
                 in_setup_py(text)
             }
-            _ => text.lines().map(|line| line.trim().trim_start_matches("- ").to_owned()).collect(),
+            _ => in_list(text),
         };
         for (name, path) in &local {
             manifest.require(name, None, Source::Path(path.clone()));

@@ -113,3 +113,20 @@ void main() => walk((shape, {deep = false}) => shape.area()); // => walk=lib/bas
 "#,
     );
 }
+
+#[test]
+fn a_part_that_two_libraries_claim_goes_by_their_paths() {
+    check(
+        r#"
+=== b.dart
+part 'shared.dart';
+void help() {}
+=== a.dart
+part 'shared.dart';
+void help() {}
+=== shared.dart
+part of 'a.dart';
+void run() => help(); // => help=a.dart:help
+"#,
+    );
+}

@@ -68,6 +68,54 @@ pub fn edit_at_random(fixture: &str, steps: usize) {
 }
 
 #[test]
+fn a_second_file_under_a_key_resolves_those_that_list_its_files() {
+    let cases = [
+        (
+            "lib.sh",
+            "two.sh",
+            ". ./lib.sh\nstamp() { :; }",
+            "lib.sh\nf() { stamp; }\n=== one.sh\n. ./lib.sh\nstamp() { :; }\n=== two.sh\nstamp() { :; }",
+        ),
+        (
+            "main.tf",
+            "net/b.tf",
+            "locals { b = 1 }",
+            "main.tf\nmodule \"n\" { source = \"./net\" }\n=== net/a.tf\nlocals { a = 1 }",
+        ),
+        (
+            "lib.rs",
+            "other.rs",
+            "struct Till;",
+            "lib.rs\nuse a::Till;\nmod a;\nfn f() -> Till { 1 }\n=== a.rs\npub struct Till;",
+        ),
+        (
+            "lib.rs",
+            "other.rs",
+            "fn g() { m!(); }",
+            "lib.rs\nfn f() {}\nmacro_rules! m { () => { f() } }\nfn h() { m!(); }",
+        ),
+        (
+            "lib.rs",
+            "other.rs",
+            "macro_rules! n { () => { m!() } }",
+            "lib.rs\nfn f() {}\nmacro_rules! m { () => { f() } }\nfn h() { m!(); }",
+        ),
+    ];
+    let mut stale = Vec::new();
+    for (reader, path, text, others) in cases {
+        let mut project = Project::new(&format!("\n=== {others}"));
+        for text in [Some(text), None] {
+            project.write(path, text);
+            let links = |project: &Project| format!("{:?}", project.resolutions[&project.id(reader)].links);
+            if links(&project) != links(&Project::of(project.texts.clone())) {
+                stale.push(format!("{reader} after {path} became {text:?}"));
+            }
+        }
+    }
+    assert!(stale.is_empty(), "{stale:#?}");
+}
+
+#[test]
 fn a_changed_manifest_resolves_only_what_it_changed() {
     let mut project = Project::new(
         r#"
@@ -85,6 +133,18 @@ import json
     assert!(project.write("package.json", Some(bumped)).is_empty());
     assert_eq!(project.write("package.json", Some(r#"{"dependencies": {"left": "2", "right": "1"}}"#)), ["b.ts"]);
     assert_eq!(project.write("tsconfig.json", Some(r#"{"compilerOptions": {"baseUrl": "."}}"#)), ["a.ts", "b.ts"]);
+}
+
+#[test]
+fn a_trace_rests_on_what_makes_its_package_an_application() {
+    let mut project = Project::new("\n=== package.json\n{\"private\": true}\n=== a.ts\nexport const a = 1;");
+    let before = project.world.clone();
+    let trace = naksh_resolve::trace(&before, &project, project.id("a.ts"));
+    assert!(trace.standing.is_in_application);
+    project.write("package.json", Some(r#"{"private": true, "exports": "./a.ts"}"#));
+    let mut changed = Default::default();
+    project.world.differences(&before, &mut changed);
+    assert!(trace.lookups.iter().any(|key| changed.contains(key)));
 }
 
 #[test]

@@ -28,3 +28,35 @@ fn the_rest_of_a_file_is_undecided_once_its_work_is_spent() {
     assert_eq!(outcomes.iter().filter(|outcome| **outcome == Outcome::Resolved).count(), 1);
     assert_eq!(outcomes.last(), Some(&Outcome::Undecided(Doubt::TooMuchWork)));
 }
+
+#[test]
+fn a_name_that_is_made_of_itself_is_not_followed_for_ever() {
+    check(
+        r#"
+=== a.js
+const one = other.x;
+const other = one.y;
+function get(url) { var config = config.inner; return fetch(config.path + one.path + url); }
+get("/api/x"); // => get=a.js:get
+=== A.cs
+using Result = Result<int>;
+class Result<T> { public static void Ok() {} }
+class A { Result f() { g(); return new Result(); } void g() {} } // => g=A.cs:A.g
+"#,
+    );
+}
+
+#[test]
+fn the_options_of_a_route_may_stand_in_a_longer_file() {
+    let filler = "x = print(1)\n".repeat(200);
+    check(&format!(
+        r#"
+=== urls.py
+from django.urls import include, path
+from options import LIST, ROUTE
+urlpatterns = [path(ROUTE), path("a/", include(LIST)), path("b/", ROUTE)] # => LIST=options.py:LIST
+=== options.py
+{filler}ROUTE = {{"route": "a/", "view": (x, x)}}
+LIST = {{"arg": (x, x)}}"#
+    ));
+}

@@ -76,6 +76,12 @@ var _ = renamed.Value
 === open_linux.go
 package m
 func open() {}
+=== shut_linux.gen.go
+package m
+func shut() {}
+=== shut_windows.gen.go
+package m
+func shut() {}
 === open_other.go
 //go:build !linux
 package m
@@ -261,6 +267,8 @@ impl Store for Disk { // => Key!Unimplemented
 fn find() -> Option<Disk> { None }
 fn boxed(disk: &Box<Disk>) -> &Disk { disk }
 fn plain() -> Disk { find() } // => !WrongType
+struct Vector;
+fn named(name: String) -> Vector { name } // => !WrongType
 fn sized(_: Cache<u8>, _: Cache<u8, u8>, _: Cache) {} // => Cache!Miscount
 async fn fetch() -> Result<u8, u8> { Ok(1) }
 async fn run(size: u8) -> Result<u8, u8> {

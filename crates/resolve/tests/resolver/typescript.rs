@@ -217,6 +217,10 @@ import { allowed, find } from "./auth";
 const user = find();
 user.name; // => name!NotAwaited
 user.catch(() => {});
+const job = find();
+job.cancel = () => {}; // => cancel?NotAwaited
+job.cancel(); // => cancel?NotAwaited
+job.label = 1; // => label?NotAwaited
 const may = allowed(); // => allowed?NotAwaited
 if (!may) {}
 "#,

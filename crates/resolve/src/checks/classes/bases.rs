@@ -1,6 +1,6 @@
 //! What a type owes its bases: that they may be derived from, a constructor to run, and each abstract member.
 
-use naksh_model::{Certainty, DefKind, Expr, Fault, FaultKind, Flags, LinkKind, Span, SymbolKey};
+use naksh_model::{DefKind, Expr, Fault, FaultKind, Flags, LinkKind, Span};
 use rustc_hash::FxHashSet;
 
 use crate::resolver::Resolver;
@@ -22,12 +22,6 @@ impl Resolver<'_> {
                 self.check_owed(holder, faults);
             }
         }
-    }
-
-    pub(super) fn fault_of_definition(&self, at: DefRef, name: &str, kind: FaultKind) -> Fault {
-        let def = self.def(at);
-        let within = def.symbol.unwrap_or(SymbolKey::FILE);
-        Fault { span: def.name_span, line: 0, within, name: name.into(), kind, certainty: Certainty::Proven }
     }
 
     fn base_class(&mut self, holder: DefRef) -> Option<DefRef> {

@@ -2,6 +2,7 @@
 
 use naksh_model::{DefKind, Expr, ExprId, FileId, Flags, Glob, LinkKind, Name, ScopeId, Space, Words};
 
+use crate::modules::opening_scopes;
 use crate::publish::Table;
 use crate::resolver::Resolver;
 use crate::resolver::types::{DefRef, Hit, Module, Ty, Type};
@@ -108,10 +109,8 @@ impl<'w> Resolver<'w> {
         self.top_scopes().any(|scope| facts.defs_named(scope, name).any(|id| facts[id].kind == DefKind::Alias))
     }
 
-    /// The file, and the namespaces that it opens before anything else.
     pub(super) fn top_scopes(&self) -> impl Iterator<Item = ScopeId> + use<'w> {
-        let facts = self.facts(self.home);
-        (0..facts.scopes.len() as u32).map(ScopeId).take_while(|&scope| facts.is_top(scope))
+        opening_scopes(self.facts(self.home))
     }
 
     /// Whether an import of every name of something may bring in `text` unseen.

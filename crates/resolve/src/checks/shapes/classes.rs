@@ -1,6 +1,6 @@
 //! Holds a class to what it extends and implements.
 
-use naksh_model::{Certainty, DefId, DefKind, Fault, FaultKind, Flags, SymbolKey};
+use naksh_model::{DefKind, Fault, FaultKind, Flags};
 
 use super::fields::Presence;
 use super::forms::{Data, Form, Reading};
@@ -44,7 +44,7 @@ impl Resolver<'_> {
                 }
                 _ => continue,
             };
-            faults.push(self.fault_of_def(class.id, &name, FaultKind::Unimplemented { base: owner }));
+            faults.push(self.fault_of_definition(class, &name, FaultKind::Unimplemented { base: owner }));
         }
     }
 
@@ -59,23 +59,17 @@ impl Resolver<'_> {
             let name = self.spelling(class.sibling(id));
             match self.field(base, name) {
                 Presence::Absent if flags.contains(Flags::OVERRIDE) && !is_implemented => {
-                    faults.push(self.fault_of_def(id, name, FaultKind::OverridesNothing));
+                    faults.push(self.fault_of_definition(class.sibling(id), name, FaultKind::OverridesNothing));
                 }
                 Presence::Field(wanted) if !self.is_opaque(wanted.form) && !name.starts_with('#') => {
                     let Presence::Field(given) = self.field(own, name) else { continue };
                     if let Some(problem) = self.unfit(given.form, wanted.form) {
                         let (name, kind) = self.word(problem, name);
-                        faults.push(self.fault_of_def(id, &name, kind));
+                        faults.push(self.fault_of_definition(class.sibling(id), &name, kind));
                     }
                 }
                 _ => {}
             }
         }
-    }
-
-    fn fault_of_def(&self, id: DefId, name: &str, kind: FaultKind) -> Fault {
-        let def = &self.facts(self.home)[id];
-        let within = def.symbol.unwrap_or(SymbolKey::FILE);
-        Fault { span: def.name_span, line: 0, within, name: name.into(), kind, certainty: Certainty::Proven }
     }
 }

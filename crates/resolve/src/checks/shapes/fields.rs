@@ -6,6 +6,7 @@ use naksh_model::{DefId, DefKind, Expr, Facts, Flags, LangItem, Name, Space, Vis
 
 use super::forms::{Bound, Change, Data, Form, Reading};
 use super::structure::{Known, Standard};
+use crate::families::is_among;
 use crate::resolver::types::DefRef;
 use crate::resolver::{Resolver, Sense};
 
@@ -26,10 +27,6 @@ pub enum Presence {
 pub type Listing = Vec<(Rc<str>, bool)>;
 
 const UNTYPED: Presence = Presence::Field(Field { form: Form::UNKNOWN, def: None });
-
-fn is_among(word: &str, words: &str) -> bool {
-    words.split_ascii_whitespace().any(|listed| listed == word)
-}
 
 fn is_member(facts: &Facts, id: DefId, is_static: bool) -> bool {
     !matches!(facts[id].kind, DefKind::Generic | DefKind::Constructor | DefKind::Type)
@@ -59,7 +56,7 @@ impl Resolver<'_> {
                 self.standard_field(Standard::Array, &[item], name)
             }
             Data::Promise(value) => self.standard_field(Standard::Promise, &[value], name),
-            Data::Listed(members) if is_among(name, members) => UNTYPED,
+            Data::Listed(members) if is_among(members, name) => UNTYPED,
             Data::Listed(_) => Presence::Absent,
             Data::Object(def, bound) => self.field_of_object(def, &bound, name),
             Data::Statics(def) => self.static_field(def, name),
@@ -108,7 +105,7 @@ impl Resolver<'_> {
         let Some(structure) = self.structure() else { return Presence::Unknown };
         let (owner, members) = structure.standard(kind);
         let is_index = name.starts_with(|first: char| first.is_ascii_digit());
-        if is_index || is_among(name, members) || structure.is_augmented(self, owner, None) {
+        if is_index || is_among(members, name) || structure.is_augmented(self, owner, None) {
             return Presence::Unknown;
         }
         Presence::Absent

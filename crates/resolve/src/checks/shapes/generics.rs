@@ -4,6 +4,7 @@ use naksh_model::{Certainty, Counted, DefKind, Expr, ExprId, Fault, FaultKind, F
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::forms::Data;
+use crate::checks::count;
 use crate::resolver::types::DefRef;
 use crate::resolver::{Resolver, Sense};
 
@@ -38,9 +39,9 @@ impl Resolver<'_> {
                 continue;
             }
             let (least, most) = self.arity(first).into_inner();
-            let small = |number: usize| u16::try_from(number).unwrap_or(u16::MAX);
-            let has = small(if given < least { least } else { most });
-            let kind = FaultKind::Miscount { of: Counted::TypeArguments, has, wanted: small(given) };
+
+            let has = count(if given < least { least } else { most });
+            let kind = FaultKind::Miscount { of: Counted::TypeArguments, has, wanted: count(given) };
             faults.push(self.fault_of(mention, (kind, Certainty::Proven)));
         }
     }

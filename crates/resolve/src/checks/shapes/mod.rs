@@ -21,6 +21,7 @@ use naksh_model::{
 
 use super::Finding;
 use super::names::nearest;
+use crate::checks::count;
 use crate::resolver::Resolver;
 use crate::resolver::types::DefRef;
 use fields::Presence;
@@ -135,8 +136,8 @@ impl Resolver<'_> {
         }
         let signatures = self.signatures(self.home, mention.expr)?;
         let first = signatures.first()?;
-        let small = |number: usize| u16::try_from(number).unwrap_or(u16::MAX);
-        let (given, most) = (small(facts[args].len()), small(first.params.len()));
+
+        let (given, most) = (count(facts[args].len()), count(first.params.len()));
         let flaw = if signatures.len() > 1 {
             Flaw::Other
         } else if given > most {
@@ -148,7 +149,7 @@ impl Resolver<'_> {
         Some(FaultKind::Misfit {
             target,
             given,
-            least: small(first.least),
+            least: count(first.least),
             most: first.rest.is_none().then_some(most),
             flaw,
         })

@@ -4,7 +4,9 @@ use naksh_model::{
     Attribute, Def, DefId, DefKind, Expr, ExprId, Facts, Flags, LangItem, LinkKind, Name, ScopeId, Space, Span, Use,
     last_name,
 };
+use rustc_hash::FxHashSet;
 
+use crate::families::{LISTED, is_among};
 use crate::publish::{EXISTS, Publication, Table};
 use crate::resolver::Resolver;
 use crate::resolver::types::DefRef;
@@ -17,10 +19,6 @@ const INERT_ATTRIBUTES: &str = "allow arg async_trait automatically_derived benc
 
 /// Derives that add no name, and no member but those of the standard library's traits and serde's.
 const PLAIN_DERIVES: &str = "Clone Copy Debug Default Deserialize Eq Error Hash Ord PartialEq PartialOrd Serialize";
-
-pub(super) fn is_among(words: &str, word: &str) -> bool {
-    words.split(' ').any(|known| known == word)
-}
 
 fn words<'f>(facts: &'f Facts, attribute: &Attribute) -> impl Iterator<Item = &'f str> {
     facts[attribute.args].iter().filter_map(|&arg| match facts[arg] {
@@ -152,6 +150,8 @@ fn is_blanket(facts: &Facts, id: DefId) -> bool {
 pub(super) fn publish(publication: &mut Publication) {
     let facts = publication.facts;
     let mut digest = Name::tag(u64::from(facts.has_syntax_errors));
+    // Each is added once, so that one more mention of a name changes no digest.
+    let mut listed = FxHashSet::default();
     for id in facts.def_ids() {
         let (def, Some(name)) = (&facts[id], facts.name_of(id)) else { continue };
         let is_expansion = name == LangItem::Expansion.name();
@@ -167,12 +167,10 @@ pub(super) fn publish(publication: &mut Publication) {
             digest = facts.container(id).and_then(|module| facts.name_of(module)).map_or(digest, |it| digest.join(it));
         }
         if is_top && matches!(def.kind, DefKind::Struct | DefKind::Enum | DefKind::Trait | DefKind::Type) {
-            publication.add(Table::Declared.entry(name), EXISTS);
+            listed.insert(Table::Declared.entry(name));
         }
         if def.kind == DefKind::Macro || is_expansion && is_top {
-            for mentioned in names_in(facts, def.span) {
-                publication.add(Table::Expanded.entry(mentioned), EXISTS);
-            }
+            listed.extend(names_in(facts, def.span).map(|mentioned| Table::Expanded.entry(mentioned)));
         }
         let base = facts.container(id).filter(|&holder| facts[holder].kind == DefKind::Trait);
         if let Some(base) = base.and_then(|base| facts.name_of(base)) {
@@ -186,8 +184,11 @@ pub(super) fn publish(publication: &mut Publication) {
     }
     for expr in &facts.exprs {
         if let Expr::Name { name, space: Space::Macro, .. } | Expr::Member { name, space: Space::Macro, .. } = *expr {
-            publication.add(callers_of(facts.names.name(name)), EXISTS);
+            listed.insert(callers_of(facts.names.name(name)));
         }
+    }
+    for entry in listed {
+        publication.add(entry, LISTED);
     }
     // What could not be parsed may extend any type that the file names.
     if facts.has_syntax_errors {

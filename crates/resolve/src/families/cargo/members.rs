@@ -5,9 +5,10 @@
 use naksh_model::{Certainty, DefKind, Expr, ExprId, Failure, Flags, LangItem, LinkKind, Name, Space, Use};
 
 use super::STANDARD_CRATES;
-use super::macros::{self, is_among};
+use super::macros;
 use super::names::{is_in_every_build, may_be_macro, places_behind};
 use crate::checks::{Finding, Lack};
+use crate::families::is_among;
 use crate::publish::Table;
 use crate::resolver::types::{DefRef, Hit, Origin, Ty, Type};
 use crate::resolver::{Resolver, Sense};
@@ -150,18 +151,22 @@ pub(super) fn may_deref(resolver: &mut Resolver, ty: DefRef, lineage: &crate::re
         || is_extended_unseen(resolver, ty)
 }
 
+fn is_plain_trait(base: &Option<Name>) -> bool {
+    PLAIN_TRAITS.split(' ').any(|plain| *base == Some(Name::of(plain)))
+}
+
 fn has_no_unseen_item(resolver: &mut Resolver, lack: &Lack) -> bool {
     let name = Name::of(lack.text);
     if is_among(STANDARD_ITEMS, lack.text) || may_deref(resolver, lack.owner, &lack.lineage) {
         return false;
     }
-    let is_plain = |base: &Option<Name>| PLAIN_TRAITS.split(' ').any(|plain| *base == Some(Name::of(plain)));
-    if !lack.lineage.outside.iter().all(is_plain) {
+
+    if !lack.lineage.outside.iter().all(is_plain_trait) {
         return false;
     }
     for body in lack.lineage.ancestors.iter().map(|ancestor| ancestor.def) {
         let is_open = match resolver.world.is_prelude(body.file) {
-            true => !is_plain(&resolver.name_of(body)),
+            true => !is_plain_trait(&resolver.name_of(body)),
             false => {
                 macros::may_grow(resolver.facts(body.file), body.id)
                     || resolver.declared_by(body, LangItem::Expansion.name()).is_some()
@@ -286,10 +291,10 @@ pub(super) fn is_surely_meant(resolver: &mut Resolver, mention: &Use, meant: Def
         return true;
     }
     // A trait's method is taken where it fits the receiver sooner, or where the type's own is no method or is private.
-    let is_plain = |base: &Option<Name>| PLAIN_TRAITS.split(' ').any(|plain| *base == Some(Name::of(plain)));
+
     let is_standard = |def: DefRef| resolver.world.is_prelude(def.file);
-    let has_plain_traits = lineage.outside.iter().all(is_plain)
-        && lineage.ancestors.iter().all(|body| !is_standard(body.def) || is_plain(&resolver.name_of(body.def)));
+    let has_plain_traits = lineage.outside.iter().all(is_plain_trait)
+        && lineage.ancestors.iter().all(|body| !is_standard(body.def) || is_plain_trait(&resolver.name_of(body.def)));
     let text = facts.names.text(mention.name);
     let is_callable = resolver.def(meant).kind.is_callable();
     let is_method = resolver.def(meant).flags.contains(Flags::RECEIVER);

@@ -13,14 +13,14 @@ use naksh_model::{
 };
 use smallvec::smallvec;
 
-use super::{Family, Rules};
+use super::{Family, Rules, is_among};
 use crate::checks::{Finding, Lack, Sort};
 use crate::manifests::Entry;
 use crate::manifests::cargo::Crates;
 use crate::modules::Target;
 use crate::paths;
 use crate::publish::{Publication, Table};
-use crate::resolver::types::{DefRef, Group, Hit, Module, Origin, Ty};
+use crate::resolver::types::{DefRef, Group, Hit, Module, Origin, Ty, Type};
 use crate::resolver::{Meaning, Resolver, Sense, doubt};
 use tree::{child_file, children_folder, crate_of, module_around, parent_module};
 
@@ -132,7 +132,7 @@ impl Family for Cargo {
 
     /// A path that begins in lower case begins with a crate.
     fn origin_of_unbound(&self, resolver: &mut Resolver, _: FileId, text: &str, space: Space) -> Origin {
-        let is_primitive = PRIMITIVES.split(' ').any(|primitive| primitive == text);
+        let is_primitive = is_among(PRIMITIVES, text);
         if !matches!(space, Space::Type | Space::Any) || is_primitive || !text.starts_with(char::is_lowercase) {
             return Origin::UNNAMED;
         }
@@ -229,6 +229,12 @@ impl Family for Cargo {
 
     fn sort_of(&self, resolver: &mut Resolver, ty: Ty) -> Option<Sort> {
         sorts::sort_of(resolver, ty)
+    }
+
+    /// A string of bytes is written as one of text is.
+    fn is_written_as_string(&self, resolver: &Resolver, ty: Ty) -> bool {
+        let Type::Instance { def, .. } = resolver.types[ty] else { return false };
+        resolver.world.is_prelude(def.file) && resolver.spelling(def) == "Vec"
     }
 
     /// <https://doc.rust-lang.org/reference/visibility-and-privacy.html>

@@ -5,9 +5,10 @@ use naksh_model::{
     Visibility,
 };
 
-use super::macros::{self, is_among};
+use super::macros;
 use super::{PRIMITIVES, STANDARD_CRATES, crate_of, crates, tree};
 use crate::checks::{Finding, nearest};
+use crate::families::is_among;
 use crate::manifests::Entry;
 use crate::publish::Table;
 use crate::resolver::Resolver;

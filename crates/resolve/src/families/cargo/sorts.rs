@@ -4,9 +4,10 @@
 use naksh_model::{Certainty, DefKind, Expr, ExprId, FaultKind, Flags, Name, Space, Use};
 
 use super::PRIMITIVES;
-use super::macros::{self, is_among};
+use super::macros;
 use super::members::{has_namesake, may_deref, pointee};
 use crate::checks::{Finding, Sort};
+use crate::families::is_among;
 use crate::resolver::types::{Outside, Ty, Type};
 use crate::resolver::{Resolver, Sense};
 

@@ -7,7 +7,7 @@ use naksh_model::{
     Certainty, DefKind, Dialect, Doubt, Expr, ExprId, Facts, Fault, FileId, Flags, Name, ScopeId, Space, Use,
 };
 
-use super::{Family, Rules};
+use super::{Family, Rules, is_among};
 use crate::checks::{Finding, Lack, Sort};
 use crate::manifests::Entry;
 use crate::modules::Target;
@@ -15,6 +15,8 @@ use crate::paths;
 use crate::publish::{EXISTS, Publication, Table};
 use crate::resolver::Resolver;
 use crate::resolver::types::{DefRef, Hit, Module, Origin, Ty};
+
+pub(super) use names::platforms;
 
 /// The first elements of the standard library's import paths, and cgo's.
 const STANDARD: &str = "C archive bufio builtin bytes cmp compress container context crypto database debug embed \
@@ -132,7 +134,7 @@ impl Family for Go {
     }
 
     fn certainty_of_missing_module(&self, _: &mut Resolver, import_path: &str) -> Certainty {
-        let is_generated = |part: &str| GENERATED.split(' ').any(|word| part == word) || part.ends_with("pb");
+        let is_generated = |part: &str| is_among(GENERATED, part) || part.ends_with("pb");
         if import_path.split('/').any(is_generated) { Certainty::IfOnceSound } else { Certainty::Proven }
     }
 
@@ -207,8 +209,7 @@ impl Family for Go {
 }
 
 fn is_standard(import_path: &str) -> bool {
-    let first = import_path.split('/').next();
-    STANDARD.split(' ').any(|standard| Some(standard) == first)
+    import_path.split('/').next().is_some_and(|first| is_among(STANDARD, first))
 }
 
 fn package_in(folder: &str) -> Name {

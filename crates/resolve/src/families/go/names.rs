@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Go, is_standard, usual_name};
 use crate::checks::{Finding, Lack};
-use crate::families::Family;
+use crate::families::{Family, is_among};
 use crate::modules::Target;
 use crate::paths;
 use crate::publish::Table;
@@ -34,14 +34,18 @@ pub(super) fn is_compiled(path: &str) -> bool {
     !path.split('/').any(|part| part == "testdata" || part.starts_with(['_', '.']))
 }
 
+/// The system and the processor to which its name ties a file, the last first. The name ends at its first dot.
+pub(in crate::families) fn platforms(path: &str) -> Vec<&str> {
+    let stem = paths::file_name(path).split('.').next().unwrap_or_default();
+    let Some((_, endings)) = stem.trim_end_matches("_test").split_once('_') else { return Vec::new() };
+    endings.rsplit('_').take(2).take_while(|ending| is_among(PLATFORMS, ending)).collect()
+}
+
 /// Whether only some builds take the file.
 pub(super) fn is_constrained(resolver: &mut Resolver, file: FileId) -> bool {
-    let stem = paths::file_name(resolver.path(file)).trim_end_matches(".go").trim_end_matches("_test");
-    let suffix = stem.rsplit_once('_').map(|(_, suffix)| suffix);
     let mark = LangItem::Constraint.name();
     resolver.depend_on(file, |id| id.join(mark));
-    PLATFORMS.split(' ').any(|platform| Some(platform) == suffix)
-        || resolver.facts(file).defs_named(ScopeId::FILE, mark).next().is_some()
+    !platforms(resolver.path(file)).is_empty() || resolver.facts(file).defs_named(ScopeId::FILE, mark).next().is_some()
 }
 
 pub(super) fn do_clash(resolver: &mut Resolver, one: DefRef, other: DefRef) -> bool {

@@ -8,6 +8,7 @@ use naksh_model::{
 use smallvec::smallvec;
 
 use super::is_kotlin;
+use crate::modules::opening_scopes;
 use crate::paths;
 use crate::publish::{self, EXISTS, Publication, Table};
 use crate::resolver::types::{DefRef, Group, Hit, Ty, Type};
@@ -18,7 +19,7 @@ fn facade(path: &str, facts: &Facts, dialect: &Dialect) -> Option<(Name, ScopeId
     if !is_kotlin(dialect) {
         return None;
     }
-    let scope = (0..facts.scopes.len() as u32).map(ScopeId).take_while(|&scope| facts.is_top(scope)).last()?;
+    let scope = opening_scopes(facts).last()?;
     let class = match facts.package {
         Some(given) => facts.names.name(given),
         None => {

@@ -1,8 +1,9 @@
 //! Whether a package of the workspace may hold more than its sources declare.
 
-use naksh_model::{Name, ScopeId};
+use naksh_model::Name;
 
 use crate::manifests::{Entry, jvm};
+use crate::modules::opening_scopes;
 use crate::publish::{self, EXISTS, Publication, Table};
 use crate::resolver::Resolver;
 
@@ -33,8 +34,8 @@ const HAS_FACADES: Name = Name::tag(2);
 
 pub(super) fn publish(publication: &mut Publication) {
     let Publication { path, facts, dialect, .. } = *publication;
-    let tops = (0..facts.scopes.len() as u32).map(ScopeId).take_while(|&scope| facts.is_top(scope));
-    let Some(package) = tops.last().and_then(|scope| publish::namespace(path, facts, dialect, scope)) else { return };
+    let innermost = opening_scopes(facts).last();
+    let Some(package) = innermost.and_then(|scope| publish::namespace(path, facts, dialect, scope)) else { return };
     let entry = Table::Package.entry(package);
     publication.add(entry, EXISTS);
     if facts.has_syntax_errors || dialect.is_unchecked {

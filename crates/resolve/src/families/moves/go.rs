@@ -6,14 +6,14 @@ use std::ops::Range;
 use naksh_model::{LinkKind, SymbolKey, is_word};
 
 use super::source::Specifier;
-use super::{Mends, Move, Mover, Source, below, patterns, stem};
+use super::{Mends, Move, Mover, Source, below, patterns};
+use crate::families::go::platforms;
 use crate::paths;
 
 patterns! {
     PACKAGE = r"(?m)^package[ \t]+(\w+)";
     MODULE = r#"(?m)^module[ \t]+"?([^\s"]+)"#;
     TIED_TO_FOLDER = r#"(?m)^//go:embed |^func init\(|^import "C""#;
-    CONSTRAINT = r"(?:_(?:aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows))?(?:_(?:386|amd64|arm|arm64|loong64|mips|mips64|ppc64|ppc64le|riscv64|s390x|wasm))?(?:_test)?$";
 }
 
 fn declared(text: &str) -> &str {
@@ -46,8 +46,9 @@ pub(super) struct Go;
 
 impl Mover for Go {
     fn refusal(&self, moving: Move) -> Option<String> {
-        let constraint = |path| CONSTRAINT.find(stem(path)).map_or("", |ending| ending.as_str());
-        if constraint(moving.from) != constraint(moving.to) || paths::file_name(moving.to).starts_with(['_', '.']) {
+        let is_built_alike = platforms(moving.from) == platforms(moving.to)
+            && moving.from.ends_with("_test.go") == moving.to.ends_with("_test.go");
+        if !is_built_alike || paths::file_name(moving.to).starts_with(['_', '.']) {
             return Some(
                 "A file's name tells Go when to build it, and that would change. Keep the name's ending.".into(),
             );

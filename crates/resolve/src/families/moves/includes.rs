@@ -2,6 +2,7 @@
 
 use super::source::Specifier;
 use super::{Mends, Move, Mover, Project, Source, below, patterns, split_extension, stem};
+use crate::families::shell::split_computed;
 use crate::paths;
 
 patterns! {
@@ -78,13 +79,8 @@ pub(super) struct Shell;
 impl Mover for Shell {
     fn mend_paths(&self, moving: Move, source: &Source, mends: &mut Mends) {
         for sourced in source.specifiers() {
-            let computed = sourced.text.rfind(['$', ')', '}', '`']);
-            let Some(start) = computed.map_or(Some(0), |at| Some(at + sourced.text[at..].find('/')? + 1)) else {
-                continue;
-            };
-            let path = tail(&sourced, start);
-            if source.text.get(path.bytes.clone()) == Some(path.text) {
-                mend_include(moving, source, &path, true, mends);
+            if let Some((computed, _)) = split_computed(sourced.text) {
+                mend_include(moving, source, &tail(&sourced, computed.len()), true, mends);
             }
         }
     }

@@ -8,6 +8,8 @@ use regex::Regex;
 use super::{Mends, Move};
 use crate::{Trace, Traced, paths};
 
+const QUOTES: [char; 5] = ['"', '\'', '`', '<', '>'];
+
 pub struct Source<'s> {
     pub id: FileId,
     pub path: &'s str,
@@ -30,8 +32,8 @@ impl<'s> Source<'s> {
         for mention in &self.facts.uses {
             let Expr::Module { .. } = self.facts[mention.expr] else { continue };
             let Some(written) = self.text.get(mention.span().bytes()) else { continue };
-            let text = written.trim_matches(['"', '\'', '`', '<', '>']);
-            let start = mention.at as usize + (written.len() - text.len()) / 2;
+            let text = written.trim_matches(QUOTES);
+            let start = mention.at as usize + written.len() - written.trim_start_matches(QUOTES).len();
             let name = self.facts.names.name(mention.name);
             let traced = self.trace.uses.iter().find(|traced| traced.at == mention.at && traced.name == name);
             let target = traced.and_then(file_named);

@@ -4,6 +4,7 @@ use naksh_model::{DefKind, Facts, Flags, Name};
 
 use super::Node;
 use crate::checks::{Known, Primitive, Standard, Structure};
+use crate::families::is_among;
 use crate::publish::{EXISTS, Publication, Table};
 use crate::resolver::Resolver;
 use crate::resolver::types::DefRef;
@@ -118,5 +119,5 @@ pub(super) fn publish_merging_types(publication: &mut Publication, is_global: bo
 }
 
 pub(super) fn is_of_every_object(name: &str) -> bool {
-    OBJECT.split(' ').any(|member| member == name)
+    is_among(OBJECT, name)
 }

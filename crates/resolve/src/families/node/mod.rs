@@ -8,7 +8,7 @@ use naksh_model::{
     Certainty, Def, DefId, DefKind, Expr, ExprId, Facts, FileId, Flags, LangItem, LinkKind, Name, ScopeId, Space, Use,
 };
 
-use super::{Family, Rules};
+use super::{Family, Rules, is_among};
 use crate::checks::{Lack, Structure};
 use crate::manifests::Entry;
 use crate::manifests::node::{self as projects, Candidates};
@@ -108,8 +108,7 @@ impl Family for Node {
                 Target::Unknown
             };
         }
-        let is_standard = SCHEMES.iter().any(|scheme| specifier.starts_with(scheme))
-            || BUILT_IN.split(' ').any(|name| name == package);
+        let is_standard = SCHEMES.iter().any(|scheme| specifier.starts_with(scheme)) || is_among(BUILT_IN, package);
         if is_standard || !is_in_doubt && resolver.is_declared(Entry::NodeDependency.named(package)) {
             return Target::Outside(resolver.package(package));
         }
@@ -128,6 +127,7 @@ impl Family for Node {
         let path = resolver.path(resolver.home);
         for folder in paths::ancestors(path) {
             resolver.manifests(Entry::NodeFolder.named(folder));
+            resolver.manifests(Entry::NodeOffer.named(folder));
         }
         resolver.world.manifests().node.is_application(path, packages)
     }

@@ -5,8 +5,9 @@ use std::rc::Rc;
 use naksh_model::{Attribute, DefKind, Expr, ExprId, FileId, Flags, Name, Space, last_name};
 use rustc_hash::FxHashMap;
 
-use super::standard::{self, has};
+use super::standard;
 use crate::checks::MadeConstructor;
+use crate::families::is_among;
 use crate::resolver::types::{DefRef, Origin, Outside, Ty, Type};
 use crate::resolver::{Resolver, Sense};
 
@@ -60,11 +61,11 @@ impl Makeup {
     pub fn has_standard_member(self, name: &str) -> bool {
         let is_private = name.starts_with('_');
         let is_model = self.style == Some(Style::Model);
-        has(standard::OF_OBJECTS, name)
-            || self.is_value && has(standard::OF_VALUES, name)
-            || self.is_exception && has(standard::OF_EXCEPTIONS, name)
-            || self.is_enum && (is_private || has(standard::OF_ENUMS, name))
-            || is_model && (name.starts_with("model_") || has(standard::OF_MODELS, name))
+        is_among(standard::OF_OBJECTS, name)
+            || self.is_value && is_among(standard::OF_VALUES, name)
+            || self.is_exception && is_among(standard::OF_EXCEPTIONS, name)
+            || self.is_enum && (is_private || is_among(standard::OF_ENUMS, name))
+            || is_model && (name.starts_with("model_") || is_among(standard::OF_MODELS, name))
     }
 
     fn add_standard_base(&mut self, package: &str, name: &str) {
@@ -175,7 +176,7 @@ fn outside_name<'w>(resolver: &mut Resolver<'w>, file: FileId, mut expr: ExprId)
             ["BaseModel", "TypedDict", "dataclass", "define"].into_iter().find(|&known| Name::of(known) == name)?
         }
     };
-    (!package.is_empty() || has(standard::BUILTINS, text)).then_some((package, text))
+    (!package.is_empty() || is_among(standard::BUILTINS, text)).then_some((package, text))
 }
 
 /// The style in which a decorator makes a constructor for its class.
@@ -200,7 +201,7 @@ pub(super) fn is_plain(resolver: &mut Resolver, file: FileId, decorator: &Attrib
         let is_known = package.is_empty()
             || super::is_standard(&package)
             || matches!(&*package, "typing_extensions" | "attr" | "attrs" | "pydantic");
-        return is_known && has(standard::PLAIN_DECORATORS, name);
+        return is_known && is_among(standard::PLAIN_DECORATORS, name);
     }
     let [Sense::Defs(group)] = &resolver.meaning(file, callee, Space::Any)[..] else {
         return matches!(resolver.facts(file).final_name(callee), Some("setter" | "deleter"));

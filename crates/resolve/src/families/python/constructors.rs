@@ -20,7 +20,7 @@ pub(super) fn made(resolver: &mut Resolver, class: DefRef) -> Option<Rc<MadeCons
 
 fn find_made(resolver: &mut Resolver, class: DefRef) -> Option<MadeConstructor> {
     let makeup = classes::makeup(resolver, class);
-    let ancestors = own_ancestors(resolver, class);
+    let ancestors = resolver.with_own_bases(class);
     let is_lenient = ancestors.iter().any(|&def| resolver.def(def).flags.contains(Flags::LENIENT));
     let (style, holders) = match makeup.style {
         Some(style) => {
@@ -57,13 +57,6 @@ fn find_made(resolver: &mut Resolver, class: DefRef) -> Option<MadeConstructor> 
     })
 }
 
-/// The class and its bases in the workspace, nearest first.
-fn own_ancestors(resolver: &mut Resolver, class: DefRef) -> Vec<DefRef> {
-    let instance = resolver.instance(class, &[]);
-    let lineage = resolver.lineage(instance);
-    lineage.ancestors.iter().map(|ancestor| ancestor.def).filter(|def| !resolver.world.is_prelude(def.file)).collect()
-}
-
 fn has_init(resolver: &Resolver, class: DefRef) -> bool {
     resolver.declared_by(class, Name::of("__init__")).is_some()
 }
@@ -76,7 +69,7 @@ fn decorated_holders(resolver: &mut Resolver, ancestors: &[DefRef]) -> Option<(S
         }
         let Some((style, decorator)) = maker(resolver, class) else { continue };
         if !is_switched_off(resolver.facts(class.file), decorator, "init") {
-            let mut holders = own_ancestors(resolver, class);
+            let mut holders = resolver.with_own_bases(class);
             holders.retain(|&holder| maker(resolver, holder).is_some());
             return Some((style, holders));
         }

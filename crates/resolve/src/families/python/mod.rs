@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 use naksh_model::{Certainty, ExprId, Facts, FileId, Name, ScopeId, Space, Use};
 
-use super::{Family, Rules};
+use super::{Family, Rules, is_among};
 use crate::checks::{Basic, Lack, MadeConstructor};
 use crate::manifests::Entry;
 use crate::modules::Target;
@@ -96,7 +96,7 @@ impl Family for Python {
                 if let Some(module) = module_at(resolver, &paths::join(root, &relative), true) {
                     return Target::Inside(module);
                 }
-                if matches!(package, Module::File(found) if resolver.path(found).contains("__init__.")) {
+                if matches!(package, Module::File(found) if is_package(resolver.path(found))) {
                     return Target::Missing;
                 }
             }
@@ -106,14 +106,12 @@ impl Family for Python {
 
     /// Every module has names such as `__file__`, and a package has its modules as members.
     fn implicit_export(&self, resolver: &mut Resolver, _: FileId, package: &Module, name: &str, _: Space) -> Meaning {
-        if name.starts_with("__") && standard::has(standard::BUILTINS, name) {
+        if name.starts_with("__") && is_among(standard::BUILTINS, name) {
             return resolver.outside_name(Origin::UNNAMED, Name::tag(1), name);
         }
         let folder = match package {
             Module::Folder(folder) => folder,
-            Module::File(file) if paths::file_name(resolver.path(*file)).starts_with("__init__.") => {
-                paths::folder(resolver.path(*file))
-            }
+            Module::File(file) if is_package(resolver.path(*file)) => paths::folder(resolver.path(*file)),
             _ => return Meaning::new(),
         };
         let module = module_at(resolver, &paths::join(folder, name), true);
@@ -245,7 +243,7 @@ fn may_extend_path(resolver: &mut Resolver, package: FileId) -> bool {
 }
 
 pub(crate) fn is_standard(module: &str) -> bool {
-    standard::has(STANDARD, module)
+    is_among(STANDARD, module)
 }
 
 fn module_name_entry(name: &str) -> Name {

@@ -2,7 +2,8 @@
 
 use naksh_model::{DefKind, Expr, ExprId, Facts, Failure, Fault, FaultKind, Flags, Position, ScopeId};
 
-use super::standard::{self, has};
+use super::standard;
+use crate::families::is_among;
 use crate::manifests::Entry;
 use crate::resolver::Resolver;
 
@@ -71,5 +72,5 @@ fn comes_later(facts: &Facts, name: ExprId) -> bool {
     let bindings = || facts.scope_chain(scope).flat_map(|scope| facts.defs_named(scope, facts.names.name(name)));
     bindings().any(|id| facts[id].kind == DefKind::Class)
         && bindings().all(|id| facts[id].span.end > at)
-        && !has(standard::BUILTINS, facts.names.text(name))
+        && !is_among(standard::BUILTINS, facts.names.text(name))
 }

@@ -4,8 +4,9 @@ use naksh_model::{Certainty, DefKind, Expr, ExprId, Facts, LinkKind, Name, Posit
 
 use super::classes::{self, Style};
 use super::constructors;
-use super::standard::{self, has};
+use super::standard;
 use crate::checks::Lack;
+use crate::families::is_among;
 use crate::paths;
 use crate::publish::Table;
 use crate::resolver::types::{DefRef, Hit, Module, Type};
@@ -63,7 +64,7 @@ pub(super) fn of_unbound(resolver: &mut Resolver, mention: &Use) -> Option<Certa
     let text = facts.names.text(mention.name);
     // A build script or a notebook is run with names of its own.
     let is_module = [".py", ".pyi"].iter().any(|ending| resolver.path(resolver.home).ends_with(ending));
-    if !is_module || has(standard::BUILTINS, text) || mention.kind == LinkKind::Write {
+    if !is_module || is_among(standard::BUILTINS, text) || mention.kind == LinkKind::Write {
         return None;
     }
     resolver.files_behind(&Module::File(resolver.home))?;
@@ -77,7 +78,7 @@ pub(super) fn of_unbound(resolver: &mut Resolver, mention: &Use) -> Option<Certa
     if is_quoted && !looks_like_type {
         return None;
     }
-    let may_be_put_there = has(standard::SOMETIMES_BUILT_IN, text) || resolver.is_assigned_anywhere(text);
+    let may_be_put_there = is_among(standard::SOMETIMES_BUILT_IN, text) || resolver.is_assigned_anywhere(text);
     Some(if may_be_put_there { Certainty::IfOnceSound } else { Certainty::Proven })
 }
 
@@ -146,7 +147,7 @@ fn is_mixin(resolver: &mut Resolver, lack: &Lack) -> bool {
         let Expr::Member { object, name, .. } = facts[resolver.head_of(other)] else { return false };
         resolver.is_receiver(object)
             && resolver.declaration_in(&lack.lineage, facts.names.name(name)).is_none()
-            && !has(standard::OF_OBJECTS, facts.names.text(name))
+            && !is_among(standard::OF_OBJECTS, facts.names.text(name))
     })
 }
 

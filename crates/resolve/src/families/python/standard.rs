@@ -62,11 +62,11 @@ pub const OF_EXCEPTIONS: &str = "\
     filename2 lineno message msg name name_from obj object offset path print_file_and_line reason split start \
     strerror subgroup text value winerror with_traceback";
 
-/// With those that start with an underscore.
+/// Besides those that start with an underscore.
 pub const OF_ENUMS: &str = "\
     name value";
 
-/// Of a pydantic model, with those that start with `model_` or an underscore.
+/// Of a pydantic model, besides those that start with `model_`.
 pub const OF_MODELS: &str = "\
     Config construct copy dict from_orm json parse_file parse_obj parse_raw schema schema_json update_forward_refs \
     validate";
@@ -76,7 +76,3 @@ pub const PLAIN_DECORATORS: &str = "\
     abstractclassmethod abstractmethod abstractproperty abstractstaticmethod cache cached_property classmethod \
     computed_field dataclass dataclass_transform define deprecated final frozen lru_cache mutable no_type_check \
     overload override property runtime_checkable staticmethod total_ordering type_check_only unique";
-
-pub fn has(list: &str, name: &str) -> bool {
-    list.split(' ').any(|listed| listed == name)
-}

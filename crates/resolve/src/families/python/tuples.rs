@@ -1,9 +1,10 @@
 //! Tuples that meet another number of names, or are returned where another number of parts is declared.
 
-use naksh_model::{Counted, Expr, ExprId, Facts, Fault, FaultKind, Flags, LiteralKind, Span};
+use naksh_model::{Counted, Expr, ExprId, Facts, Fault, Flags, LiteralKind};
 
 use super::classes::{self, Style};
 use super::constructors;
+use crate::checks::Miscount;
 use crate::resolver::Resolver;
 use crate::resolver::types::{DefRef, Type};
 
@@ -13,7 +14,8 @@ pub(super) fn check(resolver: &mut Resolver, faults: &mut Vec<Fault>) {
         let Some(has) = length_of(resolver, place.tuple, false) else { continue };
         let wanted = place.count as usize;
         if has < wanted || has > wanted && !place.allows_more {
-            faults.push(miscount(resolver, (place.span, place.line), "", Counted::Parts, has, wanted));
+            let miscount = Miscount { name: "", of: Counted::Parts, has, wanted };
+            faults.push(resolver.miscount_at(place.span, place.line, miscount));
         }
     }
     for place in &facts.conversions {
@@ -22,22 +24,10 @@ pub(super) fn check(resolver: &mut Resolver, faults: &mut Vec<Fault>) {
         let function = DefRef { file: resolver.home, id };
         let is_plain_tuple = facts[id].value.is_some_and(|declared| matches!(facts[declared], Expr::Tuple(_)));
         if let Some(wanted) = declared_length(resolver, function).filter(|&wanted| is_plain_tuple && wanted != has) {
-            let name = resolver.spelling(function);
-            faults.push(miscount(resolver, (place.span, place.line), name, Counted::Returned, has, wanted));
+            let miscount = Miscount { name: resolver.spelling(function), of: Counted::Returned, has, wanted };
+            faults.push(resolver.miscount_at(place.span, place.line, miscount));
         }
     }
-}
-
-fn miscount(
-    resolver: &mut Resolver,
-    (span, line): (Span, u32),
-    name: &str,
-    of: Counted,
-    has: usize,
-    wanted: usize,
-) -> Fault {
-    let count = |number: usize| u16::try_from(number).unwrap_or(u16::MAX);
-    resolver.fault_at(span, line, name, FaultKind::Miscount { of, has: count(has), wanted: count(wanted) })
 }
 
 fn written_length(facts: &Facts, value: ExprId) -> Option<usize> {

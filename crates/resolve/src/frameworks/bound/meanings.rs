@@ -67,7 +67,7 @@ impl Resolver<'_> {
                 }
             }
             Means::Column => self.read_column(place, text),
-            Means::Query => self.read_query(site.rule, holders, place, text),
+            Means::Query => self.read_query(site.rule, place, text),
             Means::Phrase => {}
         }
     }

@@ -116,7 +116,7 @@ impl Resolver<'_> {
     }
 
     /// `select o from Owner o join o.pets p where p.name = :name`
-    pub(super) fn read_query(&mut self, rule: &Naming, _: &[Holder], place: Place, text: &str) {
+    pub(super) fn read_query(&mut self, rule: &Naming, place: Place, text: &str) {
         let words: Vec<&str> =
             text.split(|c: char| !c.is_alphanumeric() && !"_.:".contains(c)).filter(|it| !it.is_empty()).collect();
         let is_any = |word: &str, wanted: &[&str]| wanted.iter().any(|it| word.eq_ignore_ascii_case(it));

@@ -120,10 +120,9 @@ impl Resolver<'_> {
 
     /// Those of the class and of its bases in the workspace, the nearest first.
     pub(super) fn all_members(&mut self, class: DefRef) -> Vec<DefRef> {
-        let instance = self.instance(class, &[]);
         let mut members = Vec::new();
-        for holder in self.lineage(instance).ancestors.iter().map(|ancestor| ancestor.def) {
-            let Some(body) = self.def(holder).body().filter(|_| self.is_own(holder)) else { continue };
+        for holder in self.with_own_bases(class) {
+            let Some(body) = self.def(holder).body() else { continue };
             members.extend(self.facts(holder.file).defs_in(body).map(|id| holder.sibling(id)));
         }
         members.retain(|&member| self.def(member).symbol.is_some());

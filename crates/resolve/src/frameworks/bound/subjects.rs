@@ -249,10 +249,9 @@ impl<'w> Resolver<'w> {
     /// The nearest member of this name that a class or one of its bases in the workspace declares.
     pub(super) fn nearest_own_member(&mut self, class: DefRef, text: &str) -> Option<DefRef> {
         let name = Name::of(text);
-        let instance = self.instance(class, &[]);
         let mut members = Vec::new();
-        for holder in self.lineage(instance).ancestors.iter().map(|ancestor| ancestor.def) {
-            let Some(body) = self.def(holder).body().filter(|_| self.is_own(holder)) else { continue };
+        for holder in self.with_own_bases(class) {
+            let Some(body) = self.def(holder).body() else { continue };
             members.extend(self.facts(holder.file).defs_named(body, name).map(|id| holder.sibling(id)));
         }
         members.retain(|&member| self.def(member).kind != DefKind::Generic);

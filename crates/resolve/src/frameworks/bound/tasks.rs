@@ -1,10 +1,10 @@
 //! Functions that are run through a member, as `job.delay(…)` runs `job`.
 
 use naksh_model::bindings::Task;
-use naksh_model::{Certainty, Expr, ExprId, FaultKind, Flags, Flaw, Passing, Use};
+use naksh_model::{Certainty, Expr, ExprId, FaultKind, Use};
 
 use super::selection::{argument, is_true};
-use crate::resolver::types::DefRef;
+use crate::resolver::types::{DefRef, Hit};
 use crate::resolver::{Resolver, Verdict};
 
 impl Resolver<'_> {
@@ -52,36 +52,17 @@ impl Resolver<'_> {
 
     fn misfit_of_task(&mut self, rule: &Task, task: DefRef, mention: &Use) -> Option<FaultKind> {
         let given = self.task_arguments(rule, mention)?;
-        let home = self.facts(self.home);
+
         let facts = self.facts(task.file);
         // Another attribute may wrap it in anything.
         let [mark] = facts.attributes_of(task.id) else { return None };
         let takes_itself = argument(facts, &facts[mark.args], &rule.takes_itself).is_some_and(|it| is_true(facts, it));
-        let params = self.def(task).params().get(usize::from(takes_itself)..)?;
-        if params.iter().any(|&id| facts[id].flags.contains(Flags::VARIADIC)) {
+        let slots = self.slots(Hit::plain(task));
+        let slots = slots.get(usize::from(takes_itself)..)?;
+        if slots.iter().any(|slot| slot.is_variadic) {
             return None;
         }
-        let keyword = |&arg: &ExprId| {
-            if let Expr::Labelled { label, .. } = home[arg] { Some(home.names.text(label)) } else { None }
-        };
-        let keywords: Vec<&str> = given.iter().filter_map(keyword).collect();
-        let count = given.len() - keywords.len();
-        let most = params.iter().filter(|&&id| facts[id].passing != Passing::ByName).count();
-        let names: Vec<&str> = params.iter().map(|&id| self.spelling(task.sibling(id))).collect();
-        let is_required = |place: &usize| !facts[params[*place]].flags.contains(Flags::OPTIONAL);
-        let unfilled = (count..params.len()).filter(is_required).map(|place| names[place]);
-        let missing: Vec<Box<str>> = unfilled.filter(|name| !keywords.contains(name)).map(Box::from).collect();
-        let flaw = if count > most {
-            Flaw::TooMany { given: count as u16, most: most as u16 }
-        } else if let Some(&unknown) = keywords.iter().find(|keyword| !names.contains(keyword)) {
-            Flaw::UnknownKeyword { keyword: unknown.into(), nearest: None }
-        } else if !missing.is_empty() {
-            Flaw::Missing(missing)
-        } else {
-            return None;
-        };
-        let least = (0..params.len()).filter(is_required).count() as u16;
-        let most = Some(params.len() as u16);
-        Some(FaultKind::Misfit { target: self.symbol(task), given: given.len() as u16, least, most, flaw })
+        let flaw = self.flaws(&given, slots).into_iter().next()?;
+        Some(self.misfit_kind(task, given.len(), slots, flaw))
     }
 }

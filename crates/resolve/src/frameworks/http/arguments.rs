@@ -6,7 +6,7 @@ use naksh_model::{
 };
 use rustc_hash::FxHashMap;
 
-use super::wording::method_in;
+use super::wording::{method_in, method_of_value};
 use super::{Reader, Value};
 
 /// The arguments of a call or of an attribute.
@@ -192,7 +192,9 @@ impl<'w> Reader<'_, 'w> {
     /// `called` is the name of the call or of the attribute.
     pub(super) fn methods(&mut self, arguments: Arguments<'w>, rule: &RouteRule, called: &str) -> Vec<String> {
         let mut methods: Vec<String> = match self.among(arguments, &rule.method) {
-            Some(given) => self.words(given).iter().filter_map(|word| method_in(word)).map(str::to_owned).collect(),
+            Some(given) => {
+                self.words(given).iter().filter_map(|word| method_of_value(word)).map(str::to_owned).collect()
+            }
             None => Vec::from_iter(method_in(called).or(rule.default_method.as_deref()).map(str::to_owned)),
         };
         if methods.is_empty() {

@@ -116,7 +116,7 @@ impl<'w> Reader<'_, 'w> {
 
     /// Those of the nearest of the class and its bases that has any.
     fn prefixes_of_class(&mut self, class: DefRef) -> Option<Vec<String>> {
-        for class in self.with_bases(class) {
+        for class in self.resolver.with_own_bases(class) {
             let facts = self.resolver.facts(class.file);
             let mut prefixes = Vec::new();
             for attribute in facts.attributes_of(class.id) {

@@ -60,12 +60,16 @@ impl Reader<'_, '_> {
 fn path_of(file: &str, rule: &FileRule) -> Option<(String, Option<&'static str>)> {
     let below = rule.folders.iter().find_map(|folder| below(file, folder))?;
     let (below, extension) = below.rsplit_once('.')?;
-    (rule.extensions.is_empty() || rule.extensions.iter().any(|wanted| wanted == extension)).then_some(())?;
+    if !rule.extensions.is_empty() && !rule.extensions.iter().any(|wanted| wanted == extension) {
+        return None;
+    }
     let mut parts: Vec<&str> = below.split('/').collect();
     let mut stem = parts.pop()?;
     let mut method = None;
     if let Some(wanted) = &rule.stem {
-        (stem == wanted).then_some(())?;
+        if stem != wanted {
+            return None;
+        }
     } else {
         if let Some((rest, ending)) = stem.rsplit_once('.').filter(|(_, ending)| !ending.contains(']')) {
             method = Some(method_in(ending)?);

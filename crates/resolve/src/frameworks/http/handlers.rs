@@ -155,11 +155,4 @@ impl Reader<'_, '_> {
             _ => None,
         }
     }
-
-    /// A class and its bases in the workspace, the nearest first.
-    pub(super) fn with_bases(&mut self, class: DefRef) -> Vec<DefRef> {
-        let instance = self.resolver.instance(class, &[]);
-        let lineage = self.resolver.lineage(instance);
-        lineage.ancestors.iter().map(|ancestor| ancestor.def).filter(|&def| self.resolver.is_own(def)).collect()
-    }
 }

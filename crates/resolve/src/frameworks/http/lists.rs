@@ -141,8 +141,9 @@ impl Reader<'_, '_> {
     }
 
     fn include(&mut self, mention: &Use, matched: Match, mut list: Value, parent: RouterId) {
-        if let Expr::Tuple(parts) = self.facts[list.1] {
-            list.1 = self.facts[parts].first().copied().unwrap_or(list.1);
+        let facts = self.resolver.facts(list.0);
+        if let Expr::Tuple(parts) = facts[list.1] {
+            list.1 = facts[parts].first().copied().unwrap_or(list.1);
         }
         let children = match self.resolver.constant_text(list.0, list.1) {
             Some(name) => {
@@ -154,7 +155,7 @@ impl Reader<'_, '_> {
         for &child in &children {
             self.mount(child, parent, "", MountKind::Plain);
         }
-        let is_written_here = self.facts.content_of(list.1).is_some_and(|content| content.kind == ContentKind::Items);
+        let is_written_here = list.0 == self.home && facts.content(list.1, ContentKind::Items).is_some();
         if !is_written_here && matched.framework.routes.list_variable.is_some() {
             self.add_unread(mention, matched, parent, children);
         }
@@ -162,8 +163,11 @@ impl Reader<'_, '_> {
 
     /// The named lists and the routers that a list is made of.
     fn lists_in(&mut self, (file, expr): Value, framework: &Framework) -> Vec<RouterId> {
+        if file != self.home {
+            return self.routers_in((file, expr));
+        }
         let facts = self.facts;
-        if let Some(content) = facts.content_of(expr).filter(|_| file == self.home) {
+        if let Some(content) = facts.content_of(expr) {
             return facts[content.parts].iter().flat_map(|&part| self.lists_in((file, part), framework)).collect();
         }
         let is_member = |name| Some(facts.names.text(name)) == framework.routes.list_member.as_deref();

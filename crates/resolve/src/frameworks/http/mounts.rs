@@ -91,14 +91,15 @@ impl Reader<'_, '_> {
         let text = self.path_text(first);
         let (file, value) = self.resolver.written_value(first.0, first.1);
         let facts = self.resolver.facts(file);
+        let is_router = |this: &mut Self| path.0 == this.home && this.is_router(path.1);
         let is_setting = match facts[value] {
-            Expr::Name { .. } => self.is_untyped((file, value)) && !self.is_router(path.1),
+            Expr::Name { .. } => self.is_untyped((file, value)) && !is_router(self),
             Expr::Member { .. } => self.resolver.own_defs(file, value).is_empty(),
             _ => facts.content(value, ContentKind::Text).is_some() || matches!(facts[value], Expr::Union(_)),
         };
-        let name = self.facts.final_name(path.1).unwrap_or_default().to_lowercase();
+        let name = self.resolver.facts(path.0).final_name(path.1).unwrap_or_default().to_lowercase();
         let is_named_so = ["prefix", "path", "url", "base", "root"].iter().any(|word| name.contains(word));
-        let is_code = matches!(facts[value], Expr::Def(_)) || path.0 == self.home && self.is_router(path.1);
+        let is_code = matches!(facts[value], Expr::Def(_)) || is_router(self);
         let is_text = !text.starts_with("${") || text.contains('/');
         count > 1 && (is_text || !is_code && (is_named_so || is_setting && name.is_empty()))
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use naksh_model::{ANY_METHOD, ContentKind, Does, Expr, ExprId, Facts, LinkKind, Request, RouteRule, Use};
 
 use super::urls::{Called, Frame, MAX_STEPS};
-use super::wording::{hole, is_url, join, method_in, without_query};
+use super::wording::{hole, is_url, join, method_in, method_of_value, without_query};
 use super::{Reader, Value};
 use crate::resolver::types::DefRef;
 
@@ -135,7 +135,7 @@ impl<'w> Reader<'_, 'w> {
     fn method_given(&mut self, given: Value, frame: Called<'_, 'w>) -> Option<&'static str> {
         // A constant of a library is a hole that has its name.
         let texts = self.texts(given, frame);
-        let mut methods = texts.iter().map(|text| method_in(text));
+        let mut methods = texts.iter().map(|text| method_of_value(text));
         methods.next()?.filter(|&first| methods.all(|other| other == Some(first)))
     }
 

@@ -142,7 +142,7 @@ impl<'w> Reader<'_, 'w> {
     /// The routes that attributes in its class add.
     fn add_marked_actions(&mut self, mention: &Use, matched: Match, declared: &Declared) {
         let mut seen: Vec<Option<Name>> = Vec::new();
-        for class in declared.class.map(|class| self.with_bases(class)).unwrap_or_default() {
+        for class in declared.class.map(|class| self.resolver.with_own_bases(class)).unwrap_or_default() {
             let facts = self.resolver.facts(class.file);
             let mut methods = Vec::from_iter(facts[class.id].body().into_iter().flat_map(|body| facts.defs_in(body)));
             methods.sort_unstable();

@@ -11,6 +11,8 @@ use crate::publish::Table;
 use crate::resolver::types::DefRef;
 
 const MAX_TEXTS: usize = 8;
+/// How deep in a parameter a key may lie. The value of a variable may be a key of that variable.
+const MAX_KEYS: u32 = 16;
 pub(super) const MAX_STEPS: u32 = 600;
 
 /// A call of a function of the workspace, whose body is being read.
@@ -78,7 +80,7 @@ impl<'w> Reader<'_, 'w> {
                 facts[parts].iter().flat_map(|&part| self.texts_of((file, part), frame, leads)).collect()
             }
             (_, Expr::Call { .. }) if leads => self.texts_of_call((file, expr), frame),
-            (_, Expr::Name { .. } | Expr::Member { .. }) => match self.given((file, expr), frame) {
+            (_, Expr::Name { .. } | Expr::Member { .. }) => match self.given((file, expr), frame, 0) {
                 Some((given, caller)) => self.texts_of(given, caller.as_ref(), leads),
                 None => match self.named_by_helper((file, expr)) {
                     Some(name) => vec![name],
@@ -93,17 +95,18 @@ impl<'w> Reader<'_, 'w> {
     }
 
     /// What the caller gave for a parameter, or for a key of one, with the call in which that stands.
-    pub(super) fn given(
+    fn given(
         &mut self,
         (file, expr): Value,
         frame: Called<'_, 'w>,
+        keys: u32,
     ) -> Option<(Value, Option<Rc<Frame<'w>>>)> {
         let facts = self.resolver.facts(file);
         let parameter = match facts[expr] {
-            _ if frame.is_none() => return None,
+            _ if frame.is_none() || keys > MAX_KEYS => return None,
             Expr::Member { object, name, .. } => {
                 let object = self.resolver.written_value(file, object);
-                let (object, caller) = self.given(object, frame)?;
+                let (object, caller) = self.given(object, frame, keys + 1)?;
                 return Some((self.key_of(object, facts.names.text(name))?, caller));
             }
             Expr::Def(id) => DefRef { file, id },

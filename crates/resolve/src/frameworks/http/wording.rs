@@ -18,6 +18,13 @@ pub(super) fn method_in(name: &str) -> Option<&'static str> {
     })
 }
 
+/// The method that a value gives: by its text, or as a library's constant such as `MethodPost` or `METHOD_GET`.
+pub(super) fn method_of_value(text: &str) -> Option<&'static str> {
+    let letters = text.replace(['$', '{', '}', '_'], "").to_ascii_uppercase();
+    let rest = ["HTTP", "METHOD", "METH"].iter().fold(letters.as_str(), |rest, lead| rest.trim_start_matches(lead));
+    HTTP_METHODS.into_iter().find(|method| *method == rest)
+}
+
 /// Whether a text has a part of a path that is known, or names a route.
 pub(super) fn is_url(text: &str) -> bool {
     let rest = if text.starts_with("${") { text.split_once('}').map_or("", |(_, rest)| rest) } else { text };
