@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 
-pub const TEMPORARY_PREFIX: &str = ".naksh-tmp";
+const TEMPORARY_PREFIX: &str = ".naksh-tmp";
 
 /// Leaves the old contents or the new, whatever happens. A file that is replaced keeps its mode.
 pub fn write_whole(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> io::Result<()> {

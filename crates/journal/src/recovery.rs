@@ -92,7 +92,6 @@ impl Locked<'_> {
         } else {
             Outcome::Left { old_texts: self.keep_old_texts(rewrites, &states)? }
         };
-        tree.remove_temporaries(rewrites)?;
         Ok(Recovery { outcome, found })
     }
 

@@ -141,17 +141,6 @@ fn later_work_stops_the_undo() {
 }
 
 #[test]
-fn a_journal_without_a_checksum_is_recovered() {
-    let journal = b"\x02\x04a.py\x01\x04z.py\x08price()\n\x07cost()\n\x04b.py\x00\x08price()\n\x07cost()\n";
-    let project = Project::with([NEW, OLD, OLD]);
-    fs::rename(project.root.join("a.py"), project.root.join("z.py")).unwrap();
-    fs::write(project.root.join(".naksh-tmpAbC123"), "cos").unwrap();
-    assert_eq!(project.recover(journal, false).outcome, Outcome::Undone);
-    assert_eq!(project.texts(), [OLD; 3]);
-    assert_eq!(fs::read_dir(&project.root).unwrap().count(), 3);
-}
-
-#[test]
 fn a_damaged_journal_is_kept() {
     let whole = journal_of_all();
     let mut flipped = whole.clone();
@@ -210,6 +199,17 @@ fn a_move_that_was_cut_short_is_undone_with_the_folders_that_it_made() {
     assert_eq!(recovery.outcome, Outcome::Undone);
     assert_eq!(project.texts(), [OLD; 3]);
     assert_eq!(fs::read_dir(project.root.join("kept")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_file_that_was_written_and_could_not_be_moved_is_restored() {
+    let project = Project::with([OLD; 3]);
+    let mut rewrites = NAMES.map(rewrite);
+    rewrites[0].moved_to = Some("z.py".into());
+    rewrites[1].moved_to = Some("z.py".into());
+    assert!(matches!(project.apply(&rewrites), Err(Error::Taken(path)) if path == "z.py"));
+    assert_eq!(project.texts(), [OLD; 3]);
+    assert!(!project.journal.exists());
 }
 
 /// The bytes are spelled out, so that a change to the types cannot change them.

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use crate::files::{TEMPORARY_PREFIX, overwrite, sync_folder_of};
+use crate::files::{overwrite, sync_folder_of};
 use crate::{Error, Result, Rewrite, failed};
 
 /// A write that is cut short, by a kill or a full disk, ends at a multiple of this.
@@ -191,7 +191,10 @@ impl Tree {
             State::Edited
         } else if found == rewrite.before {
             State::Old
-        } else if is_torn(&found, &rewrite.before, &rewrite.after) || is_torn(&found, &rewrite.after, &rewrite.before) {
+        } else if found == rewrite.after
+            || is_torn(&found, &rewrite.before, &rewrite.after)
+            || is_torn(&found, &rewrite.after, &rewrite.before)
+        {
             State::Torn
         } else {
             State::Edited
@@ -216,20 +219,6 @@ impl Tree {
             overwrite(self.open(&rewrite.path)?, &rewrite.before).map_err(failed(&rewrite.path))?;
         }
         written.into_iter().try_for_each(|rewrite| self.sync(rewrite))
-    }
-
-    /// Removes what a killed `write_whole` left beside these files.
-    pub fn remove_temporaries(&self, rewrites: &[Rewrite]) -> Result<()> {
-        let folders: HashSet<PathBuf> =
-            rewrites.iter().filter_map(|rewrite| self.locate_folder_of(&rewrite.path).ok()).collect();
-        for folder in folders {
-            for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
-                if entry.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX) {
-                    fs::remove_file(entry.path()).map_err(failed(entry.path()))?;
-                }
-            }
-        }
-        Ok(())
     }
 }
 
