@@ -6,6 +6,7 @@
 use naksh_model::{Flags, LinkKind, Span};
 use rustc_hash::FxHashSet;
 
+use crate::conventions::is_among;
 use crate::draft::Draft;
 use crate::macros::tokens::{Kind, Token, inside, lex, text_at, trees};
 
@@ -100,7 +101,7 @@ pub fn directive_holds(directive: &str) -> Option<bool> {
     }
     let keyword = if tokens.is_empty() { "" } else { tokens.remove(0).text };
     let is_defined =
-        |word: &str| if is_among(DEFINED, word) { Some(true) } else { is_among(UNDEFINED, word).then_some(false) };
+        |word: &str| if is_among(word, DEFINED) { Some(true) } else { is_among(word, UNDEFINED).then_some(false) };
     match keyword {
         "else" => Some(true),
         "ifndef" | "elifndef" => not(condition(&tokens, &is_defined, 0)),
@@ -113,7 +114,7 @@ pub fn constraints_hold(path: &str, comments: &[&str]) -> Option<bool> {
     let mut conditions = Vec::new();
     let stem = path.rsplit('/').next()?.trim_end_matches(".go").trim_end_matches("_test");
     let suffixes = stem.split('_').skip(1).collect::<Vec<_>>().into_iter().rev().take(2);
-    conditions.extend(suffixes.take_while(|suffix| is_among(GO_PLATFORMS, suffix)).map(str::to_owned));
+    conditions.extend(suffixes.take_while(|suffix| is_among(suffix, GO_PLATFORMS)).map(str::to_owned));
     for comment in comments {
         if let Some(written) = comment.strip_prefix("//go:build ") {
             conditions.push(written.to_owned());
@@ -122,13 +123,9 @@ pub fn constraints_hold(path: &str, comments: &[&str]) -> Option<bool> {
         }
     }
     any(USUAL_GO_SYSTEMS.iter().map(|tags| {
-        let is_set = |word: &str| is_among(GO_PLATFORMS, word).then(|| is_among(tags, word));
+        let is_set = |word: &str| is_among(word, GO_PLATFORMS).then(|| is_among(word, tags));
         all(conditions.iter().map(|written| condition(&lex(written, 0), &is_set, 0)))
     }))
-}
-
-fn is_among(words: &str, word: &str) -> bool {
-    words.split(' ').any(|known| known == word)
 }
 
 fn condition(tokens: &[Token], is_set: &dyn Fn(&str) -> Option<bool>, depth: usize) -> Option<bool> {

@@ -67,13 +67,15 @@ fn keys_offered_by(facts: &Facts, id: DefId) -> Vec<DefId> {
         (DefKind::Function, None, Some(shape)) if !has_context(id) => shape
             .results
             .iter()
-            .filter_map(|&result| literal(facts, result))
+            .filter_map(|&result| object_literal(facts, result))
             .flat_map(|object| keys(facts, object))
             .collect(),
         (DefKind::Variable | DefKind::Alias, Some(value), _)
             if facts.is_top(def.scope) && def.visibility == Visibility::Public =>
         {
-            let Some(object) = literal(facts, value).filter(|&object| !has_context(object)) else { return Vec::new() };
+            let Some(object) = object_literal(facts, value).filter(|&object| !has_context(object)) else {
+                return Vec::new();
+            };
             let mut keys = keys(facts, object);
             if facts.name_of(id) == Some(LangItem::AssignedExport.name()) {
                 // These only export what is a symbol already.
@@ -85,7 +87,7 @@ fn keys_offered_by(facts: &Facts, id: DefId) -> Vec<DefId> {
     }
 }
 
-fn literal(facts: &Facts, value: ExprId) -> Option<DefId> {
+pub fn object_literal(facts: &Facts, value: ExprId) -> Option<DefId> {
     match facts[value] {
         Expr::Def(id) if facts[id].kind == DefKind::Object => Some(id),
         _ => None,
@@ -104,7 +106,7 @@ fn keys(facts: &Facts, object: DefId) -> Vec<DefId> {
                 return Vec::new();
             }
             keys.push(member);
-            pending.extend(facts[member].value.and_then(|value| literal(facts, value)));
+            pending.extend(facts[member].value.and_then(|value| object_literal(facts, value)));
         }
     }
     keys

@@ -20,16 +20,16 @@ struct Data {
     places: Vec<Place>,
 }
 
-static PLACES: LazyLock<Vec<(Place, Regex)>> = LazyLock::new(|| {
+static PLACES: LazyLock<Vec<(Regex, Place)>> = LazyLock::new(|| {
     let text = data::file("unparsed/places.toml").expect("it is embedded");
     let data: Data = toml::from_str(text).expect("a test reads places.toml");
     let compile = |place: &Place| Regex::new(&format!("(?x)^(?:{})$", place.paths)).expect("a test compiles them");
-    data.places.into_iter().map(|place| (compile(&place), place)).map(|(pattern, place)| (place, pattern)).collect()
+    data.places.into_iter().map(|place| (compile(&place), place)).collect()
 });
 
 /// Why a framework would notice that a file moved, if one would.
 pub fn felt_by(from: &str, to: &str, exists: &dyn Fn(&str) -> bool) -> Option<&'static str> {
-    let (place, _) = PLACES.iter().find(|(place, pattern)| {
+    let (_, place) = PLACES.iter().find(|(pattern, place)| {
         let meaning = |path| meaning(place, pattern, path, exists);
         meaning(from) != meaning(to)
     })?;

@@ -21,8 +21,6 @@ impl Reader<'_> {
                 self.create(tokens[place], &tokens[place + 1..], span_of(tokens))
             }
             ([first, second, rest @ ..], _) if first.is("alter") && second.is("table") => self.alter(rest),
-            // The rows of a dump name nothing.
-            ([first, ..], _) if first.is("copy") => self.code(&tokens[..tokens.len().min(1000)], &[]),
             _ => self.code(tokens, &[]),
         }
     }

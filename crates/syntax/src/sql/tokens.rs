@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use naksh_model::Span;
+use naksh_model::{Span, is_word};
+
+const END_OF_ROWS: &str = "\n\\.";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -33,9 +35,11 @@ impl Token<'_> {
     }
 }
 
-/// The tokens, and the bytes of comments and strings.
+/// The tokens, and the bytes of comments, strings and the rows of a dump.
 pub fn split(text: &str) -> (Vec<Token<'_>>, Vec<Range<usize>>) {
-    let (mut tokens, mut prose) = (Vec::<Token>::new(), Vec::new());
+    let mut tokens: Vec<Token> = Vec::new();
+    let mut prose = Vec::new();
+    let mut ends_of_rows = memchr::memmem::find_iter(text.as_bytes(), END_OF_ROWS);
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
@@ -67,12 +71,25 @@ pub fn split(text: &str) -> (Vec<Token<'_>>, Vec<Range<usize>>) {
             bytes = bytes.start + 1..at - 1;
         }
         tokens.extend(kind.map(|kind| Token { kind, text: &text[bytes.clone()], span: bytes.into() }));
+        if first == ';'
+            && ends_with_copy(&tokens)
+            && let Some(end) = ends_of_rows.find(|&end| end >= at)
+        {
+            prose.push(at..end);
+            at = end + END_OF_ROWS.len();
+        }
     }
     (tokens, prose)
 }
 
+/// Whether the statement that has just ended is a `COPY … FROM stdin;`, after which a dump has the rows.
+fn ends_with_copy(tokens: &[Token]) -> bool {
+    let statement = tokens.rsplit(|token| token.text == ";").nth(1).unwrap_or_default();
+    statement.first().is_some_and(|first| first.is("copy")) && statement.iter().any(|token| token.is("stdin"))
+}
+
 fn word_length(text: &str) -> usize {
-    text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len())
+    text.find(|c| !is_word(c)).unwrap_or(text.len())
 }
 
 /// Only some dialects let a backslash escape a quote, so it does where the string would end before a word.

@@ -19,14 +19,15 @@ pub fn span_in(whole: &str, part: &str) -> Span {
     Span::from(start..start + part.len())
 }
 
-/// The length of the string that `text` starts with, with its quotes.
+/// The length of the string that `text` starts with, with its quotes. `None` if it starts with none.
 pub fn string_length(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
+    let quote = bytes.first().filter(|first| matches!(first, b'"' | b'\'' | b'`'))?;
     let mut at = 1;
     while at < bytes.len() {
         match bytes[at] {
             b'\\' => at += 1,
-            byte if byte == bytes[0] => return Some(at + 1),
+            byte if byte == *quote => return Some(at + 1),
             _ => {}
         }
         at += 1;
@@ -96,8 +97,7 @@ pub fn pieces<'t>(mut text: &'t str, mark: &str) -> Vec<&'t str> {
 
 /// What is between the quotes, if `text` is one string.
 pub fn unquoted(text: &str) -> Option<&str> {
-    let is_string = text.starts_with(['"', '\'', '`']) && string_length(text) == Some(text.len());
-    is_string.then(|| &text[1..text.len() - 1])
+    (string_length(text)? == text.len()).then(|| &text[1..text.len() - 1])
 }
 
 /// `maxSize` for `max-size`.

@@ -75,3 +75,27 @@ fn sql_that_is_cut_anywhere_costs_only_its_own_statement() {
         assert_eq!(parsed.outline.symbols[1].path(), "first.id");
     }
 }
+
+#[test]
+fn the_rows_of_a_dump_hide_no_statement() {
+    let text =
+        "COPY people (name) FROM stdin;\nO'Brien\n\\.\nCOPY pets FROM stdin;\n\\.\nCREATE INDEX by_name ON people;\n";
+    let parsed = parse("sql", text);
+    assert_eq!(Vec::from_iter(parsed.outline.symbols.iter().map(|symbol| symbol.name())), ["by_name"]);
+    assert!(!names_used(&parsed).contains(&"O"));
+}
+
+fn names_used(parsed: &Parsed) -> Vec<&str> {
+    parsed.facts.uses.iter().map(|mention| parsed.facts.names.text(mention.name)).collect()
+}
+
+#[test]
+fn a_template_may_be_named_by_a_variable_in_any_script() {
+    assert_eq!(names_used(&parse("jinja", "{% include данные %}")), ["данные"]);
+    assert_eq!(names_used(&parse("gotemplate", "{{template данные}}")), [""; 0]);
+}
+
+#[test]
+fn thymeleaf_inlines_with_either_bracket_in_any_order() {
+    assert_eq!(names_used(&parse("thymeleaf", "<p>[(${first})] [[${second}]]</p>")), ["first", "second"]);
+}

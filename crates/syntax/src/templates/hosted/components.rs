@@ -8,6 +8,7 @@ use regex::Regex;
 
 use super::Hosted;
 use crate::draft::{Draft, Site};
+use crate::keys::object_literal;
 use crate::templates::scan::{camel_case, is_name};
 use crate::templates::{Woven, markup};
 
@@ -135,7 +136,7 @@ fn defaults_of(facts: &Facts) -> Option<ExprId> {
     }
     let Expr::Call { args, .. } = facts[call_named(facts, "withDefaults")?] else { return None };
     let literal = facts[args].get(1).copied().filter(|&defaults| {
-        object(facts, defaults).is_some_and(|literal| !facts[literal].flags.contains(Flags::INCOMPLETE))
+        object_literal(facts, defaults).is_some_and(|literal| !facts[literal].flags.contains(Flags::INCOMPLETE))
     });
     Some(literal.unwrap_or(ExprId::UNKNOWN))
 }
@@ -171,13 +172,6 @@ fn call_named(facts: &Facts, name: &str) -> Option<ExprId> {
     calls.find(|call| facts.names.text(call.name) == name).map(|call| call.expr)
 }
 
-fn object(facts: &Facts, value: ExprId) -> Option<DefId> {
-    match facts[value] {
-        Expr::Def(id) if facts[id].kind == DefKind::Object => Some(id),
-        _ => None,
-    }
-}
-
 fn member_of(facts: &Facts, holder: DefId, name: &str) -> Option<DefId> {
     facts.defs_named(facts[holder].body()?, Name::of(name)).next()
 }
@@ -185,7 +179,7 @@ fn member_of(facts: &Facts, holder: DefId, name: &str) -> Option<DefId> {
 /// The literal of `export default {}` or `export default defineComponent({})`.
 fn options_of(facts: &Facts) -> Option<DefId> {
     let exported = facts[facts.defs_named(ScopeId::FILE, Name::of("default")).next()?].value?;
-    object(facts, exported).or_else(|| object(facts, parts_of_call(facts, exported)?.2?))
+    object_literal(facts, exported).or_else(|| object_literal(facts, parts_of_call(facts, exported)?.2?))
 }
 
 /// A value whose members are the props. Those that are written in place become symbols.
@@ -198,24 +192,21 @@ fn props_of(draft: &mut Draft, options: Option<DefId>) -> Option<ExprId> {
     let props = if let Some(call) = call_named(facts, "defineProps") {
         match parts_of_call(facts, call)? {
             (_, Some(ty), _) => facts.push_expr(Expr::Instance(ty)),
-            (_, None, literal) => literal.filter(|&literal| object(facts, literal).is_some())?,
+            (_, None, literal) => literal.filter(|&literal| object_literal(facts, literal).is_some())?,
         }
     } else if let Some(call) = call_named(facts, "$props") {
         declared(call)?
     } else {
-        facts[member_of(facts, options?, "props")?].value.filter(|&literal| object(facts, literal).is_some())?
+        facts[member_of(facts, options?, "props")?].value.filter(|&literal| object_literal(facts, literal).is_some())?
     };
     let written = if let Expr::Instance(ty) = facts[props] { ty } else { props };
-    let body = object(facts, written).and_then(|literal| facts[literal].body());
+    let body = object_literal(facts, written).and_then(|literal| facts[literal].body());
     for key in body.map(|body| facts.defs_in(body).collect::<Vec<_>>()).unwrap_or_default() {
         facts[key].flags.remove(Flags::HIDDEN);
-    }
-    if written != props {
-        return Some(props);
-    }
-    // The values of such a literal describe the props, and are not theirs.
-    for key in body.map(|body| facts.defs_in(body).collect::<Vec<_>>()).unwrap_or_default() {
-        facts[key].value = Some(ExprId::UNKNOWN);
+        // The values of a literal that is no type describe the props, and are not theirs.
+        if written == props {
+            facts[key].value = Some(ExprId::UNKNOWN);
+        }
     }
     Some(props)
 }

@@ -43,6 +43,11 @@ fn directive(name: &str) -> Option<&str> {
     ["th:", "data-th-", "layout:"].iter().find_map(|prefix| name.strip_prefix(prefix))
 }
 
+/// The first `[[` or `[(`.
+fn inlining_in(text: &str) -> Option<usize> {
+    text.match_indices('[').map(|(at, _)| at).find(|at| text[at + 1..].starts_with(['[', '(']))
+}
+
 impl<'t> Template<'_, '_, 't> {
     fn element(&mut self, tag: &Tag<'t>) -> bool {
         let directives = tag.attributes.iter().filter_map(|it| directive(it.name).zip(it.value));
@@ -115,7 +120,7 @@ impl<'t> Template<'_, '_, 't> {
     }
 
     fn inlined(&mut self, mut text: &'t str) {
-        while let Some(start) = text.find("[[").or_else(|| text.find("[(")) {
+        while let Some(start) = inlining_in(text) {
             let Some((code, after)) = bracketed(&text[start..]) else { return };
             self.value(code);
             text = after;
