@@ -54,10 +54,12 @@ pub struct Reranker {
 
 impl Reranker {
     pub fn load(folder: &Path) -> Result<Reranker> {
-        let (config, weights): (Config, _) = (read_json(&folder.join("config.json"))?, Weights::load(folder)?);
+        let config: Config = read_json(&folder.join("config.json"))?;
+        let weights = Weights::load(folder)?;
         let table = |name: &str| weights.tensor(&format!("embeddings.{name}_embeddings.weight"));
         let tables = [table("word")?, table("position")?, table("token_type")?];
-        let (width, inner) = (tables[0].columns, config.intermediate_size);
+        let width = tables[0].columns;
+        let inner = config.intermediate_size;
         if tables[1].rows < PAIR_TOKENS
             || tables[2].rows < 2
             || width.checked_rem(config.num_attention_heads) != Some(0)
@@ -70,10 +72,8 @@ impl Reranker {
                 bias: weights.shaped(&format!("{name}.bias"), 1, outputs)?,
             })
         };
-        let (linear, norm) = (
-            |name: &str, outputs, inputs| affine(name, outputs, inputs, outputs),
-            |name: &str| affine(name, 1, width, width),
-        );
+        let linear = |name: &str, outputs, inputs| affine(name, outputs, inputs, outputs);
+        let norm = |name: &str| affine(name, 1, width, width);
         let layer = |index: usize| {
             let name = |part: &str| format!("encoder.layer.{index}.{part}");
             Ok(Layer {
@@ -88,8 +88,9 @@ impl Reranker {
             })
         };
         let layers = (0..config.num_hidden_layers).map(layer).collect::<Result<_>>()?;
-        let (input_norm, pooler, classifier) =
-            (norm("embeddings.LayerNorm")?, linear("pooler.dense", width, width)?, linear("classifier", 1, width)?);
+        let input_norm = norm("embeddings.LayerNorm")?;
+        let pooler = linear("pooler.dense", width, width)?;
+        let classifier = linear("classifier", 1, width)?;
         let vocabulary = Vocabulary::load(folder, tables[0].rows)?;
         let marks = vocabulary.id("[CLS]").zip(vocabulary.id("[SEP]")).ok_or("its tokenizer lacks [CLS] or [SEP]")?;
         Ok(Reranker { config, vocabulary, weights, tables, marks, input_norm, layers, pooler, classifier })
@@ -131,12 +132,11 @@ impl Reranker {
     /// The next states of the first `wanted` tokens.
     fn encode(&self, layer: &Layer, states: &Array2<f32>, wanted: usize) -> Array2<f32> {
         let own = states.slice(s![..wanted, ..]);
-        let (queries, keys, values) = (
-            self.project(own, &layer.query),
-            self.project(states.view(), &layer.key),
-            self.project(states.view(), &layer.value),
-        );
-        let (width, mut attended) = (states.ncols() / self.config.num_attention_heads, Array2::zeros(own.raw_dim()));
+        let queries = self.project(own, &layer.query);
+        let keys = self.project(states.view(), &layer.key);
+        let values = self.project(states.view(), &layer.value);
+        let width = states.ncols() / self.config.num_attention_heads;
+        let mut attended = Array2::zeros(own.raw_dim());
         for start in (0..states.ncols()).step_by(width) {
             let head = s![.., start..start + width];
             let mut shares = queries.slice(head).dot(&keys.slice(head).t()) / (width as f32).sqrt();
