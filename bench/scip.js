@@ -7,6 +7,7 @@ import { command } from "./client.js";
 import { checkout } from "./corpora/index.js";
 import { INSTALLERS } from "./corpora/registries.js";
 import { CACHE, scratch } from "./folders.js";
+import { spread } from "./lists.js";
 import { run, writeFiles } from "./shell.js";
 
 const PEER = "@sourcegraph/scip-typescript";
@@ -75,8 +76,7 @@ function row(title, items, isMet) {
   const missed = items.filter((item) => !isMet(item));
   const met = items.length - missed.length;
   console.log(`| ${title} | ${met} of ${items.length} | ${((100 * met) / items.length).toFixed(1)}% |`);
-  const step = Math.ceil(missed.length / Number(process.env.MISSES));
-  for (const item of missed.filter((_, place) => place % step === 0)) console.log(`    ${JSON.stringify(item)}`);
+  for (const item of spread(missed, Number(process.env.MISSES ?? 0))) console.log(`    ${JSON.stringify(item)}`);
 }
 
 const folder = checkout(process.argv[2] ?? "rxjs");

@@ -1,5 +1,5 @@
 // What every compiler that judges an edit gives, and the means that they share.
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
@@ -14,6 +14,29 @@ import { fileURLToPath } from "node:url";
 /** @param {string} name */
 export function beside(name) {
   return fileURLToPath(new URL(name, import.meta.url));
+}
+
+/**
+ * @param {string} output
+ * @returns {Problem[]}
+ */
+export function parseProblems(output) {
+  const matches = [...output.matchAll(/^(\S+?\.\w+)[:(](\d+)\S* (.*)$/gm)];
+  return matches.map(([, file, line, message]) => ({ file, line: Number(line), message }));
+}
+
+/**
+ * What a checker prints. One that fails without naming a place has not judged the code, which must not pass for sound.
+ * @param {string} folder
+ * @param {string} program
+ * @param {string[]} args
+ */
+export function problemsFrom(folder, program, ...args) {
+  const options = { cwd: folder, encoding: "utf8", maxBuffer: 2 ** 28 };
+  const { stdout, stderr, status, error } = spawnSync(program, args, options);
+  if (error) throw error;
+  if (status !== 0 && parseProblems(stdout).length === 0) throw new Error(`${program} failed: ${stdout}${stderr}`);
+  return stdout;
 }
 
 /**

@@ -1,12 +1,11 @@
 // The compilers that judge an edit, one for each project.
+import { parseProblems } from "./compiler.js";
 import { go } from "./go.js";
 import { java } from "./java.js";
 import { kotlin } from "./kotlin.js";
 import { python } from "./python.js";
 import { rust } from "./rust.js";
 import { typescript } from "./typescript.js";
-
-/** @typedef {import("./compiler.js").Problem} Problem */
 
 const REDB_MANIFEST = `
 [package]
@@ -35,15 +34,6 @@ const COMPILERS = {
   redb: (folder) => rust(folder, REDB_MANIFEST),
   kotlinpoet: kotlin,
 };
-
-/**
- * @param {string} output
- * @returns {Problem[]}
- */
-function parseProblems(output) {
-  const matches = [...output.matchAll(/^(\S+?\.\w+)[:(](\d+)\S* (.*)$/gm)];
-  return matches.map(([, file, line, message]) => ({ file, line: Number(line), message }));
-}
 
 /**
  * Compiles the untouched project, so that `newErrors` can list those which it did not have.

@@ -1,8 +1,8 @@
-import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { CACHE } from "../folders.js";
 import { run } from "../shell.js";
+import { problemsFrom } from "./compiler.js";
 
 const TY_VERSION = "1.5.0";
 
@@ -18,9 +18,8 @@ export function ty() {
  * @returns {import("./compiler.js").Compiler}
  */
 export function python(folder) {
-  const args = ["check", "--output-format", "concise"];
   return {
     version: `ty ${TY_VERSION}`,
-    compile: async () => spawnSync(ty(), args, { cwd: folder, encoding: "utf8", maxBuffer: 2 ** 28 }).stdout,
+    compile: async () => problemsFrom(folder, ty(), "check", "--output-format", "concise"),
   };
 }

@@ -1,6 +1,5 @@
-import { spawnSync } from "node:child_process";
 import { git, run, writeFiles } from "../shell.js";
-import { beside } from "./compiler.js";
+import { beside, problemsFrom } from "./compiler.js";
 
 const TSC = beside("../../node_modules/typescript/bin/tsc");
 
@@ -22,7 +21,6 @@ export function typescript(folder) {
   git(folder, "commit", "-qm", "Add a tsconfig");
   return {
     version: run(folder, process.execPath, TSC, "--version").trim().replace("Version", "tsc"),
-    compile: async () =>
-      spawnSync(process.execPath, [TSC, "--pretty", "false"], { cwd: folder, encoding: "utf8" }).stdout,
+    compile: async () => problemsFrom(folder, process.execPath, TSC, "--pretty", "false"),
   };
 }
