@@ -18,6 +18,7 @@ mod work_tree;
 pub use checkout::{Conflict, Differences, State};
 pub use error::{Error, Result};
 pub use history::{Commit, History, Operation};
+pub use location::git_folder_of;
 pub use repository::{Repository, Tracked};
 pub use stored::{Blob, Reader, Stored};
 pub use work_tree::Files;

@@ -104,8 +104,8 @@ fn is_top(folder: &Path) -> bool {
     dot_git.is_file() || dot_git.is_dir() && dot_git.join("HEAD").try_exists().unwrap_or(true)
 }
 
-/// In a submodule or a linked work tree, `.git` is a file that names the folder.
-fn git_folder_of(top: &Path) -> Result<PathBuf> {
+/// Git's own folder for the work tree at `top`. In a submodule or a linked work tree, `.git` is a file that names it.
+pub fn git_folder_of(top: &Path) -> Result<PathBuf> {
     let dot_git = top.join(".git");
     if !dot_git.is_file() {
         return Ok(dot_git);

@@ -17,7 +17,9 @@ use super::{Entry, Listing, NEVER_ENTERED, Scope, Walker, is_within, link_target
 use crate::source::{self, Skip};
 
 /// What marks a folder of installed Python packages.
-const ENVIRONMENT_MARKS: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
+pub const ENVIRONMENT_MARKS: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
+/// `python -m venv .` puts an environment beside a project's own files, of which these tell.
+pub const PROJECT_MARKS: [&str; 4] = ["pyproject.toml", "setup.py", "manage.py", "requirements.txt"];
 
 #[derive(Clone, Copy)]
 pub enum Wanted<'a> {
@@ -61,7 +63,8 @@ impl<'a> Descent<'a> {
             if holds(".git") && !is_submodule(&self.walker.root, &folder) {
                 return self.skip(path, 1, Skip::Repository);
             }
-            if ENVIRONMENT_MARKS.into_iter().any(holds) && !holds_project(&holds) || is_site_packages(path) {
+            let is_environment = ENVIRONMENT_MARKS.into_iter().any(holds) && !PROJECT_MARKS.into_iter().any(holds);
+            if is_environment || is_site_packages(path) {
                 return self.skip(path, 1, Skip::Environment);
             }
             self.walker.rule_files.add_folder(&mut rules, &folder, holds);
@@ -158,11 +161,6 @@ impl<'a> Descent<'a> {
 
 fn all_names(folder: &Path) -> io::Result<Vec<OsString>> {
     fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name())).collect()
-}
-
-/// `python -m venv .` puts an environment beside a project's own files.
-fn holds_project(holds: &impl Fn(&str) -> bool) -> bool {
-    ["pyproject.toml", "setup.py", "manage.py", "requirements.txt"].into_iter().any(holds)
 }
 
 fn is_site_packages(path: &str) -> bool {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use naksh_git::{Repository, Tracked};
 use parking_lot::Mutex;
 
-use descent::{Descent, Wanted};
+use descent::{Descent, ENVIRONMENT_MARKS, PROJECT_MARKS, Wanted};
 use rules::{AGENT_RULES, GIT_RULES, RuleFiles, Verdict};
 pub use stamp::{UNSETTLED, stamp};
 
@@ -48,7 +48,9 @@ pub fn is_within(scope: &Scope, path: &str) -> bool {
 /// Whether a change to this path may change which other files are listed.
 pub fn changes_rules(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
-    ["", GIT_RULES, AGENT_RULES, ".gitmodules", ".git", "pyvenv.cfg", "conda-meta"].contains(&name)
+    ["", GIT_RULES, AGENT_RULES, ".gitmodules", ".git"].contains(&name)
+        || ENVIRONMENT_MARKS.contains(&name)
+        || PROJECT_MARKS.contains(&name)
 }
 
 /// Where a link leads, from the root; `None` if that is outside or nowhere.

@@ -31,6 +31,7 @@ pub enum Verdict<'r> {
 }
 
 /// Reads rule files, and compiles each text once.
+#[derive(Default)]
 pub struct RuleFiles {
     root: PathBuf,
     compiled: Mutex<FxHashMap<PathBuf, (String, Arc<Gitignore>)>>,
@@ -66,8 +67,7 @@ pub fn describe(rule: &Glob) -> String {
 
 impl RuleFiles {
     pub fn new(root: &Path) -> RuleFiles {
-        let (compiled, global, problems) = Default::default();
-        RuleFiles { root: root.to_owned(), compiled, global, problems }
+        RuleFiles { root: root.to_owned(), ..RuleFiles::default() }
     }
 
     /// What was wrong with the files that were compiled since the last time.
@@ -133,12 +133,11 @@ impl RuleFiles {
     }
 }
 
-/// In a linked work tree or a submodule, `.git` is a file that says where the repository is.
+/// A linked work tree shares most of git's folder with the main one.
 fn common_git_folder(top: &Path) -> PathBuf {
-    let follow = |folder: &Path, name: &str| {
-        let text = source::read_if_there(&folder.join(name))?;
-        Some(folder.join(text.trim().trim_start_matches("gitdir: ")))
-    };
-    let own = follow(top, ".git").unwrap_or_else(|| top.join(".git"));
-    follow(&own, "commondir").unwrap_or(own)
+    let own = naksh_git::git_folder_of(top).unwrap_or_else(|_| top.join(".git"));
+    match source::read_if_there(&own.join("commondir")) {
+        Some(common) => own.join(common.trim()),
+        None => own,
+    }
 }
