@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use naksh_model::ModuleSystem;
+use naksh_model::{ModuleSystem, is_word};
 use naksh_resolve::{Found, LibraryFile, paths};
 use rustc_hash::{FxHashMap, FxHashSet};
 use semver::{Version, VersionReq};
@@ -224,9 +224,8 @@ impl Survey {
         let mut is_in_macro = false;
         let mut has_macros = false;
         for line in text.lines() {
-            if line.starts_with(words::is_in_name) {
-                is_in_macro =
-                    line.trim_start_matches(|letter| words::is_in_name(letter) || letter == ':').starts_with('!');
+            if line.starts_with(is_word) {
+                is_in_macro = line.trim_start_matches(|letter| is_word(letter) || letter == ':').starts_with('!');
             }
             if is_in_macro && !line.trim_start().starts_with("//") {
                 self.unseen.extend(names_in(line).map(str::to_owned));

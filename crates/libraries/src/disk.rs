@@ -59,6 +59,7 @@ struct Entry {
     is_folder: bool,
 }
 
+#[derive(Default)]
 pub struct Disk {
     variables: BTreeMap<String, String>,
     entries: Memo<Option<Entry>>,
@@ -112,8 +113,7 @@ fn read_listing(folder: &str) -> Vec<String> {
 
 impl Disk {
     pub fn new(variables: BTreeMap<String, String>) -> Disk {
-        let (entries, witnesses, has_grown, is_torn) = Default::default();
-        Disk { variables, entries, witnesses, has_grown, is_torn }
+        Disk { variables, ..Disk::default() }
     }
 
     fn note(&self, probe: Probe, subject: &str, digest: u64, stamp: u64) {

@@ -33,7 +33,7 @@ struct Project {
     /// Each module's path, with the folder in the cache of what stands for it.
     modules: Vec<(String, Option<String>)>,
     /// A `go.work` may choose other versions.
-    may_differ: bool,
+    has_workspace: bool,
 }
 
 /// Capitals are written as `!` and the small letter.
@@ -92,8 +92,8 @@ fn read_project(machine: &Machine, folder: &str) -> Project {
             .filter(|(own, _)| own == module)
             .for_each(|(_, folder)| folder.clone_from(&stand_in));
     }
-    let has_workspace = crate::disk::upwards(folder).any(|around| disk.file(&format!("{around}/go.work")).is_some());
-    project.may_differ = has_workspace;
+    project.has_workspace =
+        crate::disk::upwards(folder).any(|around| disk.file(&format!("{around}/go.work")).is_some());
 
     let first_path =
         || disk.variable("GOPATH").and_then(|all| Some(crate::disk::text_of(&std::env::split_paths(&all).next()?)));
@@ -219,7 +219,7 @@ impl Ecosystem for Go {
         let is_standard = project.standard.as_ref().is_some_and(|standard| path.starts_with(standard));
         let is_constrained =
             header(&words::text(path)).contains("go:build") && paths::folder(path).ends_with("syscall");
-        is_constrained || if is_standard { project.is_standard_old } else { project.may_differ }
+        is_constrained || if is_standard { project.is_standard_old } else { project.has_workspace }
     }
 
     /// Another build has other files.

@@ -3,7 +3,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use naksh_model::ModuleSystem;
+use naksh_model::{ModuleSystem, is_word};
 use naksh_resolve::{Found, LibraryFile, paths};
 use rustc_hash::FxHashSet;
 
@@ -108,7 +108,7 @@ impl MadeNames {
         self.makes_modules |= assigned.any(|(_, after)| is_assigned(after));
         for (at, mark) in text.match_indices(['.', '"', '\'']) {
             let rest = &text[at + 1..];
-            let (name, after) = rest.split_at(rest.find(|letter| !words::is_in_name(letter)).unwrap_or(rest.len()));
+            let (name, after) = rest.split_at(rest.find(|letter| !is_word(letter)).unwrap_or(rest.len()));
             let is_made =
                 if mark == "." { !text[..at].ends_with("self") && is_assigned(after) } else { after.starts_with(mark) };
             if is_made && !name.is_empty() && !self.names.contains(name) {

@@ -5,6 +5,7 @@
 use std::fs;
 use std::path::Path;
 
+use naksh_model::is_word;
 use naksh_vfs::source;
 
 /// A search through more files than this is given up.
@@ -35,18 +36,14 @@ pub fn text(path: &str) -> String {
     source::read_text(Path::new(path)).unwrap_or_default()
 }
 
-pub fn is_in_name(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
-}
-
 pub fn names_in(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter| !is_in_name(letter)).filter(|name| !name.is_empty())
+    text.split(|letter| !is_word(letter)).filter(|name| !name.is_empty())
 }
 
 /// What stands before and after each place where `word` is a whole name.
 pub fn places<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = (&'t str, &'t str)> {
     let all = memchr::memmem::find_iter(text.as_bytes(), word).map(move |at| (&text[..at], &text[at + word.len()..]));
-    all.filter(|(before, after)| !before.ends_with(is_in_name) && !after.starts_with(is_in_name))
+    all.filter(|(before, after)| !before.ends_with(is_word) && !after.starts_with(is_word))
 }
 
 pub fn has_word(text: &str, word: &str) -> bool {

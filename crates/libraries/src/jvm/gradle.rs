@@ -9,14 +9,13 @@ use rustc_hash::FxHashSet;
 use toml::{Table, Value};
 
 use super::maven::{Dependency, Repositories};
-use super::{ClassPath, Jar, release_of};
+use super::{ClassPath, Jar, MOST_JARS, release_of};
 use crate::Machine;
 
 const BUILD_FILES: [&str; 3] = ["build.gradle", "build.gradle.kts", "gradle.lockfile"];
 /// What stands before the release of Java that a build asks for.
 const RELEASES: [&str; 5] =
     ["JavaLanguageVersion.of(", "JavaVersion.VERSION_", "jvmToolchain(", "sourceCompatibility =", "release.set("];
-const MOST_JARS: usize = 2000;
 
 /// `group:artifact`, perhaps with `:version`.
 fn coordinates(written: &str) -> Option<Dependency> {

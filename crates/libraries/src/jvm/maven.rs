@@ -9,13 +9,12 @@ use parking_lot::RwLock;
 use roxmltree::Node;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ClassPath, Jar, release_of};
+use super::{ClassPath, Jar, MOST_JARS, release_of};
 use crate::Machine;
 use crate::memo::Memo;
 
 /// How far parents, imports and properties are followed.
 const DEEPEST: usize = 12;
-const MOST_JARS: usize = 2000;
 
 #[derive(Default)]
 pub struct Repositories {
@@ -60,13 +59,19 @@ fn text(node: Node, name: &str) -> String {
 }
 
 fn dependency(node: Node) -> Dependency {
+    let kind = text(node, "type");
+    let mut classifier = text(node, "classifier");
+    // <https://maven.apache.org/ref/current/maven-core/artifact-handlers.html>
+    if kind == "test-jar" && classifier.is_empty() {
+        classifier.push_str("tests");
+    }
     Dependency {
         group: text(node, "groupId"),
         artifact: text(node, "artifactId"),
         version: text(node, "version"),
         scope: text(node, "scope"),
-        kind: text(node, "type"),
-        classifier: text(node, "classifier"),
+        kind,
+        classifier,
         is_optional: text(node, "optional") == "true",
         system_path: text(node, "systemPath"),
     }
@@ -296,7 +301,7 @@ impl Repositories {
         while let Some(folder) = pending.pop() {
             let path = machine.disk.file(&format!("{folder}/pom.xml"));
             let Some(pom) = path.and_then(|path| self.pom(machine, &path, 0)) else { continue };
-            if modules.insert(pom.fill("${project.groupId}:${project.artifactId}:"), pom.clone()).is_none() {
+            if modules.insert(pom.fill("${project.groupId}:${project.artifactId}"), pom.clone()).is_none() {
                 pending.extend(pom.modules.iter().map(|module| format!("{folder}/{}", module.trim())));
             }
         }
@@ -324,7 +329,10 @@ impl Repositories {
             {
                 needed.version.clone_from(&managed.version);
             }
-            let further = match modules.get(&needed.key()) {
+            // Another classifier may be of a jar that the module's sources do not give.
+            let is_of_sources = matches!(needed.classifier.as_str(), "" | "tests");
+            let module = modules.get(&format!("{}:{}", needed.group, needed.artifact)).filter(|_| is_of_sources);
+            let further = match module {
                 Some(module) => Some(self.needs(machine, module)),
                 None if needed.kind == "pom" => self.needs_of(machine, &needed),
                 None if !needed.system_path.is_empty() => {

@@ -22,6 +22,7 @@ use archive::Archive;
 
 const INSIDE: &str = "!/";
 const ARCHIVES: &[&str] = &[".jar", ".jmod", "/src.zip"];
+const MOST_JARS: usize = 2000;
 
 #[derive(Default)]
 pub struct Jvm {
@@ -136,7 +137,8 @@ impl Jvm {
     }
 
     pub fn in_namespace(&self, machine: &Machine, project: &str, namespace: Name, name: Name) -> Found {
-        let (class_path, namespaces) = (self.class_path(machine, project), self.namespaces(machine, project));
+        let class_path = self.class_path(machine, project);
+        let namespaces = self.namespaces(machine, project);
         let qualified = namespace.join(name);
         let mut holders = Vec::new();
         for jar in namespaces.get(&namespace).into_iter().flatten().map(|&place| &class_path.jars[place]) {

@@ -2,6 +2,7 @@
 
 use cafebabe::attributes::{AttributeData, AttributeInfo, InnerClassEntry};
 use cafebabe::{ClassFile, MethodInfo, ParseOptions};
+use naksh_model::is_word;
 
 use super::signature::{Signature, class_name};
 
@@ -37,9 +38,7 @@ pub fn source(class: &str, read: Read) -> Option<String> {
 }
 
 fn is_name(name: &str) -> bool {
-    name.chars().all(crate::words::is_in_name)
-        && !name.is_empty()
-        && !KEYWORDS.split(' ').any(|keyword| keyword == name)
+    name.chars().all(is_word) && !name.is_empty() && !KEYWORDS.split(' ').any(|keyword| keyword == name)
 }
 
 fn is_seen(flags: u16, name: &str) -> bool {
