@@ -406,6 +406,41 @@ import org.acme.Crate; // => !Crate"#;
 }
 
 #[test]
+fn an_environment_that_gains_a_manifest_is_a_project() {
+    let machine = Machine::new("\n=== shop/pyvenv.cfg\nhome = /usr/bin\n=== shop/cart.py\ndef save(): ...");
+    let has_cart = || machine.workspace.snapshot().files().any(|file| file.path() == "shop/cart.py");
+    machine.workspace.refresh(None).unwrap();
+    assert!(!has_cart());
+    machine.write("shop/requirements.txt", "");
+    machine.workspace.refresh(Some(vec!["shop/requirements.txt".into()])).unwrap();
+    assert!(has_cart());
+}
+
+#[test]
+fn the_jar_of_a_librarys_tests_is_another_than_its_own() {
+    let machine = Machine::new(
+        r#"
+=== pom.xml
+<project><artifactId>studio</artifactId><dependencies>
+<dependency><groupId>org.acme</groupId><artifactId>keep</artifactId><version>1.2</version></dependency>
+<dependency><groupId>org.acme</groupId><artifactId>keep</artifactId><version>1.2</version><type>test-jar</type></dependency>
+</dependencies></project>
+=== ~/.m2/repository/org/acme/keep/1.2/keep-1.2.pom
+<project><artifactId>keep</artifactId></project>
+=== src/main/java/studio/Kiln.java
+package studio;
+import org.acme.Box;
+import org.acme.FakeBox;
+import org.acme.Crate; // => !Crate"#,
+    );
+    for (jar, class) in [("keep-1.2", "org/acme/Box"), ("keep-1.2-tests", "org/acme/FakeBox")] {
+        let bytes = jars::of_interface(class, "Ljava/lang/Object;", &[]);
+        machine.write(&format!("~/.m2/repository/org/acme/keep/1.2/{jar}.jar"), bytes);
+    }
+    machine.check();
+}
+
+#[test]
 fn installing_upgrading_and_removing_match_a_rebuild() {
     let machine = Machine::new(
         r#"
