@@ -361,7 +361,22 @@ mod polished {
 }
 fn covered(cover: keep_sake::Cover) {
     cover.lift();
-}"#,
+}
+#[cfg(unix)] // => ?unix
+#[path = "unix.rs"]
+mod system;
+#[cfg(windows)] // => ?windows
+#[path = "windows.rs"]
+mod system;
+fn guessed(oven: system::Oven) {
+    Shelf::new(oven).take().heat(); // => ?heat
+}
+=== src/unix.rs
+pub struct Oven;
+impl Oven { pub fn heat(&self) {} }
+=== src/windows.rs
+pub struct Oven;
+impl Oven { pub fn heat(&self) {} }"#,
     );
     machine.check();
     assert_eq!(machine.find("keep_sake::Shelf::take")["symbols"][0]["doc"], "Takes it down.");
