@@ -361,6 +361,16 @@ export const three = (http) => fetch("/pots", { method: http.METHOD_GET });`,
   expect(places(routes[0].requests)).toEqual(["client.js:1", "client.js:2"]);
 });
 
+test("a request in C# may add to its path", async () => {
+  const { call } = await project({
+    "Pots.cs": `using Microsoft.AspNetCore.Mvc;
+class PotsController : ControllerBase { [HttpGet("/pots/{id}")] public int One(int id) => id; }
+class Shop { System.Net.Http.HttpClient client; void Load(int id) { client.GetAsync("/pots/" + id); } }`,
+  });
+  const { routes } = await call("inspect", { what: "routes", target: "One" });
+  expect(places(routes[0].requests)).toEqual(["Pots.cs:3"]);
+});
+
 describe("requests", () => {
   const FILES = {
     "server/paths.py": 'API = "/api"\n',
@@ -420,7 +430,8 @@ export const addElsewhere = () => other.post("/pots/", {});
 
   test("a rename of a handler leaves its requests", async () => {
     const plan = await app.call("rename", { symbol_name: "weigh", new_name: "weigh_pot" });
-    expect(JSON.stringify(plan)).not.toMatch(/pots\.ts|test_pots/);
+    expect(plan).toMatchObject({ status: "planned", changes: [{ file: "server/main.py" }] });
+    expect(plan.raw).not.toMatch(/pots\.ts|test_pots/);
   });
 
   test.each([

@@ -70,6 +70,20 @@ fn typescript_that_the_grammar_lacks_hides_no_definition() {
 }
 
 #[test]
+fn the_defaults_of_pythons_type_parameters_are_no_syntax_errors() {
+    let catalog = Catalog::new(&[], &Default::default()).unwrap();
+    let python = &catalog.languages()[catalog.position("python").unwrap()];
+    for text in [
+        "class Box[T = int]: ...\n",
+        "def f[A, B: list[int] = list[int], *C = *tuple[int, str], **D = ...](a: A = 1): ...\n",
+        "type Pair[\n    T = int,\n] = tuple[T, T]\n",
+        "type Pair[T] = tuple[T, T]\n",
+    ] {
+        assert!(!python.parse(text).unwrap().has_syntax_errors, "{text}");
+    }
+}
+
+#[test]
 fn every_made_up_name_in_a_rule_is_known_to_the_resolver_or_the_prelude() {
     let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../../grammars");
     let mut strays = Vec::new();

@@ -62,6 +62,8 @@ class Crate(val sizes: IntArray, val all: List<Item & Any>) {
     val made = Carton() // => Carton!Unbound
     val text = StringBuilder()
 }
+@SubclassOptInRequired(ExperimentalSubclassOptIn::class)
+open class Sealed
 class Tag {
     var price: Item? = null
     fun price(price: Price) = apply { price.round(1) } // => round=shop/Price.kt:Price.round

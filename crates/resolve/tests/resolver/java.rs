@@ -183,6 +183,7 @@ class Zoo {
   Animal find() { return new Rock(); } // => !WrongType
   List<Cat> cats() { return new ArrayList<>(); }
   void feed() {}
+  int ages()[] { return new int[ages().length]; }
   int run(float a, long b, boolean c, List<? super Cat> sink) {
     Cat cat = find(); // => !WrongType
     Animal animal = c ? new Cat() : null;

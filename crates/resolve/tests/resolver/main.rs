@@ -24,6 +24,8 @@ mod untyped;
 use naksh_model::{Certainty, Fault, FaultKind, FileId, Flaw, Outcome};
 use support::Project;
 
+const MARK_STARTS: [&str; 3] = ["// => ", "# => ", "-- => "];
+
 /// A line says after `=>` what its names come to, with marks that are set apart by spaces:
 /// - `name=path:Symbol` is resolved, and `name~path:Symbol` is guessed;
 /// - `name@package` is external, and `name:Local` or `name:UndeclaredImport` has that outcome or doubt;
@@ -31,12 +33,18 @@ use support::Project;
 fn check(fixture: &str) {
     let project = Project::new(fixture);
     let mut wrong = Vec::new();
+    for (path, text) in support::files(fixture) {
+        let has_marks = MARK_STARTS.iter().any(|start| text.contains(start));
+        if has_marks && !project.resolutions.contains_key(&project.id(path)) {
+            wrong.push(format!("{path} has marks and was not resolved"));
+        }
+    }
     for &file in project.resolutions.keys() {
         let (path, text) = &project.texts[file.0 as usize];
         let text = text.as_deref().unwrap();
         let (outcomes, faults) = (outcomes(&project, file), faults(&project, file, text));
         for (line, number) in text.lines().zip(1..) {
-            let marked = ["// => ", "# => ", "-- => "].into_iter().find_map(|start| line.rsplit_once(start));
+            let marked = MARK_STARTS.into_iter().find_map(|start| line.rsplit_once(start));
             let marks = marked.map_or("", |(_, marks)| marks);
             let marks: Vec<&str> = marks.split_whitespace().collect();
             let here = |all: &[(u32, String)]| -> Vec<String> {

@@ -201,3 +201,47 @@ class Door {
 "#,
     );
 }
+
+#[test]
+fn a_sign_and_the_size_of_a_number_choose_the_overload() {
+    check(
+        r#"
+=== A.java
+class A {
+    static final byte MOST = 1;
+    void put(int value) {}
+    void put(char value) {}
+    void run(char letter, Integer boxed) {
+        put(letter); // => put=A.java:A.put#2
+        put(-letter); // => put=A.java:A.put
+        put(-boxed); // => put=A.java:A.put
+        byte least = -MOST, one = -1;
+    }
+}
+=== A.cs
+class A {
+    void Put(int value) {}
+    void Put(long value) {}
+    void Run() {
+        Put(1_000_000_000); // => Put=A.cs:A.Put
+        Put(5_000_000_000); // => Put=A.cs:A.Put#2
+    }
+}
+=== b.kt
+package b
+fun put(value: Int) {}
+fun put(value: Long) {}
+fun run() {
+    put(1_000_000_000) // => put=b.kt:put
+    put(3_000_000_000) // => put=b.kt:put#2
+}
+=== c.cpp
+void put(int value) {}
+void put(double value) {}
+void run() {
+  put(1e-5); // => put=c.cpp:put#2
+  put(0x1e); // => put=c.cpp:put
+}
+"#,
+    );
+}

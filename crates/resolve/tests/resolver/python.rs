@@ -356,3 +356,61 @@ class Lid: ...
 "#,
     );
 }
+
+#[test]
+fn type_parameters_of_every_kind_are_bound() {
+    check(
+        r#"
+=== a.py
+from typing import Callable
+type Pair[T] = tuple[T, T]
+type Hook[**P, *Ts] = Callable[P, tuple[*Ts]]
+def timed[**P, *Ts](work: Callable[P, int], *rest: *Ts): ...
+def stray(one: T, rest: Ts): ...  # => T!Unbound Ts!Unbound
+=== defaults.py
+class Box[T: int = int, U = dict[str, int], **P = ...]:
+    def swap(self, one: T, other: U): ...  # => T:Local U:Local
+Box().swap()  # => swap!Misfit(0/2)
+"#,
+    );
+}
+
+#[test]
+fn an_import_under_a_catch_of_everything_may_be_optional() {
+    check(
+        r#"
+=== shop/__init__.py
+=== shop/main.py
+try:
+    from .fast import a  # => .fast?MissingModule
+    totl()  # => totl!Unbound
+except Exception as error:
+    pass
+try:
+    from .faster import b  # => .faster?MissingModule
+except:
+    pass
+try:
+    from .fastest import c  # => .fastest!MissingModule
+except ValueError:
+    pass
+"#,
+    );
+}
+
+#[test]
+fn the_options_of_a_field_may_be_spaced() {
+    check(
+        r#"
+=== a.py
+from dataclasses import dataclass, field
+@dataclass
+class Boat:
+    log: list = field(init = False)
+    masts: int = field(kw_only = True)
+    beam: int
+Boat(1, masts=2)
+Boat(1, masts=2, log=[])  # => Boat!Misfit(no:log)
+"#,
+    );
+}

@@ -98,6 +98,8 @@ interface Pet { function feed(); }
 class Cat implements Pet { // => feed!Unimplemented
   #[\Override] function purr() {} // => purr!OverridesNothing
 }
+class Cage { function __construct(private array &$pets = []) {} }
+new Cage();
 class Mouse { use Quiet; function run() { $this->hush(); } }
 function run(Till $till, Magic $magic) {
   new Till(drawer: 1); // => drawer=Till.php:Till.drawer

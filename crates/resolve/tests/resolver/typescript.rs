@@ -275,3 +275,25 @@ structuredClone(release);
 "#,
     );
 }
+
+#[test]
+fn a_var_outlives_its_loop_and_a_sum_is_not_its_last_part() {
+    check(
+        r#"
+=== a.ts
+class Cat { speak() {} }
+class Dog { speak() {} }
+function show(text: string) {}
+function run(cats: Cat[], dogs: Dog[], pairs: number[][], text: string, spare?: Cat) {
+  for (var pet of cats) pet.speak(); // => speak=a.ts:Cat.speak
+  for (var pet of dogs) pet.speak(); // => speak=a.ts:Dog.speak
+  for (var [left] of pairs) {}
+  for (var key in cats) {}
+  for (const gone of cats) {}
+  show(text += 1);
+  (spare ??= new Cat()).speak(); // => speak=a.ts:Cat.speak
+  return [pet, left, key, gone]; // => gone!Unbound
+}
+"#,
+    );
+}
