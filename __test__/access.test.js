@@ -9,10 +9,9 @@ import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { peerOf } from "../src/serve/peer.ts";
 import { pidInNetstat, uidInLsof, uidInProcTable, userInTasklist } from "../src/serve/socket-tables.ts";
-import { freePort, isLinux, overHttp, read, repository, SHOP, scratch, User, write } from "./harness.js";
+import { freePort, isLinux, isPosix, overHttp, read, repository, SHOP, scratch, User, write } from "./harness.js";
 
 const isRoot = process.getuid?.() === 0;
-const isPosix = process.platform !== "win32";
 const hasIpv6 = Object.values(networkInterfaces()).some((own) => own.some(({ address }) => address === "::1"));
 const LSOF = ["/usr/sbin/lsof", "/usr/bin/lsof"].find((path) => existsSync(path));
 const SECOND_USER = { uid: 23_456, gid: 23_456 };

@@ -200,7 +200,8 @@ test("the members of a class that has moved are not said to be removed", async (
     "b.py": "def run(pot):\n    pot.fill()\n",
   });
   renameSync(join(dir, "a.py"), join(dir, "c.py"));
-  expect((await call("detect_changes")).possible_breaks).toBeUndefined();
+  const { breaks, possible_breaks } = await call("detect_changes");
+  expect([breaks, possible_breaks]).toEqual([[], undefined]);
 });
 
 test("a test that is a callback is selected if its request has lost its route", async () => {

@@ -2,10 +2,20 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { expect, test } from "vitest";
-import { freePort, names, overHttp, places, project, read, repository, scratch, User, write } from "./harness.js";
+import {
+  clientWithRoots,
+  freePort,
+  names,
+  overHttp,
+  places,
+  project,
+  read,
+  repository,
+  scratch,
+  User,
+  write,
+} from "./harness.js";
 
 const FILES = { "app/a.py": "def one(): ...\none()\n" };
 const OTHER = { "b.py": "def two(): ...\n" };
@@ -13,9 +23,7 @@ const OTHER = { "b.py": "def two(): ...\n" };
 test("a root may be a bare path, and one that is no folder costs only itself", async () => {
   const shop = repository(FILES);
   const other = repository(OTHER, "other");
-  const client = new Client({ name: "test", version: "1" }, { capabilities: { roots: {} } });
-  const uris = ["vscode-remote://ssh/code", shop, pathToFileURL(other).href];
-  client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: uris.map((uri) => ({ uri })) }));
+  const client = clientWithRoots("vscode-remote://ssh/code", shop, pathToFileURL(other).href);
   const { call } = await new User().serve(scratch(), ["start"], client);
   expect(names((await call("server_status")).workspaces)).toEqual(["shop", "other"]);
   expect((await call("read_file", { path: join(other, "b.py") })).raw).toContain("def two");
@@ -54,7 +62,7 @@ test("an absolute path may reach the workspace through a link", async () => {
   const file = join(link, "app/a.py");
   const answer = await call("find_references", { symbol_name: `${file}:one` });
   expect([places(answer.references), answer.workspace]).toEqual([["app/a.py:2"], undefined]);
-  expect((await call("context", { name: "one", file_path: file })).status).not.toBe("not_found");
+  expect((await call("context", { name: "one", file_path: file })).status).toBe("found");
   write(link, { "../private.py": "" });
   expect((await call("read_file", { path: `${link}/../private.py` })).isError).toBe(true);
 });

@@ -8,11 +8,16 @@ import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { afterAll } from "vitest";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 export const BIN = join(ROOT, "bin/nakshastramcp.cjs");
 export const isLinux = process.platform === "linux";
+export const isPosix = process.platform !== "win32";
+// A git hook or an editor that runs the tests sets some of these, and they lead to the developer's own project.
+const DEVELOPERS_OWN = /^(NAKSH_|GIT_|WORKSPACE_FOLDER_PATHS$)|_PROJECT_DIR$/;
+const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !DEVELOPERS_OWN.test(name)));
 const base = realpathSync.native(mkdtempSync(join(tmpdir(), "naksh-test-")));
 const cleanUps = [];
 
@@ -36,6 +41,7 @@ export function git(dir, ...args) {
   const settings = ["user.name=test", "user.email=test@example.invalid", "core.autocrlf=false", "commit.gpgsign=false"];
   return execFileSync("git", [...settings.flatMap((setting) => ["-c", setting]), ...args], {
     cwd: dir,
+    env: inherited,
     encoding: "utf8",
     stdio: "pipe",
   });
@@ -74,6 +80,12 @@ export async function connect(transport, client = new Client({ name: "test", ver
   return { client, call, pid: transport.pid, close: () => client.close() };
 }
 
+export function clientWithRoots(...uris) {
+  const client = new Client({ name: "test", version: "1" }, { capabilities: { roots: {} } });
+  client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: uris.map((uri) => ({ uri })) }));
+  return client;
+}
+
 export function overHttp(port, query = "", headers = {}) {
   return connect(
     new StreamableHTTPClientTransport(new URL(`http://127.0.0.1:${port}/mcp${query}`), { requestInit: { headers } }),
@@ -84,10 +96,9 @@ export function overHttp(port, query = "", headers = {}) {
 export class User {
   constructor(env = {}) {
     this.home = join(scratch(), "data");
-    const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("NAKSH_"));
     const quiet = { NAKSH_BRIDGE: "false", NAKSH_DOWNLOAD_MODELS: "false", HF_HUB_CACHE: join(base, "no-models") };
     this.env = {
-      ...Object.fromEntries(inherited),
+      ...inherited,
       NAKSH_ADDON: join(ROOT, "native/debug/naksh.node"),
       NAKSH_HOME: this.home,
       ...quiet,
@@ -131,10 +142,22 @@ export class User {
     return JSON.parse(read(out, "graph.json"));
   }
 
+  log() {
+    return this.run("logs", "-n", "1000").stdout;
+  }
+
   stopsAtTheEnd() {
     cleanUps.push(() => this.run("stop", "--force"));
     return this;
   }
+}
+
+/** A user whose home has only these files, so that no editor's real config is found. */
+export function newcomer(files = {}) {
+  const home = write(scratch(), files);
+  const unset = { XDG_CONFIG_HOME: "", CODEX_HOME: "", CLAUDE_CONFIG_DIR: "", COPILOT_HOME: "", CLINE_DIR: "" };
+  // The data folder's name needs quoting in a shell.
+  return { home, user: new User({ HOME: home, ...unset, NAKSH_HOME: join(home, "Ada's $data") }) };
 }
 
 /** A repository with these files, and a server on it. */
@@ -190,4 +213,10 @@ describe("a cart", () => {
 `,
 };
 
-export const edit = (dir, path, from, to) => write(dir, { [path]: read(dir, path).replace(from, to) });
+/** Throws if nothing changes, since a test that expects no break would then pass. */
+export function edit(dir, path, from, to) {
+  const before = read(dir, path);
+  const after = before.replace(from, to);
+  if (after === before) throw new Error(`Replacing ${from} changes nothing in ${path}.`);
+  return write(dir, { [path]: after });
+}

@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { parse } from "jsonc-parser";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { EDITORS } from "./editors.js";
-import { BIN, freePort, isLinux, read, repository, scratch, User, write } from "./harness.js";
+import { BIN, freePort, isLinux, newcomer, read, repository, scratch, write } from "./harness.js";
 
 const FILES = { "price.py": "def rounded(price): ...\n", "cart.py": "from price import rounded\nrounded(1)\n" };
 const BROKEN = { "price.py": "def rounded(price, digits): ...\n" };
@@ -14,18 +14,11 @@ const TOLD = expect.stringMatching(/1 new break:\n {2}cart\.py:2 {2}the argument
 const HELD = expect.stringMatching(/still there:\n {2}cart\.py:2/);
 const ALL = [...Object.keys(EDITORS), "opencode"].join();
 
-function newcomer(files = {}) {
-  const home = write(scratch(), files);
-  const unset = { XDG_CONFIG_HOME: "", CODEX_HOME: "", CLAUDE_CONFIG_DIR: "", COPILOT_HOME: "", CLINE_DIR: "" };
-  // The data folder's name needs quoting in a shell.
-  return { home, user: new User({ HOME: home, ...unset, NAKSH_HOME: join(home, "Ada's $data") }) };
-}
-
 describe.runIf(isLinux).each(["user", "project"])("the hook in the %s's config", (level) => {
   const { home, user } = newcomer();
   const dir = repository(FILES);
   const base = level === "user" ? home : dir;
-  const { NAKSH_HOME, CLAUDE_PROJECT_DIR, ...bare } = user.env;
+  const { NAKSH_HOME, ...bare } = user.env;
   // The user's hook must need neither a PATH nor a variable.
   const env = level === "user" ? { ...bare, PATH: "" } : user.env;
 

@@ -5,7 +5,7 @@ import { connect } from "node:net";
 import { dirname, join } from "node:path";
 import { text as textOf } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
-import { BIN, freePort, git, read, repository, scratch, User, write } from "./harness.js";
+import { BIN, freePort, git, isPosix, read, repository, scratch, User, write } from "./harness.js";
 
 const FILES = {
   "price.py": "def rounded(price): ...\n",
@@ -18,9 +18,7 @@ const BREAK_CART = { "price.py": "def rounded(price, digits): ...\n" };
 const BREAK_BILL = { "tax.py": "def rate(country): ...\n" };
 const CART = "cart.py:4  the arguments do not fit def rounded(price, digits)";
 const EVENTS = { prompt: "UserPromptSubmit", edit: "PostToolUse", stop: "Stop" };
-const isUnix = process.platform !== "win32";
 
-const logOf = (user) => user.run("logs").stdout;
 const notesOf = (user) => {
   const folder = join(user.home, "run/hooks");
   const names = existsSync(folder) ? readdirSync(folder) : [];
@@ -144,10 +142,10 @@ test("the background server answers, and takes on a project that it has not seen
   const ask = () => runHook(user, input, ["--event=edit"], { NAKSH_ADDON: "none" });
   await expect.poll(ask, { timeout: 30_000 }).toContain(CART);
   user.run("stop");
-  if (isUnix) expect(readdirSync(join(user.home, "run/hooks"))).toEqual([]);
+  if (isPosix) expect(readdirSync(join(user.home, "run/hooks"))).toEqual([]);
 });
 
-describe.runIf(isUnix)("the socket", () => {
+describe.runIf(isPosix)("the socket", () => {
   test("is its owner's alone, even in a data folder with a long path, and needs the key", async () => {
     const user = new User();
     user.home = join(user.home, "long".repeat(30));
@@ -204,7 +202,7 @@ test("a failure is silent, and its cause is logged without the input", async () 
   ];
   write(dir, BREAK_CART);
   for (const [input, , args, env] of cases) expect(runHook(user, input, args, env)).toBe("");
-  const log = logOf(user);
+  const log = user.log();
   for (const [, cause] of cases) expect(log).toContain(cause);
   expect(log).not.toContain("private words");
 });
@@ -216,6 +214,6 @@ test("without a server, a first index is not begun", async () => {
   const child = user.spawn("hook", "--event", "edit");
   child.stdin.end(JSON.stringify({ session_id: "one", cwd: dir }));
   expect(await Promise.all([textOf(child.stdout), once(child, "exit")])).toEqual(["", [0, null]]);
-  expect(logOf(user)).toContain("has no index yet");
+  expect(user.log()).toContain("has no index yet");
   expect(existsSync(join(user.home, "indexes"))).toBe(false);
 });

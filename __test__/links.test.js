@@ -2,7 +2,7 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { git, read, repository, scratch, User, write } from "./harness.js";
+import { git, isPosix, read, repository, scratch, User, write } from "./harness.js";
 
 const PRIVATE = {
   ".env": "DB_PASSWORD=correct7Horse\n",
@@ -39,7 +39,7 @@ function linked(links, files = {}) {
 const start = (user) => user.run("start", "--transport", "stdio", "-w", ".");
 const setup = (user, ...more) => user.run("setup", "--tool", "cursor", "--no-hooks", "--project", ...more);
 
-describe.runIf(process.platform !== "win32")("links in a project", () => {
+describe.runIf(isPosix)("links in a project", () => {
   test.each([
     [".env", "key or .env file"],
     [".git/config", "git's own files"],

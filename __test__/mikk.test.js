@@ -80,7 +80,8 @@ test("what a question says of its limits is passed on", async () => {
     `from base import root\nclass Holder:\n    def Shared(self): return root()\n`,
   ]);
   const base = 'def root():\n    password = "letmein42x9z"\n';
-  const files = { ...Object.fromEntries(users), "base.py": base, "zone.py": "class Shared: ...\n" };
+  const secondHub = { "zone.py": "class Shared: ...\n", "area.py": "from zone import Shared\nShared()\n" };
+  const files = { ...Object.fromEntries(users), "base.py": base, ...secondHub };
   const { call } = await project(files, { NAKSH_TOOLS: "mikk" });
   const impact = await call("mikk_impact_analysis", { file: "base.py", tokenBudget: 100_000, limit: 5 });
   expect([impact.affectedFiles.length, impact.impacted.length, impact.impacted_total]).toEqual([40, 5, 80]);
@@ -89,6 +90,7 @@ test("what a question says of its limits is passed on", async () => {
   expect((await call("mikk_bulk_query", { functions: ["root"], includeBody: true })).masked).toEqual(["base.py:2"]);
   expect((await call("mikk_get_class_detail", { name: "Shared" })).symbol.file).toBe("zone.py");
   const { hub_files_total } = await call("get_session_context", { limit: 1 });
+  expect(hub_files_total).toBe(2);
   expect((await call("mikk_explain_codebase", { limit: 1 })).hub_files_total).toBe(hub_files_total);
 });
 

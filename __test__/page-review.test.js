@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, beforeEach, expect, test } from "vitest";
 import { openPage, soon } from "./browser.js";
-import { git, names, places, read, repository, SHOP, write } from "./harness.js";
+import { edit, git, names, places, repository, SHOP, write } from "./harness.js";
 
 const VALUE = ["Zq8vN2xKp4", "Lm7Rt9Wd3Y"].join("");
 const OLD_VALUE = ["Hb5cJ1sFg6", "Xe0Ua4Qn8T"].join("");
@@ -30,11 +30,10 @@ beforeEach(async () => {
   await ui.shows("#main").toContain("Nothing is uncommitted");
 });
 
-const edit = (path, from, to) => write(dir, { [path]: read(dir, path).replace(from, to) });
 const card = (file) => `[data-file="${file}"]`;
 
 test("it shows the diff, with the breaks and possible breaks of detect_changes on their lines", async () => {
-  edit("src/cart/cart.ts", "total(): number", "total(tax: number): number");
+  edit(dir, "src/cart/cart.ts", "total(): number", "total(tax: number): number");
   const changes = await ui.answer("detect_changes", { full_reasons: true, limit: 100 });
   await ui.lines("Breaks").toEqual(places(changes.breaks));
   await ui.lines("Possible breaks").toEqual(["src/cart/checkout.ts:7"]);
@@ -53,8 +52,8 @@ test("it shows the diff, with the breaks and possible breaks of detect_changes o
 });
 
 test("it lists what a change reaches, its tests with a command to copy, and what no test reaches", async () => {
-  edit("src/money/price.ts", "Math.round", "Math.floor");
-  edit("src/money/price.ts", "total() {}", "total() { return 1; }");
+  edit(dir, "src/money/price.ts", "Math.round", "Math.floor");
+  edit(dir, "src/money/price.ts", "total() {}", "total() { return 1; }");
   const changes = await ui.answer("detect_changes", { limit: 100 });
   const reach = await ui.answer("reach");
   expect(names(reach.symbols)).toEqual(expect.arrayContaining(["total", "checkout", "main"]));
@@ -74,7 +73,7 @@ test("it lists what a change reaches, its tests with a command to copy, and what
 
 test("it follows a commit and a reset, and compares with a branch", async () => {
   git(dir, "checkout", "-qb", "cheaper");
-  edit("src/money/price.ts", "Math.round", "Math.floor");
+  edit(dir, "src/money/price.ts", "Math.round", "Math.floor");
   await ui.shows(".cm-changedLine").toContain("Math.floor");
   git(dir, "commit", "-qam", "Round down");
   await ui.shows("#main").toContain("Nothing is uncommitted");
@@ -93,7 +92,7 @@ test("it names every changed file: skipped, deleted, or without symbols", async 
   write(dir, { "logo.png": { base64: "iVBORw0KGgoAAAANSUhEUgAAAAIAAAAC" } });
   await ui.shows(card("logo.png")).toContain("It is not indexed: binary");
   await ui.shows("#summary h2").toContain("1 file could not be compared");
-  edit("README.md", "a day", "a week");
+  edit(dir, "README.md", "a day", "a week");
   rmSync(join(dir, "test/cart.test.ts"));
   await ui.labels("Changed files").toEqual(["README.md ", "logo.png ", "cart.test.ts test"]);
   await ui.shows(`${card("README.md")} .cm-changedLine`).toBe("Carts expire after a week.");

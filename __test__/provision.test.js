@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { names, ROOT, repository, scratch, User, write } from "./harness.js";
+import { isPosix, names, ROOT, repository, scratch, User, write } from "./harness.js";
 
 const folder = scratch();
 
@@ -13,7 +13,7 @@ function compile(name, ...sources) {
 
 const fromText = (name, code) => compile(name, join(write(folder, { [`${name}.c`]: code }), `${name}.c`));
 
-describe.skipIf(process.platform === "win32")("provision", () => {
+describe.runIf(isPosix)("provision", () => {
   const libraries = {};
   beforeAll(() => {
     const { packages } = JSON.parse(
@@ -74,18 +74,22 @@ describe.skipIf(process.platform === "win32")("provision", () => {
   });
 
   test.each([
-    ["is corrupt", () => [join(write(folder, { "junk.so": "junk" }), "junk.so")], /cannot be used/],
+    [
+      "is corrupt",
+      () => [join(write(folder, { "junk.so": "junk" }), "junk.so")],
+      /not a library that this system can load/,
+    ],
     ["crashes", () => [fromText("crash", "void *tree_sitter_lua(void) { __builtin_trap(); }")], /crashed/],
-    ["lacks the symbol", () => [libraries.go], /tree_sitter_lua/],
+    ["lacks the symbol", () => [libraries.go], /it has no symbol tree_sitter_lua/],
     [
       "has the wrong ABI",
       () => [fromText("old", "static unsigned language[99] = {3}; void *tree_sitter_lua(void) { return language; }")],
-      /ABI|version/,
+      /its ABI version is 3,/,
     ],
     [
       "has a bad query",
       () => [libraries.lua, "--query", join(write(folder, { "bad.scm": "(no_such_node) @name" }), "bad.scm")],
-      /query/,
+      /its query does not compile.*no_such_node/,
     ],
   ])("a library that %s changes nothing", (_, args, cause) => {
     const user = new User();

@@ -2,10 +2,8 @@ import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { expect, test } from "vitest";
-import { freePort, overHttp, project, repository, SHOP, scratch, User, write } from "./harness.js";
+import { clientWithRoots, freePort, overHttp, project, repository, SHOP, scratch, User, write } from "./harness.js";
 
 const SLOW = { timeout: 30_000 };
 const httpOf = async ({ call }) => (await call("server_status")).transports.http;
@@ -40,9 +38,8 @@ test("stdio answers bad lines, goes on, and leaves when stdin closes", async () 
 });
 
 test("the client's roots are its project", async () => {
-  const client = new Client({ name: "test", version: "1" }, { capabilities: { roots: {} } });
   const dir = repository(SHOP, "a shop");
-  client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: [{ uri: pathToFileURL(dir).href }] }));
+  const client = clientWithRoots(pathToFileURL(dir).href);
   const { call } = await new User().serve(scratch(), ["start"], client);
   expect((await call("server_status")).workspaces).toMatchObject([{ name: "a shop", path: dir }]);
 });

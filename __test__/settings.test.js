@@ -4,8 +4,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { names, project, read, repository, SHOP, scratch, User, write } from "./harness.js";
 
-const logOf = (user) => user.run("logs", "-n", "1000").stdout;
-
 test("flags beat variables, which beat the file", async () => {
   const user = new User({ NAKSH_SNIPPET_LIMIT: "2", NAKSH_TOOLS: "mikk" });
   write(user.home, { "config.toml": 'snippet_limit = 1\ntools = "all"\nspeed = 1\n' });
@@ -82,7 +80,7 @@ test("mem_lru_size bounds the open workspaces", async () => {
 test("above mem_threshold_mb, caches are dropped and answers stay right", async () => {
   const { user, call } = await project(SHOP, { NAKSH_MEM_THRESHOLD_MB: "1", NAKSH_MEM_POLL_INTERVAL_S: "0.05" });
   await call("deep_context", { query: "cart" });
-  await expect.poll(() => logOf(user), { timeout: 30_000 }).toContain("above mem_threshold_mb");
+  await expect.poll(() => user.log(), { timeout: 30_000 }).toContain("above mem_threshold_mb");
   expect((await call("find_symbol", { name: "Cart" })).symbols).toHaveLength(1);
 });
 
@@ -90,9 +88,9 @@ test("the core's events reach the log, at their level", async () => {
   const logAt = async (level) => {
     const { user, call, close } = await project(SHOP, { NAKSH_LOG_LEVEL: level });
     await call("search_codebase", { query: "privateWord" });
-    await expect.poll(() => logOf(user), { timeout: 30_000 }).toContain("Serving on stdio");
+    await expect.poll(() => user.log(), { timeout: 30_000 }).toContain("Serving on stdio");
     await close();
-    return logOf(user);
+    return user.log();
   };
   const loud = await logAt("DEBUG");
   expect(loud).toMatch(/DEBUG .* refresh\{root=.*\}: done swept=true/);
@@ -116,15 +114,15 @@ test("logs rotate, obey log_level, and hold no query", async () => {
   for (const { close } of [loud, quiet]) await close();
   expect(readdirSync(logs).length).toBeLessThanOrEqual(3);
   expect(readdirSync(logs)).toContain("nakshastramcp2.log");
-  expect(logOf(loud.user)).toContain("find_symbol took");
-  expect(logOf(loud.user) + logOf(quiet.user)).not.toContain("privateWord");
-  expect(logOf(quiet.user)).toBe("");
+  expect(loud.user.log()).toContain("find_symbol took");
+  expect(loud.user.log() + quiet.user.log()).not.toContain("privateWord");
+  expect(quiet.user.log()).toBe("");
 });
 
 test("with no backups, a full log begins anew under its own name", async () => {
   const settings = { NAKSH_LOG_LEVEL: "DEBUG", NAKSH_LOG_MAX_BYTES: "2000", NAKSH_LOG_BACKUP_COUNT: "0" };
   const { call, user } = await project(SHOP, settings);
-  const shown = () => user.run("logs", "-n", "1000").stdout;
+  const shown = () => user.log();
   await expect.poll(shown, { timeout: 30_000 }).toContain("Serving on stdio");
   const state = async () => {
     for (let round = 0; round < 5; round++) await call("find_symbol", { name: "Cart" });

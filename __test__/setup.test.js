@@ -3,22 +3,7 @@ import { isAbsolute, join } from "node:path";
 import { parse } from "jsonc-parser";
 import toml from "toml";
 import { describe, expect, test } from "vitest";
-import { isLinux, read, repository, scratch, User, write } from "./harness.js";
-
-function newcomer(files = {}) {
-  const home = write(scratch(), files);
-  return {
-    home,
-    user: new User({
-      HOME: home,
-      XDG_CONFIG_HOME: "",
-      CODEX_HOME: "",
-      CLAUDE_CONFIG_DIR: "",
-      COPILOT_HOME: "",
-      CLINE_DIR: "",
-    }),
-  };
-}
+import { isLinux, newcomer, read, repository } from "./harness.js";
 
 describe.runIf(isLinux)("setup", () => {
   test.each([

@@ -5,7 +5,9 @@ import { places, project, write } from "./harness.js";
 async function afterEdit(files, edit) {
   const { dir, call } = await project(files);
   write(dir, edit);
-  return call("detect_changes");
+  const answer = await call("detect_changes");
+  expect(answer.error).toBeUndefined();
+  return answer;
 }
 
 test("a break carries its source line, with secrets masked", async () => {

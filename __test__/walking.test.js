@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { git, isLinux, places, project, scratch, write } from "./harness.js";
 
-const defined = async (call, name) => places((await call("find_symbol", { name })).symbols ?? []);
+const defined = async (call, name) => places((await call("find_symbol", { name })).symbols);
 
 test("a virtualenv is not the project", async () => {
   const { call, dir } = await project({ "cart.py": "def save(): ...\n" });

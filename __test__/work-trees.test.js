@@ -2,10 +2,21 @@ import { spawnSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { describe, expect, test } from "vitest";
-import { BIN, git, names, places, project, read, repository, scratch, User, write } from "./harness.js";
+import {
+  BIN,
+  clientWithRoots,
+  git,
+  isPosix,
+  names,
+  places,
+  project,
+  read,
+  repository,
+  scratch,
+  User,
+  write,
+} from "./harness.js";
 
 const FILES = {
   ".gitignore": ".claude/\n",
@@ -96,8 +107,7 @@ describe.each([NESTED, "../topic"])("a work tree at %s", (place) => {
     expect(user.json("symbol", "knot").symbols[0].signature).toContain("twist");
     for (const args of [["start"], ["mcp", dir]])
       expect(await breaks((await user.serve(tree, args)).call)).toEqual(["sail.py:5"]);
-    const client = new Client({ name: "test", version: "1" }, { capabilities: { roots: {} } });
-    client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: [{ uri: pathToFileURL(tree).href }] }));
+    const client = clientWithRoots(pathToFileURL(tree).href);
     expect(await breaks((await user.serve(dir, ["start"], client)).call)).toEqual(["sail.py:5"]);
   });
 });
@@ -170,7 +180,7 @@ test("a .git file that the repository does not name gains nothing", async () => 
   expect(names(user.json("list").workspaces)).toEqual(["shop"]);
 });
 
-test.runIf(process.platform !== "win32")("a link in the workspace is no way into another work tree", async () => {
+test.runIf(isPosix)("a link in the workspace is no way into another work tree", async () => {
   const { dir, call } = await project(FILES);
   symlinkSync(addTree(dir, "../topic"), join(dir, "door"));
   for (const path of ["door/rope.py", join(dir, "door/rope.py"), "../topic/rope.py"])
@@ -220,7 +230,7 @@ test("a work tree that a call named is nobody's default, and is forgotten once i
   expect(names(user.json("list").workspaces)).toEqual(["shop", "next"]);
 });
 
-test.runIf(process.platform !== "win32")("a server for a named folder starts in a folder that is gone", () => {
+test.runIf(isPosix)("a server for a named folder starts in a folder that is gone", () => {
   const script = 'rmdir "$PWD" && exec "$@"';
   const args = ["-c", script, "sh", process.execPath, BIN, "mcp", repository(FILES)];
   expect(spawnSync("sh", args, { cwd: scratch(), env: new User().env, encoding: "utf8" })).toMatchObject({

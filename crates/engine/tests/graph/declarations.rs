@@ -1,15 +1,11 @@
 //! Answers that rest on what a declaration says: its parameters, its attributes, and the keys of a literal.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::Project;
 
-fn ask(project: &Project, question: &str, arguments: Value) -> Value {
-    Value::Object(project.workspace.ask(question, arguments).unwrap().fields)
-}
-
 fn tests_of(project: &Project, target: &str) -> Vec<String> {
-    let answer = ask(project, "impact", json!({"target": target, "direction": "upstream"}));
+    let answer = project.ask("impact", json!({"target": target, "direction": "upstream"}));
     let tests = answer["tests"].as_array().cloned().unwrap_or_default();
     let mut names: Vec<String> = tests.iter().map(|test| test["name"].as_str().unwrap().to_owned()).collect();
     names.sort();
@@ -77,7 +73,7 @@ fn parameters_are_told_apart_whatever_they_hold() {
     let project = Project::new(
         "\n=== a.py\ndef split(text: str, mark = \",)\", *, limit: dict[str, int] = {}) -> list[str]: ...",
     );
-    let answer = ask(&project, "function_detail", json!({"name": "split"}));
+    let answer = project.ask("function_detail", json!({"name": "split"}));
     assert_eq!(answer["functions"][0]["params"], json!(["text: str", "mark = \",)\"", "limit: dict[str, int] = {}"]));
     assert_eq!(answer["functions"][0]["returnType"], "list[str]");
 }
@@ -94,13 +90,13 @@ import { useCart } from "./a";
 const { total: sum } = useCart();
 "#,
     );
-    let references = ask(&project, "find_references", json!({"symbol_name": "useCart.total"}));
+    let references = project.ask("find_references", json!({"symbol_name": "useCart.total"}));
     assert_eq!(
         (&references["references"][0]["file"], &references["references"][0]["line"]),
         (&json!("b.ts"), &json!(2))
     );
     assert_eq!(
-        ask(&project, "function_detail", json!({"name": "count"}))["functions"][0]["calledBy"],
+        project.ask("function_detail", json!({"name": "count"}))["functions"][0]["calledBy"],
         json!(["a.ts:useCart"])
     );
 }
@@ -184,7 +180,7 @@ func show(s Screen) { s.Title(); disk.Run(s) }
 "#,
     );
     let doubts = |name| {
-        let plan = ask(&project, "rename", json!({"symbol_name": name, "new_name": "Other"}));
+        let plan = project.ask("rename", json!({"symbol_name": name, "new_name": "Other"}));
         Vec::from_iter(plan["possible"].as_array().into_iter().flatten().map(|place| place["line"].as_u64().unwrap()))
     };
     assert_eq!(["Join", "tidy", "View", "Title"].map(doubts), [vec![3], vec![], vec![4], vec![]]);

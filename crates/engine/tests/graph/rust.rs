@@ -1,6 +1,6 @@
 //! Rust's macros, modules and traits.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::check;
 use crate::support::Project;
@@ -9,11 +9,6 @@ const MANIFEST: &str = "\n=== Cargo.toml\n[package]\nname = \"kiln\"\n[dependenc
 
 fn check_crate(fixture: &str) {
     check(&format!("{MANIFEST}{fixture}"));
-}
-
-fn ask(project: &Project, question: &str, arguments: Value) -> Value {
-    project.workspace.refresh(None).unwrap();
-    Value::Object(project.workspace.ask(question, arguments).unwrap().fields)
 }
 
 #[test]
@@ -88,7 +83,7 @@ fn the_callers_of_a_macro_are_read_again_when_it_changes() {
     let project = Project::new(&format!("{MANIFEST}{ACROSS_FILES}"));
     let original = std::fs::read_to_string(project.root.join("src/macros.rs")).unwrap();
     let edited = original.replace("fn get", "fn fetch");
-    let found = ask(&project, "find_symbol", json!({"name": "Wheel.get"}));
+    let found = project.ask("find_symbol", json!({"name": "Wheel.get"}));
     assert_eq!(found["symbols"][0]["file"], "src/wheel.rs");
     for (step, text) in [&edited, "", &original].into_iter().enumerate() {
         project.write("src/macros.rs", text);
@@ -219,7 +214,7 @@ fn a_rename_reaches_into_a_macro_and_leaves_its_namesakes() {
         macro_rules! fire { ($name:ty) => { impl Fire for $name { fn new() {\n\
         String::new();\n} } } }\nfire!(u8);\nfire!(u16);\n";
     let project = Project::new(&format!("{MANIFEST}\n=== src/lib.rs\n{text}"));
-    ask(&project, "rename", json!({"symbol_name": "Fire.new", "new_name": "lit", "dry_run": false}));
+    project.ask("rename", json!({"symbol_name": "Fire.new", "new_name": "lit", "dry_run": false}));
     assert_eq!(
         std::fs::read_to_string(project.root.join("src/lib.rs")).unwrap(),
         text.replace("fn new", "fn lit") + "\n"
@@ -230,6 +225,6 @@ fn a_rename_reaches_into_a_macro_and_leaves_its_namesakes() {
 fn a_rename_reaches_the_variants_for_other_builds() {
     let text = "#[cfg(unix)]\nfn open() {}\n#[cfg(windows)]\nfn open() {}\nfn main() { open() }\n";
     let project = Project::new(&format!("{MANIFEST}\n=== src/main.rs\n{text}"));
-    ask(&project, "rename", json!({"symbol_name": "src/main.rs:2", "new_name": "lift", "dry_run": false}));
+    project.ask("rename", json!({"symbol_name": "src/main.rs:2", "new_name": "lift", "dry_run": false}));
     assert_eq!(std::fs::read_to_string(project.root.join("src/main.rs")).unwrap(), text.replace("open", "lift") + "\n");
 }

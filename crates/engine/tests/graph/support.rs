@@ -43,6 +43,12 @@ impl Project {
         fs::write(self.root.join(path), text).unwrap();
     }
 
+    /// The fields of an answer about the files as they are now.
+    pub fn ask(&self, question: &str, arguments: Value) -> Value {
+        self.workspace.refresh(None).unwrap();
+        self.workspace.ask(question, arguments).unwrap().fields.into()
+    }
+
     /// `graph.json` as `workspace` has it.
     pub fn graph_of(&self, workspace: &Workspace) -> Value {
         workspace.ask("generate_report", json!({"out": self.folder.path()})).unwrap();

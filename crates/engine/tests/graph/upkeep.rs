@@ -5,9 +5,8 @@ use serde_json::{Value, json};
 use crate::support::{Project, segments_in};
 
 fn files_of(project: &Project, question: &str, arguments: Value, list: &str) -> Vec<String> {
-    project.workspace.refresh(None).unwrap();
-    let answer = project.workspace.ask(question, arguments).unwrap();
-    answer.fields[list].as_array().unwrap().iter().map(|item| item["file"].as_str().unwrap().to_owned()).collect()
+    let answer = project.ask(question, arguments);
+    answer[list].as_array().unwrap().iter().map(|item| item["file"].as_str().unwrap().to_owned()).collect()
 }
 
 #[test]
