@@ -297,3 +297,45 @@ test.each([
     },
   ],
 ])("the imports of %s follow it", (from, to, files) => check(files, from, to));
+
+test.each([
+  ["pkg/u.py", "pkg/v.py", "def f(): ...", "hid.py", "from pkg.u import f", "from pkg.up import f"],
+  ["pkg/u.py", "pkg/v.py", "", "pkg/hid.py", "from . import u", "import os"],
+  ["pkg/u.py", "pkg/v.py", "", "hid.js", 'spawn("pkg/u.py");', "let u;"],
+  ["lib/my-date.ts", "my-date.ts", "", "hid.js", 'import "./lib/my-date";', 'const kind = "my-date";'],
+  ["lib/index.js", "b/index.js", "", "hid.js", 'require("./lib");', "let index, lib;"],
+  ["lib/index.js", "b/index.js", "", "lib/hid.js", 'require(".");', 'name.split(".");'],
+  ["a.json", "b/a.json", "{}", "hid.js", 'require("./a");', "let a;"],
+  ["p/A.java", "q/A.java", "package p;\npublic class A {}", "p/Hid.java", "class Hid extends A {}", "class B {}"],
+  ["p/Tax.kt", "p/Vat.kt", "package p\nfun f() {}", "p/Hid.java", "class Hid {{ TaxKt.f(); }}", "class B {}"],
+  ["a/f.go", "b/f.go", "package a\nfunc Fire() {}", "a/hid.go", "func g() { Fire() }", "var f int"],
+  ["a.h", "b/a.h", "int f();", "hid.c", '#include "a.h"', "int a;"],
+  ["shop/init.lua", "till/init.lua", "return {}", "hid.lua", 'require("shop")', "local init"],
+  ["lib/tax.rb", "lib/vat.rb", "", "lib/hid.rb", 'require_relative "tax"', 'require "taxi"'],
+])("a move of %s to %s is in doubt beside an ignored file (%#)", async (from, to, text, hidden, naming, other) => {
+  const files = { "go.mod": "module m", ".mcpignore": hidden, [from]: text, [hidden]: `${other}\n${naming}\n` };
+  const { call } = await project(files);
+  const answer = await call("rename", { file_path: from, new_path: to });
+  expect([answer.status, places(answer.possible)]).toEqual(["refused", [`${hidden}:2`]]);
+  expect([answer.possible[0].text, answer.warning]).toEqual(["", undefined]);
+});
+
+test("a move says that hidden settings were not read, and names none", async () => {
+  const { call } = await project({ ".mcpignore": "Dockerfile", Dockerfile: "CMD python a.py", "a.py": "" });
+  const answer = await call("rename", { file_path: "a.py", new_path: "b.py" });
+  expect(answer).toMatchObject({ status: "planned", warning: expect.stringContaining(".mcpignore") });
+  expect(JSON.stringify(answer)).not.toContain("Dockerfile");
+});
+
+test.each([
+  ["minified", "a.js", "b.min.js", '/*! b */import"./a";'],
+  ["too large to read", "a.py", "b.py", `import a\n${"#\n".repeat(9 << 20)}`],
+  ["too large to parse", "a.py", "b.py", `import a\n${"#\n".repeat(3 << 20)}`],
+  ["parsed only in part", "a.py", "b.py", "x = (1 import a\n"],
+])("a move waits for a word on an importer that is %s", async (_, file_path, user, text) => {
+  const { call } = await project({ [file_path]: "", [user]: text });
+  const move = (possible) => call("rename", { file_path, new_path: `lib/${file_path}`, possible, dry_run: false });
+  expect(await move()).toMatchObject({ status: "refused", possible: [{ file: user, line: 1 }] });
+  expect(await move("include")).toMatchObject({ status: "refused", conflicts: [{ file: user, line: 1 }] });
+  expect(await move("skip")).toMatchObject({ status: "applied", possible: [{ file: user, line: 1 }] });
+});

@@ -249,7 +249,7 @@ fn knows(user: &File, file: FileId) -> bool {
     user.id == file || user.dependencies.iter().any(|&(target, _)| target == file)
 }
 
-fn explanation(user: &File, kind: HintKind) -> String {
+pub(crate) fn explanation(user: &File, kind: HintKind) -> String {
     match (kind, &user.record.content) {
         (
             HintKind::String | HintKind::AssignedString | HintKind::Reflected | HintKind::Property | HintKind::Path(_),

@@ -15,6 +15,7 @@ mod lua;
 pub mod moves;
 mod node;
 mod packaging;
+pub(crate) mod patterns;
 mod php;
 mod python;
 mod ruby;

@@ -1,11 +1,9 @@
 //! Shell scripts. A script sees what it sources, and what the scripts that source it have.
 
-use std::sync::LazyLock;
-
 use naksh_model::{Certainty, Doubt, Expr, ExprId, Facts, FileId, Name, ScopeId, Space, Use};
-use regex::Regex;
 use smallvec::smallvec;
 
+use super::patterns::patterns;
 use super::{Family, LISTED, Rules};
 use crate::modules::Target;
 use crate::paths;
@@ -147,14 +145,13 @@ fn includers(resolver: &mut Resolver, file: FileId) -> Vec<FileId> {
 
 /// The path in the workspace that `written` stands for, if it starts from the script's own. It has no quotes.
 fn evaluate(resolver: &mut Resolver, file: FileId, written: &str, steps: usize) -> Option<String> {
-    static START: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"(?x)^(?:
+    patterns! {
+        START = r"(?x)^(?:
             (?:\$\(|`)\s*(?:CDPATH=\S*\s+)?(?<program>dirname|realpath|readlink|cd)\s+(?:-\S*\s+)*(?<argument>.+?)
               (?:\s*\d?&?>\S*\s*\S*?(?:\s+2>&1)?)?(?:\s*\|\|\s*exit[\s\d]*)?(?:\s*(?:&&|;)\s*pwd(?:\s+-P)?)?\s*[)`]
           | \$\{(?<braced>\w+)(?:\[0\])?(?::-\$0)?(?<folder>%/\*)?\} | \$(?<bare>\w+)
         )(?<rest>/[^$`)]*)?$";
-        Regex::new(pattern).expect("the pattern is valid")
-    });
+    }
     let parts = START.captures(written).filter(|_| steps > 0)?;
     let part = |name| parts.name(name).map(|part| part.as_str());
     let own = resolver.path(file);

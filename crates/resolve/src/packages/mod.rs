@@ -18,6 +18,7 @@ use std::collections::BTreeMap;
 use naksh_model::ModuleSystem;
 use regex::Regex;
 
+use crate::families::patterns::pattern;
 use crate::paths;
 
 const ECOSYSTEMS: [&dyn Ecosystem; 9] = [
@@ -262,13 +263,3 @@ fn matches<'t, const N: usize>(pattern: &Regex, text: &'t str) -> Vec<[&'t str; 
 fn first_match<'t>(pattern: &Regex, text: &'t str) -> Option<&'t str> {
     Some(pattern.captures(text)?.get(1)?.as_str())
 }
-
-/// A regular expression that is compiled once.
-macro_rules! pattern {
-    ($text:literal) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($text).expect("the pattern is valid"));
-        &*PATTERN
-    }};
-}
-use pattern;

@@ -2,6 +2,7 @@
 
 mod check;
 mod mentions;
+mod unread;
 
 use std::collections::BTreeMap;
 
@@ -68,10 +69,13 @@ pub(super) fn plan_move<'a>(
     for user in concerned.into_values() {
         let (Some(language), Some(trace)) = (view.language(user), traces.get(&user.id)) else { continue };
         let own = files.entry(user.path()).or_insert_with(|| FilePlan::of(view, user));
-        let Ok(parsed) =
-            language.parse_hiding(&own.text, &own.text, Surroundings { path: user.path(), macros: view.index })
-        else {
-            continue;
+        let surroundings = Surroundings { path: user.path(), macros: view.index };
+        let parsed = match language.parse_hiding(&own.text, &own.text, surroundings) {
+            Ok(parsed) => parsed,
+            Err(why) => {
+                plan.doubts.push(Obstacle { file: user, line: 1, why: format!("the file is not parsed: {why}") });
+                continue;
+            }
         };
         let source = Source { id: user.id, path: user.path(), text: &own.text, facts: &parsed.facts, trace };
         let mut mends = Mends::default();
@@ -96,6 +100,7 @@ pub(super) fn plan_move<'a>(
     }
     let names = if cause == Cause::Asked { own_mover.qualified_names(moving) } else { Vec::new() };
     mentions::note(view, moving, &names, &traces, request, &mut files, plan);
+    unread::note(view, file, &unread::Spellings::of(moving, own_mover, &names)?, request, &files, plan)?;
     plan.doubts.dedup_by_key(|doubt| (doubt.file.id, doubt.line));
 
     let files: Vec<FilePlan> =

@@ -5,7 +5,7 @@ use std::ops::Range;
 use naksh_model::{DefKind, LinkKind, Outcome, is_word};
 
 use super::source::{Specifier, file_named};
-use super::{Mends, Move, Mover, Source, below, patterns};
+use super::{Mends, Move, Mover, Source, any_word, below, patterns};
 use crate::paths;
 
 patterns! {
@@ -237,5 +237,9 @@ impl Mover for Cargo {
     fn qualified_names(&self, moving: Move) -> Vec<(String, String)> {
         let name = |names: &[&str]| format!("crate::{}", names.join("::"));
         Vec::from_iter(Modules::of(moving).map(|modules| (name(&modules.old), name(&modules.new))))
+    }
+
+    fn spelling(&self, moving: Move) -> Option<String> {
+        any_word([moving.module_name("mod")])
     }
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use naksh_model::{LinkKind, SymbolKey, is_word};
 
 use super::source::Specifier;
-use super::{Mends, Move, Mover, Source, below, patterns};
+use super::{Mends, Move, Mover, Source, any_word, below, patterns};
 use crate::families::go::platforms;
 use crate::paths;
 
@@ -130,6 +130,10 @@ impl Mover for Go {
         for path in needed {
             add_import(source, &imports, &path, mends);
         }
+    }
+
+    fn spelling(&self, moving: Move) -> Option<String> {
+        any_word(moving.names_tied_to_folder())
     }
 }
 

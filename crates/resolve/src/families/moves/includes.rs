@@ -1,7 +1,7 @@
 //! Languages that include a file by its path, from the includer's folder or from one that is searched.
 
 use super::source::Specifier;
-use super::{Mends, Move, Mover, Project, Source, below, patterns, split_extension, stem};
+use super::{Mends, Move, Mover, Project, Source, any_word, below, patterns, split_extension, stem};
 use crate::families::shell::split_computed;
 use crate::paths;
 
@@ -43,6 +43,10 @@ impl Mover for C {
             let is_quoted = source.text[..include.bytes.start].ends_with('"');
             mend_include(moving, source, &include, is_quoted, mends);
         }
+    }
+
+    fn spelling(&self, moving: Move) -> Option<String> {
+        Some(format!(r#"["</]{}[">]"#, regex::escape(paths::file_name(moving.from))))
     }
 }
 
@@ -100,6 +104,10 @@ impl Mover for Lua {
                     .push((required.bytes.start, "the file would leave the folder that is searched".into())),
             }
         }
+    }
+
+    fn spelling(&self, moving: Move) -> Option<String> {
+        any_word([moving.module_name("init")])
     }
 }
 

@@ -15,6 +15,7 @@ use std::ops::Range;
 
 use naksh_model::{FileId, ModuleSystem, Outline, Symbol, SymbolKey, SymbolKind, SymbolRef};
 
+use super::patterns::patterns;
 use crate::{Manifests, paths};
 pub use source::Source;
 
@@ -79,6 +80,12 @@ pub trait Mover {
         Vec::new()
     }
 
+    /// A regular expression for what code of this family says on a line that needs the file where it is. It serves
+    /// for code that is not parsed. `None` if the move changes nothing that it could say but a path.
+    fn spelling(&self, moving: Move) -> Option<String> {
+        any_word([stem(moving.from)])
+    }
+
     /// What is left for the user to do.
     fn advice(&self, _moving: Move) -> Option<String> {
         None
@@ -102,7 +109,11 @@ pub trait Mover {
 
 struct Unmoved;
 
-impl Mover for Unmoved {}
+impl Mover for Unmoved {
+    fn spelling(&self, moving: Move) -> Option<String> {
+        any_word(moving.names_tied_to_folder())
+    }
+}
 
 pub fn mover(system: ModuleSystem) -> &'static dyn Mover {
     match system {
@@ -151,6 +162,26 @@ impl<'m> Move<'m> {
         holders.take_while(|holder| holder.kind != SymbolKind::Module).last()
     }
 
+    /// Where a folder is a namespace: the names that leave it, and its own if it is left empty.
+    fn names_tied_to_folder(self) -> Vec<&'m str> {
+        if !self.changes_folder() {
+            return Vec::new();
+        }
+        let tops = self.project.outline(self.file).into_iter().flat_map(top_symbols);
+        let mut names: Vec<&str> = tops.map(Symbol::name).collect();
+        let folder = paths::folder(self.from);
+        let is_alike = |path: &&str| split_extension(path).1 == split_extension(self.from).1;
+        if self.project.files_in(folder).into_iter().filter(is_alike).count() == 1 {
+            names.push(paths::file_name(folder));
+        }
+        names
+    }
+
+    /// The file's stem, or the name of its folder if the stem is `entry`.
+    fn module_name(self, entry: &str) -> &'m str {
+        if stem(self.from) == entry { paths::file_name(paths::folder(self.from)) } else { stem(self.from) }
+    }
+
     /// The nearest folder around `path` that has a file of this name.
     fn folder_with<'p>(self, name: &str, path: &'p str) -> Option<&'p str> {
         paths::ancestors(path).find(|folder| self.project.exists(&paths::join(folder, name)))
@@ -177,6 +208,12 @@ pub fn top_symbols(outline: &Outline) -> impl Iterator<Item = &Symbol> {
     outline.symbols.iter().filter(|symbol| symbol.kind != SymbolKind::Module).filter(is_top)
 }
 
+/// A regular expression for any of `words`, each as a whole name. `None` if there are none.
+fn any_word<'w>(words: impl IntoIterator<Item = &'w str>) -> Option<String> {
+    let words: Vec<String> = words.into_iter().filter(|word| !word.is_empty()).map(regex::escape).collect();
+    (!words.is_empty()).then(|| format!(r"(?-u:\b{{start-half}})(?:{})(?-u:\b{{end-half}})", words.join("|")))
+}
+
 /// The part of `path` below `folder`.
 fn below<'p>(folder: &str, path: &'p str) -> Option<&'p str> {
     if folder.is_empty() {
@@ -195,12 +232,3 @@ fn split_extension(path: &str) -> (&str, &str) {
 fn stem(path: &str) -> &str {
     paths::file_name(split_extension(path).0)
 }
-
-/// Declares regular expressions, each compiled when it is first used.
-macro_rules! patterns {
-    ($($name:ident = $pattern:literal;)*) => {
-        $(static $name: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("the pattern is valid"));)*
-    };
-}
-use patterns;

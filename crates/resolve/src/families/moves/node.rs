@@ -118,6 +118,16 @@ impl Mover for Node {
         let companion = paths.find(|path| moving.project.exists(path))?;
         Some(format!("{companion} is found by the file's name and place. Move it too."))
     }
+
+    fn spelling(&self, moving: Move) -> Option<String> {
+        let names = [super::stem(moving.from), moving.module_name("index")].map(regex::escape);
+        let names = names.iter().filter(|name| !name.is_empty()).map(String::as_str).collect::<Vec<_>>().join("|");
+        let mut spelling = format!(r#"(?:/|(?:from|import|require)[ (]*["'`])(?:{names})(?:\.\w+|/)?["'`?]"#);
+        if super::stem(moving.from) == "index" {
+            spelling += r#"|(?:from|import|require)[ (]*["'`][./]+["'`]"#;
+        }
+        Some(spelling)
+    }
 }
 
 /// The paths that a specifier may stand for.

@@ -7,7 +7,9 @@ use serde_json::Value;
 
 use super::includes::mend_include;
 use super::namespaces::{Renaming, Syntax};
-use super::{Mends, Misplaced, Move, Mover, Project, Source, below, patterns, split_extension, stem, top_symbols};
+use super::{
+    Mends, Misplaced, Move, Mover, Project, Source, any_word, below, patterns, split_extension, stem, top_symbols,
+};
 use crate::paths;
 
 patterns! {
@@ -204,6 +206,12 @@ impl Mover for Jvm {
             format!("{} is in the package {}, but its folder is that of {wanted}", class.name(), JVM.declared(text));
         Some(Misplaced { class: class.key, reason, is_certain: false })
     }
+
+    /// Java sees the functions of a Kotlin file in a class that is named after it.
+    fn spelling(&self, moving: Move) -> Option<String> {
+        let facade = format!("{}Kt", stem(moving.from));
+        any_word(moving.names_tied_to_folder().into_iter().chain([facade.as_str()]))
+    }
 }
 
 pub(super) struct Dotnet;
@@ -233,6 +241,10 @@ impl Mover for Dotnet {
 
     fn qualified_names(&self, moving: Move) -> Vec<(String, String)> {
         renaming(&DOTNET, moving, None).map(|renaming| renaming.qualified_names()).unwrap_or_default()
+    }
+
+    fn spelling(&self, moving: Move) -> Option<String> {
+        any_word(moving.names_tied_to_folder())
     }
 }
 
@@ -360,5 +372,9 @@ impl Mover for Php {
             Some(paths::join(&folder, &name.strip_prefix(prefix)?.strip_prefix('\\')?.replace('\\', "/")) + ".php")
         })?;
         Some(Misplaced { class: class.key, reason: format!("Composer looks for {name} in {wanted}"), is_certain: true })
+    }
+
+    fn spelling(&self, moving: Move) -> Option<String> {
+        any_word(moving.names_tied_to_folder())
     }
 }
