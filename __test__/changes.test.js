@@ -272,3 +272,11 @@ var plain = NewDisk()`,
     expect(user.run("changes", "--fail-on", "some").stderr).toContain("must be one of");
   });
 });
+
+test("a link to the last of very many lost routes is a possible break", async () => {
+  const head = "from flask import Flask\napp = Flask(__name__)\n";
+  const routes = Array.from({ length: 201 }, (_, at) => `@app.route("/p${100 + at}")\ndef view${at}(): ...\n`);
+  const { dir, call } = await project({ "app.py": head + routes.join(""), "nav.html": '<a href="/p300">last</a>' });
+  write(dir, { "app.py": head });
+  expect(places((await call("detect_changes")).possible_breaks)).toEqual(["nav.html:1"]);
+});

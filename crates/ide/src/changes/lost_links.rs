@@ -10,8 +10,6 @@ use super::Break;
 use super::comparison::Comparison;
 use crate::key_around;
 
-/// Each lost path costs a search.
-const MOST_PATHS: usize = 200;
 /// How far below the start of a request its URL may stand.
 const LINES_OF_REQUEST: u32 = 2;
 
@@ -20,7 +18,10 @@ impl Comparison<'_> {
         let kept = spellings(new);
         let is_code = |file: &File| file.record.language().is_some() || hints::is_template(file.path());
         let mut breaks = Vec::new();
-        for (spelling, path) in spellings(old).iter().filter(|it| !kept.contains_key(it.0)).take(MOST_PATHS) {
+        for (spelling, path) in spellings(old).iter().filter(|it| !kept.contains_key(it.0)) {
+            if self.view.cancel.is_cancelled() {
+                break;
+            }
             let Ok(pattern) = Pattern::regex(spelling) else { continue };
             for (file, line, _) in self.view.matching_lines(&pattern, &is_code) {
                 if !is_read_as_http(file, line) {
