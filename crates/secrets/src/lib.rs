@@ -85,6 +85,11 @@ pub fn mask(text: &mut String, findings: &[Finding]) {
     }
 }
 
+/// Whether `text` may show a masked value. One that has no room for [`MARK`] is only stars.
+pub fn may_be_masked(text: &str) -> bool {
+    text.contains(MARK) || text.contains("***")
+}
+
 fn cover(text: &mut String, bytes: Range<usize>) {
     let mark = if bytes.len() >= MARK.len() { MARK } else { "" };
     let stars = "*".repeat(bytes.len() - mark.len());

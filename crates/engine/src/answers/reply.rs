@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 
 use naksh_api::Miss;
 use naksh_index::File;
-use naksh_secrets::MARK;
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -94,7 +93,7 @@ impl View<'_> {
 
     /// To be called with all source text that an answer shows, so that it can say where secrets were masked.
     pub(crate) fn note_shown(self, file: &File, lines: RangeInclusive<u32>, text: &str) {
-        if !text.contains(MARK) {
+        if !naksh_secrets::may_be_masked(text) {
             return;
         }
         for secret in file.record.secrets.iter().filter(|secret| lines.contains(&secret.line)) {

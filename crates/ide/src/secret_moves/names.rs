@@ -54,6 +54,6 @@ fn spelled(code: &str) -> Option<String> {
     let words = plain_words(code);
     let words: Vec<&str> = words.iter().map(String::as_str).skip_while(|word| LEAD_INS.contains(word)).collect();
     let name = words.join("_").to_uppercase();
-    let is_name = name.is_ascii() && name.starts_with(char::is_alphabetic) && !code.contains(naksh_secrets::MARK);
+    let is_name = name.is_ascii() && name.starts_with(char::is_alphabetic) && !naksh_secrets::may_be_masked(code);
     (is_name && words.len() <= MOST_WORDS).then_some(name)
 }
