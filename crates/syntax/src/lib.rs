@@ -24,6 +24,7 @@ mod outline;
 pub mod places;
 mod preprocessor;
 mod rules;
+mod signature;
 mod sql;
 mod tags;
 mod templates;

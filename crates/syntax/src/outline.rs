@@ -8,11 +8,10 @@ use naksh_model::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Lines;
-use crate::draft::{Draft, Site};
+use crate::draft::Draft;
 use crate::language::Spec;
+use crate::{Lines, signature};
 
-const SIGNATURE_CHARS: usize = 200;
 const CONTAINER_DEPTH: usize = 8;
 
 pub fn build(Draft { facts, sites, forks, made, erased, .. }: &mut Draft, text: &str, spec: &Spec) -> Outline {
@@ -49,10 +48,7 @@ pub fn build(Draft { facts, sites, forks, made, erased, .. }: &mut Draft, text: 
             let continues_signature = continues_signature || is_clause;
             if continues_signature {
                 (earlier.end_line, span.end, earlier.flags) = (end_line, site.span.end, def.flags);
-                let within = forks
-                    .partition_point(|&fork| fork < span.end)
-                    .saturating_sub(forks.partition_point(|&fork| fork < span.start));
-                earlier.complexity = (1 + within).min(u16::MAX.into()) as u16;
+                earlier.complexity = complexity(forks, *span);
             }
             if continues_signature || kind.is_data() && (earlier.kind.is_data() || def.flags.contains(Flags::ASSIGNED))
             {
@@ -70,14 +66,13 @@ pub fn build(Draft { facts, sites, forks, made, erased, .. }: &mut Draft, text: 
         while !taken.insert(key) {
             key.0 = key.0.wrapping_add(1);
         }
-        let forks_before = |byte: u32| forks.partition_point(|&fork| fork < byte);
+        let signature = signature::of(text, def, site, sites, dialect);
         let symbol = Symbol {
             visibility: def.visibility,
             is_public: def.visibility.is_public()
                 || spec.conventions.unit_is_public
                     && (Visibility::ParentModule..=Visibility::Unit).contains(&def.visibility),
-            complexity: (1 + forks_before(site.span.end).saturating_sub(forks_before(site.span.start)))
-                .min(u16::MAX.into()) as u16,
+            complexity: complexity(forks, site.span),
             parameters: def
                 .params()
                 .iter()
@@ -87,7 +82,7 @@ pub fn build(Draft { facts, sites, forks, made, erased, .. }: &mut Draft, text: 
             test_role: kind.is_callable().then(|| spec.tests.role(facts, id, facts.names.text(name))).flatten(),
             details: crate::details::pack(facts, sites, text, id, &mut packed),
             key,
-            wording: Wording::new(&container, facts.names.text(name), &signature(text, site)),
+            wording: Wording::new(&container, facts.names.text(name), &signature),
             kind,
             flags: if made.chunk_at(site.name.start).is_some() { def.flags | Flags::MADE } else { def.flags },
             ordinal,
@@ -172,28 +167,10 @@ fn kind(facts: &Facts, id: DefId) -> Option<SymbolKind> {
     })
 }
 
-/// The text from the start of the name's line to the body, on one line.
-fn signature(text: &str, site: &Site) -> String {
-    let (name_at, end) = (site.name.start as usize, site.span.end as usize);
-    let before = text.get((site.span.start as usize).max(name_at.saturating_sub(80))..name_at).unwrap_or_default();
-    let before = before.rsplit('\n').next().unwrap_or_default();
-    let mut depth = 0;
-    let header = text.get(name_at..end).unwrap_or_default().chars().take_while(|&c| {
-        depth += i32::from(matches!(c, '(' | '[')) - i32::from(matches!(c, ')' | ']'));
-        depth > 0 || !matches!(c, '{' | '\n')
-    });
-    let mut signature = String::with_capacity(SIGNATURE_CHARS + 8);
-    for c in before.chars().chain(header.take(SIGNATURE_CHARS * 4)) {
-        if signature.len() >= SIGNATURE_CHARS {
-            return signature + "…";
-        } else if !c.is_whitespace() {
-            signature.push(c);
-        } else if !signature.is_empty() && !signature.ends_with([' ', '(']) {
-            signature.push(' ');
-        }
-    }
-    signature.truncate(signature.trim_end_matches([' ', ':', ';', '=', ',']).len());
-    signature
+/// One more than the number of `forks` in `span`.
+fn complexity(forks: &[u32], span: Span) -> u16 {
+    let before = |byte: u32| forks.partition_point(|&fork| fork < byte);
+    (1 + before(span.end).saturating_sub(before(span.start))).min(u16::MAX.into()) as u16
 }
 
 fn place_uses(uses: &mut [naksh_model::Use], symbols: &[(Symbol, Span, DefId)], lines: &Lines) {

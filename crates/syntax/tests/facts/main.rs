@@ -99,3 +99,53 @@ fn a_template_may_be_named_by_a_variable_in_any_script() {
 fn thymeleaf_inlines_with_either_bracket_in_any_order() {
     assert_eq!(names_used(&parse("thymeleaf", "<p>[(${first})] [[${second}]]</p>")), ["first", "second"]);
 }
+
+#[test]
+fn a_signature_ends_where_the_body_begins() {
+    let mut wrong = Vec::new();
+    for (language, text, expected) in [
+        ("python", "def f(): pass", "def f()"),
+        ("python", "def f(a: int = 1, *b) -> dict[str, int]: return {}", "def f(a: int = 1, *b) -> dict[str, int]"),
+        ("python", "def f[T](): pass", "def f[T]()"),
+        ("python", "class A(B): pass", "class A(B)"),
+        ("python", "class A: pass", "class A"),
+        ("python", "f = lambda a, b: a", "f = lambda a, b"),
+        ("python", "f = lambda: 1", "f = lambda"),
+        ("ruby", "def f(a) = a + 1", "def f(a)"),
+        ("ruby", "def f = 1", "def f"),
+        ("ruby", "def f; 1; end", "def f"),
+        ("ruby", "def f(a, b: 1) a end", "def f(a, b: 1)"),
+        ("ruby", "def f a, b\n  a\nend", "def f a, b"),
+        ("ruby", "class A < B::C; end", "class A < B::C"),
+        ("kotlin", "fun f(a: Int = 1) = a", "fun f(a: Int = 1)"),
+        ("kotlin", "fun f(): Int = 1", "fun f(): Int"),
+        ("kotlin", "class A(a: Int): B(a)", "class A(a: Int): B(a)"),
+        ("scala", "def f = 1", "def f"),
+        ("scala", "def f(a: Int)(b: Int): Int => Int = c => a", "def f(a: Int)(b: Int): Int => Int"),
+        ("lua", "function f(a) return a end", "function f(a)"),
+        ("lua", "local f = function() return 1 end", "local f = function()"),
+        ("elixir", "def f(a), do: a", "def f(a)"),
+        ("elixir", "def f(a) when a == 1, do: a", "def f(a) when a == 1"),
+        ("elixir", "def f(a) when a > 1 do a end", "def f(a) when a > 1"),
+        ("elixir", "def f do\n  1\nend", "def f"),
+        ("javascript", "const f = a => a + 1", "const f = a =>"),
+        ("javascript", "const f = async () => g()", "const f = async () =>"),
+        ("typescript", "const f = (a: A): (() => B) => () => a", "const f = (a: A): (() => B) =>"),
+        ("typescript", "const f: () => void = () => {}", "const f: () => void = () =>"),
+        ("typescript", "function f(a): a is B {}", "function f(a): a is B"),
+        ("csharp", "class A { int F<T>() where T : B => 1; }", "int F<T>() where T : B"),
+        ("dart", "int f(int a) => a;", "int f(int a)"),
+        ("php", "<?php function f(): static {}", "function f(): static"),
+        ("rust", "fn f<T>() where T: A<B = u8> {}", "fn f<T>() where T: A<B = u8>"),
+        ("cpp", "struct A { void f() = delete; };", "void f() = delete"),
+        ("cpp", "struct A { virtual void f() = 0; };", "virtual void f() = 0"),
+    ] {
+        let outline = parse(language, &format!("{text}\n")).outline;
+        let function = outline.symbols.iter().find(|symbol| symbol.kind.is_callable());
+        let signature = function.or(outline.symbols.first()).map(|symbol| symbol.signature());
+        if signature != Some(expected) {
+            wrong.push(format!("{language}: {text} gives {signature:?}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
