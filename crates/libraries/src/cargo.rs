@@ -194,7 +194,7 @@ impl Cargo {
         self.surveys.get(&folder, || {
             let mut survey = Survey::default();
             for file in words::files_under(&folder, ENDINGS, &["tests", "benches", "examples"])? {
-                survey.add(&file, &words::text(&file));
+                survey.add(&file, &words::text(&file)?);
             }
             Some(Arc::new(survey))
         })

@@ -217,8 +217,8 @@ impl Ecosystem for Go {
     fn may_differ(&self, machine: &Machine, folder: &str, path: &str) -> bool {
         let project = self.project(machine, folder);
         let is_standard = project.standard.as_ref().is_some_and(|standard| path.starts_with(standard));
-        let is_constrained =
-            header(&words::text(path)).contains("go:build") && paths::folder(path).ends_with("syscall");
+        let is_constrained = paths::folder(path).ends_with("syscall")
+            && words::text(path).is_none_or(|text| header(&text).contains("go:build"));
         is_constrained || if is_standard { project.is_standard_old } else { project.has_workspace }
     }
 
@@ -226,7 +226,7 @@ impl Ecosystem for Go {
     fn may_add(&self, machine: &Machine, _: &str, path: &str, word: &str) -> bool {
         let folder = paths::folder(path);
         machine.disk.list(folder).iter().filter(|name| is_source(name)).any(|name| {
-            let text = words::text(&format!("{folder}/{name}"));
+            let Some(text) = words::text(&format!("{folder}/{name}")) else { return true };
             (is_for_other_platform(name) || header(&text).contains("build ")) && words::has_word(&text, word)
         })
     }

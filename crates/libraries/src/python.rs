@@ -83,8 +83,8 @@ impl Python {
             let mut files = words::files_under(&package, &[".py"], &["tests", "test", "__pycache__"])?;
             files.extend(package.ends_with(".py").then(|| package.clone()));
             let mut made = MadeNames::default();
-            for text in files.iter().map(|file| words::text(file)) {
-                made.add(&text);
+            for file in &files {
+                made.add(&words::text(file)?);
             }
             Some(Arc::new(made))
         })
@@ -244,7 +244,7 @@ impl Ecosystem for Python {
         let running = path.replacen("-stubs/", "/", 1);
         let running = running.strip_suffix('i').unwrap_or(&running);
         let is_left_out = running != path && {
-            let text = words::text(running);
+            let Some(text) = words::text(running) else { return true };
             has_word(&text, word) || text.contains("import *") || text.contains("__getattr__") || word.starts_with('_')
         };
         let is_module =

@@ -584,3 +584,31 @@ package main"#,
     }
     assert_eq!(machine.find("linked.private")["symbols"], json!([]));
 }
+
+#[test]
+fn a_dependency_whose_parent_is_missing_may_bring_any_class() {
+    let machine = Machine::new(
+        r#"
+=== pom.xml
+<project><artifactId>studio</artifactId><dependencies>
+<dependency><groupId>org.acme</groupId><artifactId>keep</artifactId><version>1.2</version></dependency>
+</dependencies></project>
+=== ~/.m2/repository/org/acme/keep/1.2/keep-1.2.pom
+<project><parent><groupId>org.acme</groupId><artifactId>all</artifactId><version>1</version></parent>
+<artifactId>keep</artifactId></project>
+=== src/main/java/studio/Kiln.java
+package studio;
+import org.acme.Box;
+import org.acme.Crate;"#,
+    );
+    let jar = jars::of_interface("org/acme/Box", "Ljava/lang/Object;", &[]);
+    machine.write("~/.m2/repository/org/acme/keep/1.2/keep-1.2.jar", jar);
+    machine.check();
+}
+
+#[test]
+fn a_file_of_a_library_that_cannot_be_read_may_add_any_name() {
+    let machine = Machine::new(&format!("{PYTHON}\n=== watch.py\nimport pyrometer\npyrometer.open_port()"));
+    machine.write(".venv/lib/python3.11/site-packages/pyrometer/patches.py", "#".repeat(17 << 20));
+    machine.check();
+}

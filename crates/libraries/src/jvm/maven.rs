@@ -291,7 +291,11 @@ impl Repositories {
 
     /// What an artifact of a repository depends on. `None` if its pom is not there.
     pub fn needs_of(&self, machine: &Machine, artifact: &Dependency) -> Option<Vec<Dependency>> {
-        Some(self.needs(machine, &*self.pom(machine, &self.file(machine, artifact, "pom")?, 0)?))
+        Some(self.needs(machine, &*self.pom_of(machine, artifact)?))
+    }
+
+    fn pom_of(&self, machine: &Machine, artifact: &Dependency) -> Option<Arc<Pom>> {
+        self.pom(machine, &self.file(machine, artifact, "pom")?, 0)
     }
 
     /// The workspace's own modules, by their artifacts.
@@ -332,9 +336,9 @@ impl Repositories {
             // Another classifier may be of a jar that the module's sources do not give.
             let is_of_sources = matches!(needed.classifier.as_str(), "" | "tests");
             let module = modules.get(&format!("{}:{}", needed.group, needed.artifact)).filter(|_| is_of_sources);
-            let further = match module {
-                Some(module) => Some(self.needs(machine, module)),
-                None if needed.kind == "pom" => self.needs_of(machine, &needed),
+            let its_pom = match module {
+                Some(module) => Some(module.clone()),
+                None if needed.kind == "pom" => self.pom_of(machine, &needed),
                 None if !needed.system_path.is_empty() => {
                     let is_own = needed.system_path.starts_with(&machine.root);
                     class_path.jars.extend(is_own.then(|| Jar {
@@ -342,7 +346,7 @@ impl Repositories {
                         is_exact: true,
                         is_standard: false,
                     }));
-                    is_own.then(Vec::new)
+                    is_own.then(Arc::default)
                 }
                 None => {
                     let jar = self.file(machine, &needed, "jar");
@@ -352,12 +356,12 @@ impl Repositories {
                         || knows_versions
                             && (managed.contains_key(&needed.key()) || self.versions(machine, &needed).len() == 1);
                     class_path.jars.extend(jar.map(|path| Jar { path, is_exact, is_standard: false }));
-                    self.needs_of(machine, &needed)
+                    self.pom_of(machine, &needed)
                 }
             };
-            class_path.is_whole &= further.is_some() && seen.len() < MOST_JARS;
-            let passed_on =
-                further.into_iter().flatten().filter(|further| further.is_passed_on() && seen.len() < MOST_JARS);
+            class_path.is_whole &= its_pom.as_ref().is_some_and(|pom| !pom.is_partial) && seen.len() < MOST_JARS;
+            let further = its_pom.iter().flat_map(|pom| self.needs(machine, pom));
+            let passed_on = further.filter(|further| further.is_passed_on() && seen.len() < MOST_JARS);
             pending.extend(passed_on.map(|further| (further, false)));
         }
         Some(class_path)

@@ -95,7 +95,7 @@ impl Node {
         self.additions.get(package, || {
             let mut names = FxHashSet::default();
             for file in words::files_under(package, &[".d.ts", ".d.mts", ".d.cts"], &["node_modules"])? {
-                let text = words::text(&file);
+                let text = words::text(&file)?;
                 let mut marks = words::places(&text, "module").chain(words::places(&text, "global"));
                 let is_declaration = |(before, after): (&str, &str)| {
                     before.ends_with("declare ") || before.ends_with("  ") && after.starts_with(" {")
@@ -131,7 +131,7 @@ impl Node {
                         let folder = format!("{shelf}/{other}");
                         let is_related = other.starts_with("@types/")
                             || other.contains(family)
-                            || words::has_word(&words::text(&format!("{folder}/package.json")), family);
+                            || words::may_hold(&format!("{folder}/package.json"), family);
                         plugins.extend(is_related.then(|| machine.disk.folder(&folder)).flatten());
                     }
                 }
@@ -220,7 +220,7 @@ impl Ecosystem for Node {
         // Another condition of its `exports` may lead to a file that has the name.
         let is_elsewhere = || {
             let files = words::files_under(folder, ENDINGS, &["node_modules"]);
-            files.is_none_or(|files| files.iter().any(|file| words::has_word(&words::text(file), word)))
+            files.is_none_or(|files| files.iter().any(|file| words::may_hold(file, word)))
         };
         self.may_be_added(machine, project, folder, word) || has_variants && is_elsewhere()
     }
