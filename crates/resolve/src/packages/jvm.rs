@@ -46,7 +46,8 @@ impl Ecosystem for Jvm {
     /// The outermost of its packages, by the usual layout.
     fn spellings(&self, _: &Package, files: &[&str]) -> Vec<String> {
         let in_sources = |path: &&str| {
-            let inner = ["java/", "kotlin/", "src/"].iter().find_map(|root| Some(path.split_once(root)?.1))?;
+            let path = format!("/{path}");
+            let inner = ["/java/", "/kotlin/", "/src/"].iter().find_map(|root| Some(path.split_once(root)?.1))?;
             Some(paths::folder(inner).replace('/', ".") + ".").filter(|name| name.len() > 1)
         };
         let mut names: Vec<String> = files.iter().filter_map(in_sources).collect();
@@ -133,4 +134,16 @@ fn publish_project(manifest: &mut Manifest, all: &Texts) {
         .or((!folder.is_empty()).then(|| paths::file_name(folder)));
     let name = group.zip(artifact).map(|(group, artifact)| format!("{group}:{artifact}"));
     manifest.publish(&name.unwrap_or_default(), version.unwrap_or_default());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Ecosystem, Jvm, Package};
+
+    #[test]
+    fn a_source_root_is_a_whole_folder_name() {
+        for path in ["rxjava/src/main/java/io/rx/A.java", "src/io/rx/A.java", "websrc/rxkotlin/src/io/rx/A.kt"] {
+            assert_eq!(Jvm.spellings(&Package::default(), &[path])[0], "import io.rx.", "{path}");
+        }
+    }
 }
