@@ -95,7 +95,9 @@ test("models pull downloads nothing when Hugging Face is set to be offline", asy
 });
 
 test("the help has no colours in a pipe", () => {
-  expect(new User({ TERM: "xterm-256color" }).run("--help").stdout).not.toContain("\x1b");
+  const { stdout } = new User({ TERM: "xterm-256color" }).run("--help");
+  expect(stdout).toContain("analyze");
+  expect(stdout).not.toContain("\x1b");
 });
 
 test("deregister and gc forget workspaces with their indexes", () => {
@@ -166,4 +168,11 @@ test("the first format of the data folder opens", () => {
   expect(user.json("call", "deep_context", '{"query":"cart total","repo":"kept"}').results).toHaveLength(1);
   user.json("analyze", write(scratch(), { "a.py": "" }));
   expect(JSON.parse(read(user.home, "registry.json")).workspaces[0]).toEqual({ name: "kept", path, note: 1 });
+});
+
+test("list has the counts of a workspace that only a question has indexed", () => {
+  const user = new User();
+  user.cwd = repository(SHOP);
+  expect(user.run("changes").status).toBe(0);
+  expect(user.json("list").workspaces[0].files).toBe(6);
 });

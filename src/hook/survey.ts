@@ -1,12 +1,12 @@
 // Finds the workspaces of a hook's event, and their breaks.
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { found } from "../answer.ts";
 import { Failure } from "../failure.ts";
 import type { Break, Changes } from "../generated/core.ts";
 import { lastCommit } from "../native.ts";
 import { waitForIndex } from "../tools/call.ts";
-import { indexFolder, type LiveWorkspace } from "../workspaces/live.ts";
+import { type LiveWorkspace, summaryFile } from "../workspaces/live.ts";
 import { locate } from "../workspaces/locate.ts";
 import type { Pool } from "../workspaces/pool.ts";
 import { type Entry, projectAround, register, registered, registerOnDemand } from "../workspaces/registry.ts";
@@ -53,7 +53,7 @@ export function withIndex<T>(
   signal: AbortSignal,
   work: (workspace: LiveWorkspace) => Promise<T>,
 ): Promise<T> {
-  const isIndexed = pool.peek(entry)?.last || existsSync(join(indexFolder(pool.engine, entry), "summary.json"));
+  const isIndexed = pool.peek(entry)?.last || existsSync(summaryFile(pool.engine, entry));
   if (!isIndexed && !pool.isServing)
     throw new Failure(`${entry.path} has no index yet.`, "Run `nakshastramcp analyze` in it.");
   return pool.use(entry, async (workspace) => {

@@ -1,12 +1,11 @@
 // How the server and its workspaces stand.
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { found } from "../answer.ts";
 import { Failure } from "../failure.ts";
 import type { Progress } from "../generated/core.ts";
 import { lastCommit } from "../native.ts";
 import { version } from "../version.ts";
-import { type Answer, type Fields, indexFolder, type Summary } from "../workspaces/live.ts";
+import { type Answer, type Fields, type Summary, summaryFile } from "../workspaces/live.ts";
 import { type Entry, registered } from "../workspaces/registry.ts";
 import { waitForIndex, warn } from "./call.ts";
 import type { Caller } from "./tool.ts";
@@ -28,7 +27,7 @@ export type WorkspaceState = Partial<Summary> & {
 /** The counts as the last process to have the workspace open left them. */
 export function lastSummary(entry: Entry, caller: Caller): Summary | undefined {
   try {
-    return JSON.parse(readFileSync(join(indexFolder(caller.pool.engine, entry), "summary.json"), "utf8"));
+    return JSON.parse(readFileSync(summaryFile(caller.pool.engine, entry), "utf8"));
   } catch {
     return undefined;
   }

@@ -1,6 +1,7 @@
 // An open workspace, kept current.
 //
 // Invariant: `sync` resolves only after a refresh that began after it was called.
+import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type FieldsOf, type Found, found, type QuestionName } from "../answer.ts";
@@ -44,6 +45,10 @@ export function totalOf(stages: Refreshed["milliseconds"] = {}): number {
 
 export function indexFolder(engine: NativeEngine, { path }: Entry): string {
   return home("indexes", indexPrefix(path) + engine.indexName());
+}
+
+export function summaryFile(engine: NativeEngine, entry: Entry): string {
+  return join(indexFolder(engine, entry), "summary.json");
 }
 
 export class LiveWorkspace {
@@ -139,19 +144,32 @@ export class LiveWorkspace {
     this.timer = setTimeout(() => work().catch(report), quietMs).unref();
   }
 
-  /** Catches the search index up, and leaves the counts where a process that has not opened the workspace finds them. */
+  /** Catches the search index up, and saves the counts. */
   async finish(): Promise<Found<"status">> {
     this.summarised = this.last?.version;
     await this.native.prepareSearch().finally(() => this.logEvents());
+    return this.saveCounts();
+  }
+
+  /** A command has no quiet moment, so the first that is answered from a whole index saves the counts itself. */
+  private async saveFirstCounts(): Promise<void> {
+    if (this.around.isServing || !this.last || this.summarised !== undefined) return;
+    this.summarised = this.last.version;
+    if (!existsSync(summaryFile(this.around.engine, this.entry))) await this.saveCounts();
+  }
+
+  /** Leaves them where a process that has not opened the workspace finds them. */
+  private async saveCounts(): Promise<Found<"status">> {
     const fields = found((await this.ask("status", {})).fields);
     const summary: Summary = { ...fields, indexed_at: new Date().toISOString(), watch: this.watchState };
-    await writeFile(join(indexFolder(this.around.engine, this.entry), "summary.json"), JSON.stringify(summary)).catch(
-      (thrown) => this.around.log.write("warn", `${this.entry.name}: its counts were not saved: ${messageOf(thrown)}`),
+    await writeFile(summaryFile(this.around.engine, this.entry), JSON.stringify(summary)).catch((thrown) =>
+      this.around.log.write("warn", `${this.entry.name}: its counts were not saved: ${messageOf(thrown)}`),
     );
     return fields;
   }
 
   async ask<Q extends QuestionName>(question: Q, args: Fields, signal?: AbortSignal): Promise<Answer<FieldsOf<Q>>> {
+    await this.saveFirstCounts();
     const { searches, isCached, mayWrite } = questionNamed(question);
     const written = JSON.stringify(args);
     const version = this.last?.version;
