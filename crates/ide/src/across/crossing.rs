@@ -99,8 +99,10 @@ impl Group<'_> {
 
 /// A file on which the resolver fails keeps its uses, as possible ones.
 fn resolve(world: &World, library: &dyn Library, file: FileId) -> Links {
-    catch_other_panics(|| naksh_resolve::resolve(world, library, file).links)
-        .unwrap_or_else(|| naksh_resolve::all_undecided(world.facts(file, library), Doubt::Failed))
+    catch_other_panics(|| naksh_resolve::resolve(world, library, file).links).unwrap_or_else(|| {
+        tracing::error!(path = world.path(file), "the resolver failed on a file, whose uses are undecided");
+        naksh_resolve::all_undecided(world.facts(file, library), Doubt::Failed)
+    })
 }
 
 impl Crossing {
