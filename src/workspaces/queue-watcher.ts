@@ -1,10 +1,11 @@
 // Watches through the engine's queue of changes, which spares a call the sweep.
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf } from "../failure.ts";
 import type { ChangeQueue } from "../native.ts";
 import type { Watcher } from "./watcher.ts";
+import { commonFolder, hasGit } from "./work-trees.ts";
 
 /** The kernel keeps what happens meanwhile, so a burst of writes need not wake this process for each. */
 const REST_MS = 50;
@@ -72,27 +73,7 @@ function outerRules(root: string): string[] {
   const rules: string[] = [];
   for (let folder = root; folder !== dirname(folder); folder = dirname(folder)) {
     if (folder !== root) rules.push(join(folder, ".gitignore"), join(folder, ".mcpignore"));
-    const git = join(folder, ".git");
-    if (existsSync(git)) return [...rules, join(commonFolder(git), "info", "exclude")];
+    if (hasGit(folder)) return [...rules, join(commonFolder(folder), "info", "exclude")];
   }
   return [];
-}
-
-/** In a submodule or a linked work tree, `.git` is a file that names git's folder, which may name a shared one. */
-function commonFolder(git: string): string {
-  const named = (file: string): string | undefined => {
-    try {
-      if (!statSync(file).isFile()) return undefined;
-      return resolve(
-        dirname(file),
-        readFileSync(file, "utf8")
-          .replace(/^gitdir: /, "")
-          .trim(),
-      );
-    } catch {
-      return undefined;
-    }
-  };
-  const own = named(git) ?? git;
-  return named(join(own, "commondir")) ?? own;
 }

@@ -79,13 +79,29 @@ function mainFolder(repository: string): string | undefined {
   return followLinks(resolve(repository, named ?? ".."));
 }
 
+/** In a submodule or a linked work tree, `.git` is a file that names git's folder. */
+function namedFolder(top: string): string | undefined {
+  const named = /^gitdir: (.+)$/.exec(readSmall(join(top, ".git")))?.[1];
+  return named && resolve(top, named);
+}
+
+/** The folder that the work tree at `top` claims to share with others, or its `.git` if that cannot be read. */
+export function commonFolder(top: string): string {
+  try {
+    const own = namedFolder(top) ?? join(top, ".git");
+    return resolve(own, readSmall(join(own, "commondir")));
+  } catch {
+    return join(top, ".git");
+  }
+}
+
 /** The work tree whose top is `path`. */
 function workTreeAt(path: string): WorkTree | undefined {
   const dotGit = join(path, ".git");
   if (statsOf(dotGit)?.isDirectory()) return { path, repository: dotGit, gitFolder: dotGit, isLinked: false };
-  const named = /^gitdir: (.+)$/.exec(readSmall(dotGit))?.[1];
+  const named = namedFolder(path);
   if (!named) return undefined;
-  const gitFolder = followLinks(resolve(path, named));
+  const gitFolder = followLinks(named);
   if (basename(dirname(gitFolder)) === "worktrees" && linkedFolder(gitFolder) === path)
     return { path, repository: dirname(dirname(gitFolder)), gitFolder, isLinked: true };
   const isOwn = isWithin(path, gitFolder) || mainFolder(gitFolder) === path;

@@ -3,7 +3,7 @@
 //! Invariant: locks are taken in the order `Indexer::repairing`, journal, updater, store.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::SystemTime;
 
 use naksh_journal::Locked;
@@ -97,17 +97,8 @@ impl Indexer {
 
 /// Whether there has been a commit, a checkout, a merge or a reset since `time`.
 fn has_head_moved(root: &Path, time: SystemTime) -> bool {
-    let Some(folder) = root.ancestors().find_map(git_folder) else { return false };
+    let mut tops = root.ancestors().filter(|folder| folder.join(".git").exists());
+    let Some(folder) = tops.find_map(|top| naksh_git::git_folder_of(top).ok()) else { return false };
     let is_later = |name| fs::metadata(folder.join(name)).and_then(|file| file.modified()).is_ok_and(|at| at > time);
     ["HEAD", "logs/HEAD", "COMMIT_EDITMSG", "ORIG_HEAD", "reftable/tables.list"].into_iter().any(is_later)
-}
-
-/// In a linked work tree or a submodule, `.git` is a file that names the folder.
-fn git_folder(tree: &Path) -> Option<PathBuf> {
-    let path = tree.join(".git");
-    if path.is_dir() {
-        return Some(path);
-    }
-    let link = naksh_vfs::source::read_if_there(&path)?;
-    Some(tree.join(link.strip_prefix("gitdir:")?.trim()))
 }

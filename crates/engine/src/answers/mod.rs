@@ -33,6 +33,7 @@ use naksh_api::requests::{InspectWhat, Request};
 use naksh_ide::Analysis;
 use naksh_index::{File, Sandbox, Snapshot};
 use naksh_insight::{Insight, Lag, Limits, Pinned};
+use naksh_journal::Locked;
 use naksh_sync::Cancel;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -90,7 +91,17 @@ struct Call<'a> {
     rests_on_links: bool,
 }
 
-impl Call<'_> {
+impl<'a> Call<'a> {
+    /// Shuts out other writers of this root, and then brings the index up to date. A dry run needs neither.
+    fn lock_unless(self, is_dry_run: bool) -> Result<Option<Locked<'a>>> {
+        if is_dry_run {
+            return Ok(None);
+        }
+        let journal = self.workspace.lock_journal(self.cancel)?;
+        self.workspace.refresh_once(None, self.cancel)?;
+        Ok(Some(journal))
+    }
+
     fn answer<T>(self, index: &Snapshot, reply: impl FnOnce(View) -> Result<Reply<T>>) -> Result<Answer>
     where
         Reply<T>: Into<Answer>,

@@ -7,6 +7,7 @@ pub(crate) mod bound;
 mod denoted;
 mod http;
 mod names;
+mod plurals;
 mod texts;
 
 use naksh_model::{ExprId, FileId, Framework};

@@ -17,11 +17,7 @@ const IN_TEST: &str = "it is in a test, where it is likely made up; name the fil
 
 pub(in crate::answers) fn answer(call: Call, arguments: &Arguments) -> Result<Answer> {
     let Call { workspace, cancel, .. } = call;
-    let mut journal = None;
-    if !arguments.dry_run {
-        journal = Some(workspace.lock_journal(cancel)?);
-        workspace.refresh_once(None, cancel)?;
-    }
+    let journal = call.lock_unless(arguments.dry_run)?;
     let mut rewrites = Vec::new();
     let answer = call.answer(&workspace.snapshot(), |view| propose(view, arguments, &mut rewrites))?;
     if let Some(journal) = journal.filter(|_| !rewrites.is_empty()) {

@@ -7,6 +7,7 @@ use super::Spelling;
 use super::known::given_name;
 use super::selection::{first_argument, given_value};
 use super::subjects::Mode;
+use crate::frameworks::plurals::singulars;
 use crate::resolver::Resolver;
 use crate::resolver::types::DefRef;
 
@@ -48,7 +49,7 @@ impl Resolver<'_> {
         }
         if rule.by_name {
             let name = self.spelling(member);
-            let names = if rule.is_many { singulars(name) } else { vec![name.to_owned()] };
+            let names = if rule.is_many { singulars(name).collect() } else { vec![name.to_owned()] };
             return names.iter().find_map(|name| self.class_named(file, name));
         }
         self.class_of_member(member)
@@ -168,11 +169,4 @@ impl Resolver<'_> {
             _ => None,
         }
     }
-}
-
-/// What an English plural may be the plural of.
-fn singulars(plural: &str) -> Vec<String> {
-    let endings = [("ies", "y"), ("s", ""), ("es", ""), ("ves", "f"), ("people", "person"), ("children", "child")];
-    let singular = |(ending, other): &(&str, &str)| Some(format!("{}{other}", plural.strip_suffix(ending)?));
-    endings.iter().filter_map(singular).chain([plural.to_owned()]).collect()
 }

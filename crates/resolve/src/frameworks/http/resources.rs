@@ -4,8 +4,9 @@ use naksh_model::{DeclaredRoute, Does, Expr, MountKind, Name, Resource, Resource
 
 use super::arguments::Arguments;
 use super::handlers::{Controller, Handler};
-use super::wording::{hole, join, plural, singular};
+use super::wording::{hole, join};
 use super::{Group, Match, Reader};
+use crate::frameworks::plurals::{plural, singular};
 use crate::resolver::types::DefRef;
 
 /// The resource in whose block routes are written.

@@ -87,33 +87,6 @@ fn length_of_group(text: &str) -> usize {
     text.len()
 }
 
-pub(super) fn singular(plural: &str) -> String {
-    const ENDINGS: [(&str, &str); 11] = [
-        ("people", "person"),
-        ("children", "child"),
-        ("movies", "movie"),
-        ("ies", "y"),
-        ("sses", "ss"),
-        ("statuses", "status"),
-        ("xes", "x"),
-        ("ches", "ch"),
-        ("shes", "sh"),
-        ("ss", "ss"),
-        ("s", ""),
-    ];
-    let changed = ENDINGS.iter().find_map(|(ending, new)| Some(format!("{}{new}", plural.strip_suffix(ending)?)));
-    changed.unwrap_or_else(|| plural.to_owned())
-}
-
-pub(super) fn plural(word: &str) -> String {
-    match word.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
-        Some(stem) => format!("{stem}ies"),
-        None if ["ss", "us", "x", "ch", "sh"].iter().any(|ending| word.ends_with(ending)) => format!("{word}es"),
-        None if word.ends_with('s') => word.to_owned(),
-        None => format!("{word}s"),
-    }
-}
-
 /// `story_urls` as `StoryUrls`.
 pub(super) fn camel_case(snake: &str) -> String {
     let mut camel = String::new();

@@ -9,11 +9,7 @@ use crate::answers::{Answer, Call};
 
 pub(in crate::answers) fn answer(call: Call, arguments: &Arguments) -> Result<Answer> {
     let Call { workspace, cancel, .. } = call;
-    let mut journal = None;
-    if !arguments.dry_run {
-        journal = Some(workspace.lock_journal(cancel)?);
-        workspace.refresh_once(None, cancel)?;
-    }
+    let journal = call.lock_unless(arguments.dry_run)?;
     let mut rewrites = None;
     let answer = workspace.in_sandbox(cancel, |index, sandbox| {
         call.answer(index, |view| propose(view, sandbox, arguments, &mut rewrites))
