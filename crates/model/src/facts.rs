@@ -282,6 +282,8 @@ pub struct Facts {
     members: Vec<(Name, DefId)>,
     #[serde(skip)]
     member_starts: Vec<u32>,
+    #[serde(skip)]
+    top_scopes: Vec<ScopeId>,
 }
 
 impl Facts {
@@ -300,7 +302,8 @@ impl Facts {
         for scope in 0..self.scopes.len() {
             self.member_starts[scope + 1] += self.member_starts[scope];
         }
-        self.members = members.into_iter().map(|(_, name, id)| (name, id)).collect();
+        self.members = members.iter().map(|&(_, name, id)| (name, id)).collect();
+        self.top_scopes = (0..self.scopes.len() as u32).map(ScopeId).filter(|&scope| self.is_top(scope)).collect();
     }
 
     pub fn def_ids(&self) -> impl Iterator<Item = DefId> + use<> {
@@ -315,6 +318,11 @@ impl Facts {
     /// The named definitions directly in `scope`.
     pub fn defs_in(&self, scope: ScopeId) -> impl Iterator<Item = DefId> {
         self.members(scope).iter().map(|&(_, id)| id)
+    }
+
+    /// The named definitions directly in the file or in its modules, in no useful order.
+    pub fn top_defs(&self) -> impl Iterator<Item = DefId> {
+        self.top_scopes.iter().flat_map(|&scope| self.defs_in(scope))
     }
 
     /// The definitions of `name` directly in `scope`, in source order.

@@ -91,6 +91,11 @@ impl Names {
         self.hashes[id.0 as usize]
     }
 
+    /// It reads them all.
+    pub fn find(&self, name: Name) -> Option<NameId> {
+        self.hashes.iter().position(|&own| own == name).map(|index| NameId(index as u32))
+    }
+
     pub fn hashes(&self) -> impl Iterator<Item = Name> {
         self.hashes.iter().copied()
     }

@@ -50,6 +50,17 @@ impl Draft {
         Draft { facts, sites, forks, marks, made, asked, erased, name_ids }
     }
 
+    /// With room for what a tree of that many nodes usually gives.
+    pub fn for_nodes(nodes: usize) -> Draft {
+        let mut draft = Draft::new();
+        draft.facts.exprs.reserve(nodes / 2);
+        draft.facts.uses.reserve(nodes / 5);
+        draft.facts.defs.reserve(nodes / 12);
+        draft.sites.reserve(nodes / 12);
+        draft.name_ids.reserve(nodes / 24);
+        draft
+    }
+
     pub fn intern(&mut self, text: &str) -> NameId {
         *self.name_ids.entry(Name::of(text)).or_insert_with(|| self.facts.names.push(text))
     }

@@ -74,7 +74,7 @@ pub struct Language {
 }
 
 struct Reader {
-    grammar: tree_sitter::Language,
+    grammar: tree::Grammar,
     masks: Masks,
     method: Method,
     library_macros: Vec<Definition<'static>>,
@@ -172,9 +172,7 @@ impl Language {
 
     /// Parses the text as it is, and does nothing more.
     pub fn grammar_accepts(&self, text: &str) -> Result<bool, ParseError> {
-        Ok(!tree::parse(&self.reader()?.grammar, text.as_bytes(), &Fuel::for_text(text.as_bytes()))?
-            .root_node()
-            .has_error())
+        Ok(!tree::parse(self.grammar()?, text.as_bytes(), &Fuel::for_text(text.as_bytes()))?.root_node().has_error())
     }
 
     /// The bytes of comments and strings, in order.
@@ -211,11 +209,15 @@ impl Language {
 
     pub(crate) fn tree_of(&self, text: &str) -> Result<tree_sitter::Tree, ParseError> {
         let reader = self.reader()?;
-        tree::parse(&reader.grammar, &self.prepare(text)?.code, &Fuel::for_text(text.as_bytes()))
+        tree::parse(
+            reader.grammar.for_text(text.as_bytes()),
+            &self.prepare(text)?.code,
+            &Fuel::for_text(text.as_bytes()),
+        )
     }
 
     pub(crate) fn grammar(&self) -> Result<&tree_sitter::Language, ParseError> {
-        Ok(&self.reader()?.grammar)
+        Ok(&self.reader()?.grammar.plain)
     }
 
     /// Node kinds and fields that the rules name and the grammar lacks.
@@ -235,7 +237,7 @@ impl Language {
     ) -> Result<Parsed, ParseError> {
         let reader = self.reader()?;
         let fuel = Fuel::for_text(&code);
-        let tree = tree::parse(&reader.grammar, &code, &fuel)?;
+        let tree = tree::parse(reader.grammar.for_text(&code), &code, &fuel)?;
         let text = &*with_names_restored(text, shown, &tree);
         let syntax_errors = errors::find(&tree, text, |bytes| bytes);
         let arena = Bump::new();
@@ -257,7 +259,7 @@ impl Language {
         let parse = |woven: &Woven| {
             let (code, blanked) = reader.masks.apply(&woven.code);
             let fuel = Fuel::for_text(&code);
-            Ok::<_, ParseError>((tree::parse(&reader.grammar, &code, &fuel)?, blanked, fuel))
+            Ok::<_, ParseError>((tree::parse(reader.grammar.for_text(&code), &code, &fuel)?, blanked, fuel))
         };
         let mut woven = syntax.weave(text).unwrap_or_else(|| syntax.weave_less(text));
         let (mut tree, mut blanked, mut fuel) = parse(&woven)?;
@@ -308,7 +310,8 @@ impl Language {
         let library_macros = macros::definitions(self.spec.macros.as_deref().and_then(data::file).unwrap_or_default());
         let Some(provisioned) = &self.provisioned else {
             let grammar = built_in.ok_or_else(|| format!("there is no grammar named {}", self.spec.grammar))?;
-            return Ok(Reader { method: Method::Rules(self.rules(&grammar)?), grammar, masks, library_macros });
+            let method = Method::Rules(self.rules(&grammar)?);
+            return Ok(Reader { grammar: tree::Grammar::built_in(grammar), masks, method, library_macros });
         };
         let grammar = library::load(&provisioned.library, &self.name)?;
         let method = match (&provisioned.query, built_in) {
@@ -316,7 +319,7 @@ impl Language {
             (None, Some(built_in)) if self.rules_fit(&grammar, &built_in)? => Method::Rules(self.rules(&grammar)?),
             (None, _) => Method::Tags(Tags::from_node_names(&grammar)),
         };
-        Ok(Reader { grammar, masks, method, library_macros })
+        Ok(Reader { grammar: tree::Grammar::provided(grammar), masks, method, library_macros })
     }
 
     /// Another release of the same grammar lacks a few names at most; an unrelated grammar lacks dozens.

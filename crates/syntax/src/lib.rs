@@ -21,6 +21,7 @@ mod lower;
 mod macros;
 mod masks;
 mod outline;
+mod pattern;
 pub mod places;
 mod preprocessor;
 mod rules;

@@ -2,22 +2,20 @@
 
 use std::borrow::Cow;
 
-use regex::Regex;
-
 use crate::language::Spec;
+use crate::pattern::Pattern;
 
 pub struct Masks {
-    unsupported: Vec<Regex>,
-    missed_semicolon: Option<Regex>,
-    waiver: Option<Regex>,
-    disguised: Option<Regex>,
+    unsupported: Vec<Pattern>,
+    missed_semicolon: Option<Pattern>,
+    waiver: Option<Pattern>,
+    disguised: Option<Pattern>,
 }
 
 impl Masks {
     pub fn new(spec: &Spec) -> Result<Masks, String> {
         // With a Unicode word boundary, one accented letter in a file would force the slowest engine.
-        let compile =
-            |pattern: &str| Regex::new(&pattern.replace(r"\b", r"(?-u:\b)")).map_err(|error| error.to_string());
+        let compile = |pattern: &str| Pattern::new(&pattern.replace(r"\b", r"(?-u:\b)"));
         Ok(Masks {
             missed_semicolon: spec.missed_semicolon.as_deref().map(compile).transpose()?,
             waiver: spec.waiver.as_deref().map(compile).transpose()?,
@@ -54,7 +52,7 @@ impl Masks {
     fn missed_semicolons(&self, text: &str) -> impl Iterator<Item = usize> {
         // The last line of one match may be the first of the next.
         let next = move |&from: &usize| {
-            let found = self.missed_semicolon.as_ref()?.find_at(text, from)?;
+            let found = self.missed_semicolon.as_deref()?.find_at(text, from)?;
             Some(found.start() + found.as_str().rfind('\n')? + 1)
         };
         std::iter::successors(next(&0), next).filter(|&at| text[at..].starts_with([' ', '\t']))

@@ -36,6 +36,9 @@ impl Patterns {
 }
 
 fn matches(pattern: &str, text: &str) -> bool {
+    if pattern.bytes().next().is_some_and(|first| first != b'*' && text.bytes().next() != Some(first)) {
+        return false;
+    }
     let Some((head, tail)) = pattern.split_once('*') else { return pattern == text };
     let Some(mut rest) = text.strip_prefix(head) else { return false };
     let (middle, end) = tail.rsplit_once('*').unwrap_or(("", tail));
@@ -98,7 +101,9 @@ impl Template {
 
     /// The name of which `text` is made. `None` if it has another form.
     pub fn read(&self, text: &str) -> Option<String> {
-        let inner = text.strip_prefix(&self.before)?.strip_suffix(&self.after)?;
+        // An empty string has a pointer that leads nowhere, and comparing with it stalls the processor.
+        let inner = if self.before.is_empty() { text } else { text.strip_prefix(&self.before)? };
+        let inner = if self.after.is_empty() { inner } else { inner.strip_suffix(&self.after)? };
         let mut rest = inner.chars();
         let first = rest.next()?;
         match self.case {

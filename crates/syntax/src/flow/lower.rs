@@ -8,7 +8,7 @@ use super::variables::Variables;
 use super::verbs::Verb;
 use super::{Arm, Function, FunctionId, Node, NodeId, Parameter, Program, VariableId, Word};
 use crate::fuel::Fuel;
-use crate::rules::{self, Condition, Nodes, Role, Rules, Selector, Test};
+use crate::rules::{self, Condition, Nodes, Role, Rules};
 use crate::tree::{self, Tree};
 use crate::{Lines, ParseError};
 
@@ -32,7 +32,7 @@ struct Lowerer<'a> {
 
 pub fn lower(syntax: &tree_sitter::Tree, text: &str, rules: &Rules<Verb>) -> Result<Program, ParseError> {
     let mut tree = Tree::new(Fuel::for_text(text.as_bytes()));
-    let root = tree.append(syntax.root_node(), 0, None);
+    let root = tree.append(syntax, &rules.kinds, 0, None);
     let mut lowerer = Lowerer {
         rules,
         text,
@@ -78,14 +78,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn holds(&self, condition: &Condition, syntax: Syntax) -> bool {
-        let texts = |selector: &Selector| selector.select(&self.tree, syntax).into_iter().map(|it| self.text_of(it));
-        let passes = |test: &Test| match test {
-            Test::Exists(selector) => texts(selector).next().is_some(),
-            Test::TextIn(selector, words) => texts(selector).any(|text| words.iter().any(|word| word == text)),
-            Test::TextMatches(selector, pattern) => texts(selector).any(|text| pattern.is_match(text)),
-            Test::In(_) => false,
-        };
-        condition.0.iter().all(|(expected, test)| passes(test) == *expected)
+        condition.holds(&self.tree, syntax, |found| self.text_of(found), |_| false)
     }
 
     fn has_flag(&self, action: &Action, flag: Flags, syntax: Syntax) -> bool {

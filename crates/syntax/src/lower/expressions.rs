@@ -156,7 +156,8 @@ impl<'a> Lowerer<'a> {
                 _ => LinkKind::Read,
             };
             let mention = self.draft.add_use(name, id, kind, span);
-            self.uses.insert(id, mention);
+            self.uses.resize(id.0 as usize, None);
+            self.uses.push(Some(mention));
         }
         id
     }
@@ -170,8 +171,12 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    pub(super) fn use_made_by(&self, expr: ExprId) -> Option<u32> {
+        *self.uses.get(expr.0 as usize)?
+    }
+
     pub(super) fn retag(&mut self, expr: ExprId, kind: LinkKind) -> Option<u32> {
-        let mention = *self.uses.get(&self.head(expr))?;
+        let mention = self.use_made_by(self.head(expr))?;
         self.draft.facts.uses[mention as usize].kind = kind;
         Some(mention)
     }
@@ -221,7 +226,7 @@ impl<'a> Lowerer<'a> {
             self.draft.add_use(name, call, LinkKind::Call, self.tree[spelled.unwrap_or(node)].span());
         } else if let Some(mention) = self.retag(callee, LinkKind::Call) {
             self.draft.facts.uses[mention as usize].expr = call;
-            self.uses.remove(&head);
+            self.uses[head.0 as usize] = None;
         }
         for (index, &arg) in args.iter().enumerate() {
             if let Expr::Labelled { label, at, .. } = self.draft.facts[arg] {

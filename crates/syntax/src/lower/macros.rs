@@ -155,7 +155,12 @@ impl<'a> Lowerer<'a> {
         for word in expansion.dropped.iter().map(|&index| arguments[index]) {
             self.draft.words_at(word.text, word.at as usize);
         }
-        let root = self.tree.append(syntax.root_node(), i64::from(stretch.start) - prefix.len() as i64, Some(brackets));
+        let root = self.tree.append(
+            &syntax,
+            &self.rules.kinds,
+            i64::from(stretch.start) - prefix.len() as i64,
+            Some(brackets),
+        );
         Some(self.read_made(root, stretch, holder))
     }
 

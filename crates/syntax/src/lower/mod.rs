@@ -22,7 +22,7 @@ use smallvec::{SmallVec, smallvec};
 use crate::ParseError;
 use crate::draft::Draft;
 use crate::fuel::Fuel;
-use crate::rules::{Action, Condition, Nodes, Place, Role, Rule, Rules, Term, Test, Verb};
+use crate::rules::{Action, Condition, Nodes, Place, Role, Rule, Rules, Term, Verb};
 use crate::templates::Woven;
 use crate::tree::{ERROR_KIND, NodeId, Tree};
 pub use macros::Expanding;
@@ -78,8 +78,8 @@ struct Lowerer<'a> {
     adopted: FxHashSet<DefId>,
     /// The end of the furthest leaf read so far.
     reached: u32,
-    /// The place in `facts.uses` of the use that each name or member expression made.
-    uses: FxHashMap<ExprId, u32>,
+    /// By expression, the place in `facts.uses` of the use that a name or a member made.
+    uses: Vec<Option<u32>>,
     shared: FxHashMap<Expr, ExprId>,
     outer_names: Vec<(ScopeId, NameId)>,
     assignments: Vec<(ExprId, ExprId)>,
@@ -97,7 +97,7 @@ pub fn lower<'a>(
     fuel: Fuel,
 ) -> Result<Draft, ParseError> {
     let mut tree = Tree::new(fuel);
-    let root = tree.append(syntax.root_node(), 0, None);
+    let root = tree.append(&syntax, &rules.kinds, 0, None);
     if !rules.tokens.is_empty() {
         tree.name_tokens(&rules.tokens);
     }
@@ -121,8 +121,8 @@ pub fn lower<'a>(
         text,
         woven,
         visits: vec![Visit::Pending; tree.len()],
+        draft: Draft::for_nodes(tree.len()),
         tree,
-        draft: Draft::new(),
         here,
         package: None,
         sections: Vec::new(),
@@ -130,7 +130,7 @@ pub fn lower<'a>(
         notes: attributes::Notes::default(),
         adopted: FxHashSet::default(),
         reached: 0,
-        uses: FxHashMap::default(),
+        uses: Vec::new(),
         shared: FxHashMap::default(),
         outer_names: Vec::new(),
         assignments: Vec::new(),
@@ -141,7 +141,7 @@ pub fn lower<'a>(
     let nodes = (0..lowerer.tree.len() as NodeId).map(|id| &lowerer.tree[id]);
     lowerer.draft.forks =
         nodes.filter(|node| rules.forks.get(node.kind as usize) == Some(&true)).map(|node| node.start).collect();
-    lowerer.draft.marks = lowerer.tree.marks(&lowerer.grammar);
+    lowerer.draft.marks = lowerer.tree.marks(&rules.kinds);
     lowerer.visit(root);
     lowerer.settle_globals();
     lowerer.merge_assignments();
@@ -230,22 +230,22 @@ impl<'a> Lowerer<'a> {
         defined.unwrap_or(values)
     }
 
+    #[inline]
     fn holds(&self, condition: &Condition, node: NodeId) -> bool {
-        condition.0.iter().all(|(expected, test)| self.passes(test, node) == *expected)
+        condition.0.is_empty() || self.passes(condition, node)
     }
 
-    fn passes(&self, test: &Test, node: NodeId) -> bool {
+    fn passes(&self, condition: &Condition, node: NodeId) -> bool {
+        condition.holds(&self.tree, node, |found| self.text_of(found), |place| self.is_in(place))
+    }
+
+    fn is_in(&self, place: Place) -> bool {
         let facts = &self.draft.facts;
-        let texts =
-            |selector: &crate::rules::Selector| selector.select(&self.tree, node).into_iter().map(|n| self.text_of(n));
-        match test {
-            Test::Exists(selector) => !selector.select(&self.tree, node).is_empty(),
-            Test::TextIn(selector, words) => texts(selector).any(|text| words.iter().any(|word| word == text)),
-            Test::TextMatches(selector, pattern) => texts(selector).any(|text| pattern.is_match(text)),
-            Test::In(Place::Class) => facts[self.here.scope].owner.is_some_and(|owner| facts[owner].kind.has_members()),
-            Test::In(Place::Module) => facts.is_top(self.here.scope),
-            Test::In(Place::Type) => self.here.in_type,
-            Test::In(Place::Import) => self.here.in_import,
+        match place {
+            Place::Class => facts[self.here.scope].owner.is_some_and(|owner| facts[owner].kind.has_members()),
+            Place::Module => facts.is_top(self.here.scope),
+            Place::Type => self.here.in_type,
+            Place::Import => self.here.in_import,
         }
     }
 
@@ -276,7 +276,7 @@ impl<'a> Lowerer<'a> {
     /// The first node that `term` reads, however deep in its verbs.
     fn first_node(&self, term: &Term, node: NodeId) -> Option<NodeId> {
         match term {
-            Term::Select(selector) => selector.select(&self.tree, node).first().copied(),
+            Term::Select(selector) => selector.first(&self.tree, node),
             Term::Either(terms) | Term::Action(Action { args: terms, .. }) => {
                 terms.iter().find_map(|term| self.first_node(term, node))
             }
@@ -290,7 +290,7 @@ impl<'a> Lowerer<'a> {
             Term::Text(text) => Some((self.draft.intern(text), None)),
             Term::Either(options) => options.iter().find_map(|option| self.name(Some(option), node)),
             Term::Select(selector) => {
-                let spelled = *selector.select(&self.tree, node).first()?;
+                let spelled = selector.first(&self.tree, node)?;
                 if spelled != node {
                     self.consume(spelled);
                 }
@@ -316,7 +316,15 @@ impl<'a> Lowerer<'a> {
     fn values(&mut self, term: &'a Term, node: NodeId) -> Values {
         match term {
             Term::Select(selector) => {
-                selector.select(&self.tree, node).into_iter().flat_map(|found| self.visit(found)).collect()
+                let found = selector.select(&self.tree, node);
+                if let [only] = found[..] {
+                    return self.visit(only);
+                }
+                let mut values = Values::new();
+                for &each in &found {
+                    values.extend_from_slice(&self.visit(each));
+                }
+                values
             }
             Term::Either(options) => options
                 .iter()
@@ -329,7 +337,14 @@ impl<'a> Lowerer<'a> {
     }
 
     fn all_values(&mut self, terms: &'a [Term], node: NodeId) -> Values {
-        terms.iter().flat_map(|term| self.values(term, node)).collect()
+        if let [only] = terms {
+            return self.values(only, node);
+        }
+        let mut values = Values::new();
+        for term in terms {
+            values.extend_from_slice(&self.values(term, node));
+        }
+        values
     }
 
     fn value(&mut self, term: Option<&'a Term>, node: NodeId) -> Option<ExprId> {

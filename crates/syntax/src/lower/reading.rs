@@ -90,7 +90,7 @@ impl<'a> Lowerer<'a> {
             return smallvec![ExprId::UNKNOWN];
         };
         let (start, end) = (self.tree[inner].start, self.tree[inner].end);
-        let root = self.tree.append(syntax.root_node(), i64::from(start) - prefix.len() as i64, Some(inner));
+        let root = self.tree.append(&syntax, &self.rules.kinds, i64::from(start) - prefix.len() as i64, Some(inner));
         self.visits.resize(self.tree.len(), Visit::Pending);
         let first_expr = self.draft.facts.exprs.len();
         let values =

@@ -9,9 +9,10 @@ mod selector;
 mod signature;
 
 use naksh_model::{DefKind, Flags, LiteralKind, Passing, Visibility};
-use regex::Regex;
 use serde::Deserialize;
 
+use crate::pattern::Pattern;
+use crate::tree::{NodeId, Tree};
 pub use parser::{compile, failure_of, keyword};
 pub use selector::{Nodes, Selector};
 pub use signature::{ANY, check_arity};
@@ -29,6 +30,7 @@ pub struct Rules<V = Verb> {
     pub by_kind: Vec<[Vec<u16>; 4]>,
     /// For each node kind, whether control flow forks there.
     pub forks: Vec<bool>,
+    pub kinds: crate::tree::Kinds,
     /// The kinds of token that have a rule, and so count as code.
     pub tokens: Vec<u16>,
     /// Kinds and fields that the rules name and the grammar lacks. Rules are shared by related grammars, so these
@@ -190,8 +192,30 @@ pub struct Condition(pub Vec<(bool, Test)>);
 pub enum Test {
     Exists(Selector),
     TextIn(Selector, Vec<String>),
-    TextMatches(Selector, Regex),
+    TextMatches(Selector, Pattern),
     In(Place),
+}
+
+impl Condition {
+    #[inline]
+    pub fn holds<'t>(
+        &self,
+        tree: &Tree,
+        node: NodeId,
+        text_of: impl Fn(NodeId) -> &'t str,
+        is_in: impl Fn(Place) -> bool,
+    ) -> bool {
+        let passes = |test: &Test| match test {
+            Test::Exists(selector) => selector.any(tree, node, |_| true),
+            Test::TextIn(selector, words) => selector.any(tree, node, |found| {
+                let text = text_of(found);
+                words.iter().any(|word| word == text)
+            }),
+            Test::TextMatches(selector, pattern) => selector.any(tree, node, |found| pattern.is_match(text_of(found))),
+            Test::In(place) => is_in(*place),
+        };
+        self.0.iter().all(|(expected, test)| passes(test) == *expected)
+    }
 }
 
 #[derive(Clone, Copy, Deserialize)]

@@ -1,13 +1,13 @@
 //! Reads rule files and binds their names to one grammar's node kinds and fields.
 
 use naksh_model::Flags;
-use regex::Regex;
 use serde::de::DeserializeOwned;
 use serde::de::value::{Error as ValueError, StrDeserializer};
 use tree_sitter::Language;
 
 use super::selector::{Axis, Step};
 use super::{Action, Condition, Role, Rule, Rules, Selector, Term, Test, Verbs};
+use crate::pattern::Pattern;
 
 type Parsed<T> = Result<T, String>;
 
@@ -32,6 +32,7 @@ pub fn compile<V: Verbs>(grammar: &Language, files: &[(&str, &str)]) -> Parsed<R
     let mut rules = Rules {
         by_kind: vec![Default::default(); grammar.node_kind_count()],
         forks: forks(grammar),
+        kinds: crate::tree::Kinds::of(grammar),
         rules: Vec::new(),
         tokens: Vec::new(),
         unknown_names: Vec::new(),
@@ -133,7 +134,7 @@ impl<'a, V: Verbs> Parser<'a, V> {
         Ok(if self.eat("==") {
             Test::TextIn(selector, self.quoted('"')?.split(' ').map(str::to_owned).collect())
         } else if self.eat("~") {
-            Test::TextMatches(selector, Regex::new(self.quoted('"')?).map_err(|error| error.to_string())?)
+            Test::TextMatches(selector, Pattern::new(self.quoted('"')?)?)
         } else {
             Test::Exists(selector)
         })

@@ -1,6 +1,6 @@
 //! Paths from one node to others, such as `.arguments/*[0]` or `^/decorator`.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::tree::{NodeId, Tree};
 
@@ -41,39 +41,91 @@ pub enum Axis {
 }
 
 impl Selector {
+    #[inline]
     pub fn select(&self, tree: &Tree, from: NodeId) -> Nodes {
-        let Some((first, later)) = self.0.split_first() else { return smallvec![from] };
-        let mut nodes = first.take(tree, &[from]);
-        for step in later {
-            if nodes.is_empty() {
-                break;
+        let mut nodes = Nodes::new();
+        match self.walk(tree, from) {
+            Reached::None => {}
+            Reached::One(only) => nodes.push(only),
+            Reached::Fork { from, step } => {
+                nodes.push(from);
+                self.0[step..].iter().for_each(|step| step.take(tree, &mut nodes));
             }
-            nodes = step.take(tree, &nodes);
         }
         nodes
     }
+
+    pub fn first(&self, tree: &Tree, from: NodeId) -> Option<NodeId> {
+        match self.walk(tree, from) {
+            Reached::None => None,
+            Reached::One(only) => Some(only),
+            Reached::Fork { .. } => self.select(tree, from).first().copied(),
+        }
+    }
+
+    #[inline]
+    pub fn any(&self, tree: &Tree, from: NodeId, passes: impl Fn(NodeId) -> bool) -> bool {
+        match self.walk(tree, from) {
+            Reached::None => false,
+            Reached::One(only) => passes(only),
+            Reached::Fork { .. } => self.select(tree, from).iter().any(|&found| passes(found)),
+        }
+    }
+
+    /// Most paths never reach two nodes, and need no list.
+    fn walk(&self, tree: &Tree, mut from: NodeId) -> Reached {
+        for (number, step) in self.0.iter().enumerate() {
+            let (mut count, mut kept) = (0, None);
+            step.for_each_reached(tree, from, |found| {
+                if step.place.is_none_or(|place| place == count || place == -1) {
+                    kept = Some(found);
+                }
+                count += 1;
+            });
+            if step.place.map_or(count > 1, |place| place < -1) {
+                return Reached::Fork { from, step: number };
+            }
+            let Some(kept) = kept else { return Reached::None };
+            from = kept;
+        }
+        Reached::One(from)
+    }
+}
+
+enum Reached {
+    None,
+    One(NodeId),
+    /// This step needs a list, from this node on.
+    Fork {
+        from: NodeId,
+        step: usize,
+    },
 }
 
 impl Step {
-    #[inline]
-    fn take(&self, tree: &Tree, from: &[NodeId]) -> Nodes {
-        let mut reached = Nodes::new();
-        for &node in from {
-            self.follow(tree, node, |found| {
-                if self.kinds.as_ref().is_none_or(|(keep, kinds)| kinds.contains(&tree[found].kind) == *keep) {
-                    reached.push(found);
-                }
-            });
+    /// Replaces `nodes` by those that it reaches from them.
+    fn take(&self, tree: &Tree, nodes: &mut Nodes) {
+        for &node in &std::mem::take(nodes) {
+            self.for_each_reached(tree, node, |found| nodes.push(found));
         }
         if let Some(place) = self.place {
-            let index = if place < 0 { place + reached.len() as i32 } else { place };
-            let kept = reached.get(index as usize).copied();
-            reached.clear();
-            kept.into_iter().for_each(|node| reached.push(node));
+            let index = if place < 0 { place + nodes.len() as i32 } else { place };
+            let kept = nodes.get(index as usize).copied();
+            nodes.clear();
+            kept.into_iter().for_each(|node| nodes.push(node));
         }
-        reached
     }
 
+    #[inline(always)]
+    fn for_each_reached(&self, tree: &Tree, from: NodeId, mut reach: impl FnMut(NodeId)) {
+        self.follow(tree, from, |found| {
+            if self.kinds.as_ref().is_none_or(|(keep, kinds)| kinds.contains(&tree[found].kind) == *keep) {
+                reach(found);
+            }
+        });
+    }
+
+    #[inline(always)]
     fn follow(&self, tree: &Tree, node: NodeId, mut reach: impl FnMut(NodeId)) {
         let is_code = |node: &NodeId| tree[*node].is_code();
         match self.axis {

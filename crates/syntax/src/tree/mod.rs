@@ -3,22 +3,29 @@
 //! Rules look at parents, siblings and children many times over. Each such step costs a search in tree-sitter and an
 //! index here.
 
+mod allocator;
+mod grammar;
+mod internals;
+
 use std::cell::RefCell;
 use std::ops::{ControlFlow, Range};
-use std::sync::Once;
 
-use tree_sitter::{Allocator, Language, ParseOptions, Parser};
+use tree_sitter::{Language, ParseOptions, Parser};
 
 use crate::ParseError;
 use crate::fuel::Fuel;
 use crate::hints::Marks;
+pub use allocator::choose_allocator;
+pub use grammar::Grammar;
 
 pub type NodeId = u32;
 
 const NONE: NodeId = NodeId::MAX;
 pub const ERROR_KIND: u16 = u16::MAX;
 
+/// `internals.c` writes these.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Node {
     pub kind: u16,
     pub field: u16,
@@ -47,6 +54,24 @@ impl Node {
     }
 }
 
+/// What is known of a grammar's kinds of node by their names.
+pub struct Kinds {
+    /// Some grammars leave it unnamed, but it takes a position in a pattern.
+    wildcard: u16,
+    is_string: Vec<bool>,
+}
+
+impl Kinds {
+    pub fn of(grammar: &Language) -> Kinds {
+        let names =
+            (0..grammar.node_kind_count() as u16).map(|kind| grammar.node_kind_for_id(kind).unwrap_or_default());
+        Kinds {
+            wildcard: grammar.id_for_node_kind("_", false),
+            is_string: names.map(|name| name.contains("string") || name.ends_with("symbol")).collect(),
+        }
+    }
+}
+
 pub struct Tree {
     nodes: Vec<Node>,
     /// Each step from a node to its sibling spends some.
@@ -55,15 +80,6 @@ pub struct Tree {
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
-}
-
-/// Parsing is mostly small allocations, at which mimalloc is faster than the system.
-pub fn choose_allocator() {
-    use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
-    static CHOSEN: Once = Once::new();
-    let allocator = Allocator { malloc: mi_malloc, calloc: mi_calloc, realloc: mi_realloc, free: mi_free };
-    // SAFETY: every use of tree-sitter begins with a catalog, which is made only after this.
-    CHOSEN.call_once(|| unsafe { tree_sitter::set_allocator(Some(allocator)) });
 }
 
 /// A lexer that looks far ahead again and again asks for many pieces, which is how its work is counted.
@@ -94,47 +110,17 @@ impl Tree {
         Tree { nodes: Vec::new(), fuel }
     }
 
-    /// Copies the nodes under `root`, moved by `shift` bytes, and returns the copy's root.
-    pub fn append(&mut self, root: tree_sitter::Node, shift: i64, parent: Option<NodeId>) -> NodeId {
-        let first = self.nodes.len() as NodeId;
-        self.nodes.reserve(root.descendant_count());
-        let wildcard = root.language().id_for_node_kind("_", false);
-        // A kind is named or not wherever it stands, and asking a node is slow.
-        let mut named = vec![None; root.language().node_kind_count()];
-        let mut cursor = root.walk();
-        let (mut parent, mut previous) = (parent.unwrap_or(NONE), NONE);
-        loop {
-            let (node, id) = (cursor.node(), self.nodes.len() as NodeId);
-            let (kind, field) = (node.kind_id(), cursor.field_id().map_or(0, u16::from));
-            let has_children = cursor.goto_first_child();
-            let is_named = match named.get_mut(usize::from(kind)) {
-                Some(known) => *known.get_or_insert_with(|| node.is_named()),
-                None => node.is_named(),
-            };
-            self.nodes.push(Node {
-                kind,
-                field,
-                start: (node.start_byte() as i64 + shift).max(0) as u32,
-                end: (node.end_byte() as i64 + shift).max(0) as u32,
-                // Some grammars leave the wildcard unnamed, but it takes a position in a pattern.
-                is_named: is_named || kind == wildcard && node.byte_range().len() == 1,
-                is_comment: kind != ERROR_KIND && node.is_extra(),
-                has_children,
-                parent,
-                previous,
-                next: NONE,
-            });
-            if previous != NONE {
-                self.nodes[previous as usize].next = id;
-            }
-            (parent, previous) = if has_children { (id, NONE) } else { (parent, id) };
-            while previous != NONE && !cursor.goto_next_sibling() {
-                if !cursor.goto_parent() {
-                    return first;
-                }
-                (parent, previous) = (self[parent].parent, parent);
-            }
+    /// Copies the nodes of `syntax`, moved by `shift` bytes, and returns the copy's root.
+    pub fn append(&mut self, syntax: &tree_sitter::Tree, kinds: &Kinds, shift: i64, parent: Option<NodeId>) -> NodeId {
+        let root = self.nodes.len();
+        internals::copy_tree(syntax, &mut self.nodes);
+        self.nodes[root].parent = parent.unwrap_or(NONE);
+        for node in &mut self.nodes[root..] {
+            node.is_named |= node.kind == kinds.wildcard && node.bytes().len() == 1;
+            node.start = (i64::from(node.start) + shift).max(0) as u32;
+            node.end = (i64::from(node.end) + shift).max(0) as u32;
         }
+        root as NodeId
     }
 
     /// Makes `parent` the parent of `child`, though that does not list it among its children.
@@ -193,16 +179,10 @@ impl Tree {
     }
 
     /// Where the outermost strings and the comments are.
-    pub fn marks(&self, grammar: &Language) -> Marks {
-        let mut is_string = vec![None; grammar.node_kind_count()];
+    pub fn marks(&self, kinds: &Kinds) -> Marks {
         let mut marks = Marks::default();
         for node in self.nodes.iter().filter(|node| node.is_named) {
-            let Some(known) = is_string.get_mut(usize::from(node.kind)) else { continue };
-            let is_string = *known.get_or_insert_with(|| {
-                grammar
-                    .node_kind_for_id(node.kind)
-                    .is_some_and(|kind| kind.contains("string") || kind.ends_with("symbol"))
-            });
+            let Some(&is_string) = kinds.is_string.get(usize::from(node.kind)) else { continue };
             if node.is_comment {
                 marks.comments.push(node.bytes());
             } else if is_string && marks.strings.last().is_none_or(|outer| outer.end <= node.start as usize) {
