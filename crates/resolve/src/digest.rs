@@ -24,6 +24,8 @@ pub(crate) struct Digester<'a> {
     pending: Vec<Part>,
     /// For each definition and then each expression, its number in the last walk that met it.
     met: Vec<u32>,
+    /// For each expression. Few have one, and looking for it is a search.
+    has_content: Vec<bool>,
     count: u32,
     walk_start: u32,
     /// What the key of a top-level definition covers is hashed by its name alone.
@@ -33,7 +35,12 @@ pub(crate) struct Digester<'a> {
 impl<'a> Digester<'a> {
     pub fn new(facts: &'a Facts, dialect: &'a Dialect) -> Self {
         let met = vec![0; facts.defs.len() + facts.exprs.len()];
+        let mut has_content = vec![false; facts.exprs.len()];
+        for content in &facts.contents {
+            has_content[content.expr.0 as usize] = true;
+        }
         Digester {
+            has_content,
             facts,
             dialect,
             hasher: FxHasher::default(),
@@ -192,7 +199,9 @@ impl<'a> Digester<'a> {
     fn read_expr(&mut self, id: ExprId) {
         let facts = self.facts;
         self.add(std::mem::discriminant(&facts[id]));
-        if let Some(content) = facts.content_of(id) {
+        if self.has_content[id.0 as usize]
+            && let Some(content) = facts.content_of(id)
+        {
             self.add(content.kind);
             self.exprs(&facts[content.parts]);
         }

@@ -20,15 +20,21 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 
 /// A path that leaves the workspace keeps its leading `..`, and so names no file.
 pub fn join(base: &str, relative: &str) -> String {
-    let mut parts: Vec<&str> = Vec::new();
-    for part in base.split('/').chain(relative.split('/')) {
+    let mut path = String::with_capacity(base.len() + relative.len() + 16);
+    for part in parts(base).chain(parts(relative)) {
         match part {
             "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
-            _ => parts.push(part),
+            ".." if !path.is_empty() && file_name(&path) != ".." => path.truncate(folder(&path).len()),
+            _ if path.is_empty() => path.push_str(part),
+            _ => path.extend(["/", part]),
         }
     }
-    parts.join("/")
+    path
+}
+
+fn parts(path: &str) -> impl Iterator<Item = &str> {
+    // A pattern of several characters is tried at each, with no search to set up.
+    path.split(['/'])
 }
 
 /// The way from `folder` to `path`, which is `.` if they are the same.

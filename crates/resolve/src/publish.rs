@@ -12,6 +12,10 @@ use crate::{families, paths};
 /// The digest of a key that says only that something is there.
 pub(crate) const EXISTS: u32 = 0;
 
+/// That of a key which says nothing of its file, and whose readers list or count the files that publish it. With
+/// [`EXISTS`] they would learn only of the first file that comes and the last that goes.
+pub(crate) const LISTED: u32 = 1;
+
 /// A key whose digest is even, and not [`EXISTS`], is read only while at most this many files publish it.
 pub(crate) const FEW_FILES: usize = 12;
 

@@ -2,11 +2,11 @@
 
 use naksh_model::{Expr, ExprId, Facts, FileId, Flags, Name, ScopeId, Space};
 
-use super::{Family, LISTED, Rules};
+use super::{Family, Rules};
 use crate::manifests::Entry;
 use crate::modules::Target;
 use crate::paths;
-use crate::publish::{Publication, Table};
+use crate::publish::{LISTED, Publication, Table};
 use crate::resolver::types::{Module, Origin};
 use crate::resolver::{Meaning, Resolver};
 

@@ -79,13 +79,12 @@ pub(crate) fn packaging(dialect: &Dialect) -> Option<&'static Packaging> {
     }
 }
 
-/// The digest of a key that says nothing of its file, and whose readers list or count the files that publish it. With
-/// [`EXISTS`](crate::publish::EXISTS) they would learn only of the first file that comes and the last that goes.
-const LISTED: u32 = 1;
-
 /// Whether `word` is one of `words`, which white space sets apart.
 pub(crate) fn is_among(words: &str, word: &str) -> bool {
-    words.split_ascii_whitespace().any(|listed| listed == word)
+    let is_edge = |at: usize| words.as_bytes().get(at).is_none_or(u8::is_ascii_whitespace);
+    let is_word = !word.is_empty() && !word.bytes().any(|byte| byte.is_ascii_whitespace());
+    let mut places = memchr::memmem::find_iter(words.as_bytes(), word);
+    is_word && places.any(|at| is_edge(at.wrapping_sub(1)) && is_edge(at + word.len()))
 }
 
 pub(crate) trait Family: Sync {

@@ -4,10 +4,10 @@ use naksh_model::{Certainty, Doubt, Expr, ExprId, Facts, FileId, Name, ScopeId, 
 use smallvec::smallvec;
 
 use super::patterns::patterns;
-use super::{Family, LISTED, Rules};
+use super::{Family, Rules};
 use crate::modules::Target;
 use crate::paths;
-use crate::publish::{Publication, Table};
+use crate::publish::{LISTED, Publication, Table};
 use crate::resolver::types::{Hit, Module, Origin, Ty, Type};
 use crate::resolver::{Meaning, Resolver, Sense, doubt};
 

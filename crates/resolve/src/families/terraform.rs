@@ -3,10 +3,10 @@
 use naksh_model::{Dialect, Doubt, Expr, ExprId, Facts, FileId, Flags, ModuleSystem, Name, ScopeId};
 use smallvec::smallvec;
 
-use super::{Family, LISTED, Rules};
+use super::{Family, Rules};
 use crate::modules::Target;
 use crate::paths;
-use crate::publish::{EXISTS, Publication, Table};
+use crate::publish::{EXISTS, LISTED, Publication, Table};
 use crate::resolver::types::{Module, Origin, Ty};
 use crate::resolver::{Meaning, Resolver, Sense};
 

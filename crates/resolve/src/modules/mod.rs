@@ -121,13 +121,14 @@ impl Resolver<'_> {
 
     /// What `module` offers as `name`.
     pub fn export(&mut self, module: &Module, name: Name, space: Space) -> Meaning {
-        let key = (module.clone(), name, space);
-        if let Some(known) = self.memo.exports.get(&key) {
-            return known.clone();
-        }
-        let found = self.find_export(module, name, space, false, &mut Vec::new());
+        let slot = match self.answers.exports.recall((module.clone(), name, space), &self.grounds) {
+            Ok(known) => return known,
+            Err(slot) => slot,
+        };
+        let (found, changes_with) =
+            self.with_grounds(|this| this.find_export(module, name, space, false, &mut Vec::new()));
         if !found.is_empty() {
-            self.memo.exports.insert(key, found.clone());
+            self.answers.exports.settle(slot, &found, changes_with);
         }
         found
     }

@@ -5,8 +5,8 @@
 
 use naksh_model::{DefKind, Expr, ExprId, FileId, Flags, LinkKind, Name, Space, Use};
 
+use super::answers::Evidence;
 use super::calls::Call;
-use super::second_look::Evidence;
 use super::types::{DefRef, Hit, Ty, Type};
 use super::{Resolver, Sense};
 use crate::publish::{FEW_FILES, Table};
@@ -21,7 +21,7 @@ impl<'w> Resolver<'w> {
         let is_untyped = def.kind == DefKind::Parameter
             && !def.flags.intersects(Flags::TYPED | Flags::RECEIVER | Flags::VARIADIC)
             && self.dialect(param.file).untyped;
-        if !is_untyped || self.memo.evidence < Evidence::Observed || self.memo.steps_to_callers >= MOST_STEPS {
+        if !is_untyped || !self.grounds.admit(Evidence::Observed) || self.memo.steps_to_callers >= MOST_STEPS {
             return None;
         }
         self.memo.steps_to_callers += 1;
@@ -66,7 +66,8 @@ impl<'w> Resolver<'w> {
         let mut calls = Vec::new();
         for file in files.into_iter().filter(|&file| self.dialect(file).modules == self.dialect(kin).modules) {
             let facts = self.facts(file);
-            let named = facts.uses.iter().filter(|it| it.kind == LinkKind::Call && facts.names.name(it.name) == name);
+            let Some(spelled) = facts.names.find(name) else { continue };
+            let named = facts.uses.iter().filter(|it| it.name == spelled && it.kind == LinkKind::Call);
             let with_arguments = named.filter(|it| matches!(facts[it.expr], Expr::Call { args, .. } if args.len > 0));
             calls.extend(with_arguments.map(|mention| (file, mention)));
         }
@@ -76,7 +77,7 @@ impl<'w> Resolver<'w> {
     /// The digest of a call leaves out the top-level definition around it, which has a key of its own.
     fn depend_on_place(&mut self, file: FileId, at: u32) {
         let facts = self.facts(file);
-        for id in facts.def_ids().filter(|&id| facts[id].span.contains(at) && facts.is_top(facts[id].scope)) {
+        for id in facts.top_defs().filter(|&id| facts[id].span.contains(at)) {
             if let Some(name) = facts.name_of(id) {
                 self.depend_on(file, |file| file.join(name));
             }

@@ -33,19 +33,22 @@ pub struct Lineage {
 
 impl Resolver<'_> {
     pub fn lineage(&mut self, ty: Ty) -> Rc<Lineage> {
-        if let Some(known) = self.memo.lineages.get(&ty) {
-            return known.clone();
-        }
+        let slot = match self.answers.lineages.recall(ty, &self.grounds) {
+            Ok(known) => return known,
+            Err(slot) => slot,
+        };
         let unknown = || Rc::new(Lineage { has_unknown: true, ..Lineage::default() });
         let Type::Instance { def, .. } = self.types[ty] else { return unknown() };
         if self.memo.open_lineages.contains(&def) {
             // Its bases are being read, and may name what is declared inside it.
+            self.grounds.note_unknown();
             return Rc::new(Lineage { ancestors: self.declarations(ty), has_unknown: true, ..Lineage::default() });
         }
         self.memo.open_lineages.push(def);
-        let lineage = self.deeper(|this| Rc::new(this.trace(ty, def))).unwrap_or_else(unknown);
+        let (lineage, changes_with) = self.with_grounds(|this| this.deeper(|this| Rc::new(this.trace(ty, def))));
+        let lineage = lineage.unwrap_or_else(unknown);
         self.memo.open_lineages.pop();
-        self.memo.lineages.insert(ty, lineage.clone());
+        self.answers.lineages.settle(slot, &lineage, changes_with);
         lineage
     }
 

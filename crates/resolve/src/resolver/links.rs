@@ -88,8 +88,9 @@ pub(super) struct Judgement {
 impl Resolver<'_> {
     pub(super) fn judge_file(&mut self) -> Judgement {
         let count = self.facts(self.home).uses.len();
-        self.memo.meanings.reserve(count);
-        self.memo.values.reserve(count);
+        self.answers.meanings.reserve(count + count / 4);
+        self.answers.values.reserve(count);
+        self.answers.callees.reserve(count / 3);
         let mut uses = self.judge_uses();
         let labels = self.judge_labels();
         let hierarchy = self.hierarchy();
@@ -145,10 +146,7 @@ impl Resolver<'_> {
     /// In the order of the file's uses.
     pub(super) fn judge_uses(&mut self) -> Vec<Verdict> {
         let mut verdicts: Vec<Verdict> = self.facts(self.home).uses.iter().map(|mention| self.judge(mention)).collect();
-        let guessed: FxHashSet<SymbolRef> = self.guessed.iter().filter_map(|&def| self.symbol(def)).collect();
-        let is_guessed = |(target, _): &(SymbolRef, LinkKind)| {
-            target.file != self.home && (guessed.contains(target) || self.guessed_files.contains(&target.file))
-        };
+        let has_guess = self.guesses();
         let facts = self.facts(self.home);
         for (verdict, mention) in verdicts.iter_mut().zip(&facts.uses) {
             if verdict.targets.iter().any(|(target, _)| self.memo.variants.contains_key(target)) {
@@ -158,11 +156,20 @@ impl Resolver<'_> {
                     verdict.outcome = Outcome::Guessed;
                 }
             }
-            if verdict.outcome == Outcome::Resolved && verdict.targets.iter().any(is_guessed) {
+            if verdict.outcome == Outcome::Resolved && has_guess(&verdict.targets) {
                 verdict.outcome = Outcome::Guessed;
             }
         }
         verdicts
+    }
+
+    /// Tells whether any of a use's targets was chosen without proof.
+    pub(super) fn guesses(&self) -> impl Fn(&Targets) -> bool {
+        let guessed: FxHashSet<SymbolRef> = self.guessed.iter().filter_map(|&def| self.symbol(def)).collect();
+        move |targets| {
+            let mut foreign = targets.iter().map(|(target, _)| target).filter(|target| target.file != self.home);
+            foreign.any(|target| guessed.contains(target) || self.guessed_files.contains(&target.file))
+        }
     }
 
     fn judge(&mut self, mention: &Use) -> Verdict {

@@ -73,16 +73,20 @@ impl Resolver<'_> {
 
     /// A member as `ty` declares it, for a `receiver` that is a `ty`.
     pub fn member(&mut self, ty: Ty, receiver: Ty, name: Name, space: Space) -> Meaning {
-        let key = (ty, receiver, name, space);
-        if let Some(known) = self.memo.members.get(&key) {
-            return known.clone();
+        if ty == Ty::UNKNOWN {
+            return doubt(Doubt::UnknownReceiver);
         }
-        self.memo.members.insert(key, Meaning::new());
-        let found = self.deeper(|this| this.find_member(ty, receiver, name, space));
-        match found.as_ref().filter(|_| !self.is_tracing()) {
-            Some(found) => self.memo.members.insert(key, found.clone()),
-            None => self.memo.members.remove(&key),
+        let slot = match self.answers.members.recall((ty, receiver, name, space), &self.grounds) {
+            Ok(known) => return known,
+            Err(slot) => slot,
         };
+        self.answers.members.begin(slot, Meaning::new());
+        let (found, changes_with) =
+            self.with_grounds(|this| this.deeper(|this| this.find_member(ty, receiver, name, space)));
+        match found.as_ref().filter(|_| !self.is_tracing()) {
+            Some(found) => self.answers.members.settle(slot, found, changes_with),
+            None => self.answers.members.forget(slot),
+        }
         found.unwrap_or_else(|| doubt(Doubt::UnknownReceiver))
     }
 
@@ -143,13 +147,12 @@ impl Resolver<'_> {
     fn member_of_all(&mut self, parts: &[Ty], receiver: Ty, name: Name, space: Space) -> Meaning {
         let all: Vec<Meaning> = parts.iter().map(|&part| self.member(part, receiver, name, space)).collect();
         let declared = |meaning: &&Meaning| matches!(meaning.first(), Some(Sense::Defs(_)));
-        let hits = all.iter().filter(declared).filter_map(|meaning| match &meaning[..] {
-            [Sense::Defs(group)] => group.first().copied(),
+        let holder_of = |meaning: &Meaning| match &meaning[..] {
+            [Sense::Defs(group)] => self.container(group.first()?.def),
             _ => None,
-        });
-        let hits: Group = hits.collect();
+        };
         // Where one part's definition overrides another's, it is the one that runs.
-        let holders: Vec<Option<DefRef>> = hits.iter().map(|hit| self.container(hit.def)).collect();
+        let holders: Vec<Option<DefRef>> = all.iter().filter(declared).map(holder_of).collect();
         for (meaning, holder) in all.iter().filter(declared).zip(&holders).filter(|_| holders.len() > 1) {
             let is_overridden = holders.iter().flatten().any(|&other| {
                 let other_type = self.instance(other, &[]);

@@ -1,5 +1,6 @@
 //! The state of resolving one file. Every question is answered on demand and remembered for that file alone.
 
+mod answers;
 mod applicable;
 mod arguments;
 mod callers;
@@ -24,19 +25,19 @@ mod variants;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use naksh_model::{Def, DefId, Dialect, Doubt, ExprId, Facts, FileId, Key, Links, Name, Space};
+use naksh_model::{Def, DefId, Dialect, Doubt, ExprId, Facts, FileId, Key, Links, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use crate::families::{self, Family, Inclusions, Rules};
 use crate::installed::Sight;
 use crate::{Library, World};
-use calls::Callees;
-use lineage::Lineage;
+pub(crate) use answers::remember;
+use answers::{Answers, Grounds};
 pub(crate) use links::Verdict;
 pub use links::all_undecided;
 pub use trace::{Trace, Traced, trace};
-use types::{DefRef, Env, Group, Module, Ty, Types};
+use types::{DefRef, Group, Module, Ty, Types};
 
 /// A question that rests on more questions than this is unknown.
 const MAX_DEPTH: u32 = 300;
@@ -89,27 +90,15 @@ pub(crate) fn doubt(doubt: Doubt) -> Meaning {
     smallvec![Sense::Doubt(doubt)]
 }
 
+/// All else that is worked out. A second look starts with an empty one.
 #[derive(Default)]
 pub(crate) struct Memo {
-    evidence: second_look::Evidence,
     /// Through how many functions a parameter is being followed to its callers.
     steps_to_callers: u8,
-    meanings: FxHashMap<(FileId, ExprId, Space), Meaning>,
-    values: FxHashMap<(FileId, ExprId), Ty>,
-    types: FxHashMap<(FileId, ExprId), Ty>,
-    def_values: FxHashMap<DefRef, Ty>,
-    results: FxHashMap<DefRef, Ty>,
-    generics: FxHashMap<DefRef, Rc<[DefRef]>>,
-    parts: FxHashMap<DefRef, Rc<[DefRef]>>,
-    substitutions: FxHashMap<(Ty, Env), Ty>,
-    lineages: FxHashMap<Ty, Rc<Lineage>>,
     /// The types whose lineage is being worked out.
     open_lineages: Vec<DefRef>,
     /// How deep the unification in progress has gone.
     unifying: u32,
-    members: FxHashMap<(Ty, Ty, Name, Space), Meaning>,
-    callees: FxHashMap<(FileId, ExprId), Rc<Callees>>,
-    pub exports: FxHashMap<(Module, Name, Space), Meaning>,
     /// Types share their parts, so without this a walk would take exponential time.
     foreign: RefCell<FxHashMap<Ty, bool>>,
     pub inclusions: Inclusions,
@@ -145,8 +134,12 @@ pub(crate) struct Resolver<'w> {
     pub home: FileId,
     /// They are asked for far more often than any others.
     home_facts: &'w Facts,
+    home_dialect: &'w Dialect,
+    home_family: &'static dyn Family,
     pub types: Types,
     pub lookups: FxHashSet<Key>,
+    pub answers: Answers,
+    pub grounds: Grounds,
     pub memo: Memo,
     /// The outside packages that have been met.
     pub packages: Vec<Box<str>>,
@@ -160,25 +153,6 @@ pub(crate) struct Resolver<'w> {
     fuel: usize,
 }
 
-/// Answers from `self.memo.$table`, or works the answer out. A question that meets itself gets `$meanwhile`.
-macro_rules! remember {
-    ($self:ident.$table:ident[$key:expr] or $meanwhile:expr, $work:expr) => {{
-        let key = $key;
-        if let Some(known) = $self.memo.$table.get(&key) {
-            return known.clone();
-        }
-        $self.memo.$table.insert(key.clone(), $meanwhile);
-        match $self.deeper($work) {
-            Some(answer) => {
-                $self.memo.$table.insert(key, answer.clone());
-                answer
-            }
-            None => $self.memo.$table.remove(&key).unwrap_or_else(|| $meanwhile),
-        }
-    }};
-}
-pub(crate) use remember;
-
 impl<'w> Resolver<'w> {
     pub fn new(world: &'w World, library: &'w dyn Library, home: FileId) -> Self {
         let mut resolver = Resolver {
@@ -186,8 +160,12 @@ impl<'w> Resolver<'w> {
             library,
             home,
             home_facts: world.facts(home, library),
+            home_dialect: world.dialect(home),
+            home_family: families::of(world.dialect(home)),
             types: Types::new(),
             lookups: FxHashSet::default(),
+            answers: Answers::default(),
+            grounds: Grounds::default(),
             memo: Memo::default(),
             packages: Vec::new(),
             guessed: FxHashSet::default(),
@@ -222,6 +200,7 @@ impl<'w> Resolver<'w> {
 
     pub fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
         if self.depth >= MAX_DEPTH || !self.spend() {
+            self.grounds.note_unknown();
             return None;
         }
         self.depth += 1;
@@ -247,11 +226,11 @@ impl<'w> Resolver<'w> {
     }
 
     pub fn dialect(&self, file: FileId) -> &'w Dialect {
-        self.world.dialect(file)
+        if file == self.home { self.home_dialect } else { self.world.dialect(file) }
     }
 
     pub fn family(&self, file: FileId) -> &'static dyn Family {
-        families::of(self.dialect(file))
+        if file == self.home { self.home_family } else { families::of(self.world.dialect(file)) }
     }
 
     pub fn rules(&self, file: FileId) -> &'static Rules {
@@ -264,7 +243,9 @@ impl<'w> Resolver<'w> {
 
     /// Notes that the answer depends on what `file` has under a name made from its own.
     pub fn depend_on(&mut self, file: FileId, entry: impl FnOnce(Name) -> Name) {
-        if let Some(id) = self.world.unit(file).id.filter(|_| file != self.home) {
+        if file != self.home
+            && let Some(id) = self.world.unit(file).id
+        {
             self.lookups.insert(entry(id).key());
         }
     }

@@ -27,6 +27,15 @@ enum View {
     InnerType,
 }
 
+fn plain_hits(file: FileId, defs: &[DefId]) -> Group {
+    let hit = |id| Hit::plain(DefRef { file, id });
+    if let [only] = *defs { Group::from_buf([hit(only)]) } else { defs.iter().copied().map(hit).collect() }
+}
+
+fn append(found: &mut Meaning, more: Meaning) {
+    if found.is_empty() { *found = more } else { found.extend(more) }
+}
+
 impl Resolver<'_> {
     pub fn look_up(
         &mut self,
@@ -192,12 +201,13 @@ impl Resolver<'_> {
         let is_candidate = |&id: &DefId| {
             is_visible(facts[id].flags) && !matches!(facts[id].kind, DefKind::Extension | DefKind::Constructor)
         };
-        let defs: DefIds = facts.defs_named(scope, name).filter(is_candidate).collect();
-        if defs.is_empty() {
+        let (mut placed, mut everywhere) = (DefIds::new(), DefIds::new());
+        for id in facts.defs_named(scope, name).filter(is_candidate) {
+            if facts[id].reach.is_some() { placed.push(id) } else { everywhere.push(id) }
+        }
+        if placed.is_empty() && everywhere.is_empty() {
             return Meaning::new();
         }
-        let hit = |id| Hit::plain(DefRef { file, id });
-        let (placed, everywhere): (DefIds, DefIds) = defs.into_iter().partition(|&id| facts[id].reach.is_some());
         let mut found = Meaning::new();
         for (index, &id) in placed.iter().enumerate().rev() {
             let Reach { from, until, resumes } = facts[id].reach.unwrap_or(Reach::EVERYWHERE);
@@ -206,9 +216,9 @@ impl Resolver<'_> {
             }
             let is_overload = |&&id: &&DefId| facts[id].flags.contains(Flags::SIGNATURE);
             let first = index - placed[..index].iter().rev().take_while(is_overload).count();
-            let senses = self.settle(placed[first..=index].iter().map(|&id| hit(id)).collect(), space, Place::Scope);
+            let senses = self.settle(plain_hits(file, &placed[first..=index]), space, Place::Scope);
             let is_certain = !senses.is_empty() && at.unwrap_or(u32::MAX - 1) < until;
-            found.extend(senses);
+            append(&mut found, senses);
             if is_certain || found.len() > 8 {
                 return self.with_declared_type(found, file, &placed);
             }
@@ -220,7 +230,7 @@ impl Resolver<'_> {
             // Other files may hold overloads, or the definition of what is only declared here.
             return self.in_namespace_of(file, scope, name, space);
         }
-        found.extend(self.settle(everywhere.into_iter().map(hit).collect(), space, Place::Scope));
+        append(&mut found, self.settle(plain_hits(file, &everywhere), space, Place::Scope));
         let is_function = facts[scope].owner.is_some_and(|owner| facts[owner].kind.is_callable());
         // Before it is bound, such a variable hides what is around it, unless its name can still be a call.
         let hides = is_function && !self.dialect(file).reads_call;
@@ -298,10 +308,10 @@ impl Resolver<'_> {
 
     /// Keeps those of `hits` that `space` can mean, and follows the ones that are imports.
     pub fn settle(&mut self, mut hits: Group, space: Space, place: Place) -> Meaning {
+        let Some(first) = hits.first() else { return Meaning::new() };
         if let Some(found) = self.settle_variants(&hits, space, place) {
             return found;
         }
-        let Some(first) = hits.first() else { return Meaning::new() };
         if let Some(standard) = self.in_prelude_instead(first.def, space) {
             return standard;
         }

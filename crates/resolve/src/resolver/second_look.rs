@@ -5,21 +5,11 @@
 
 use naksh_model::{Doubt, Expr, FileId, LinkKind, Name, Outcome, Space, Use};
 
+use super::answers::Evidence;
 use super::links::{Targets, Verdict};
 use super::types::{DefRef, Outside, Ty, Type};
 use super::{Meaning, Memo, Resolver};
 use crate::publish::Table;
-
-/// What a type may rest on. Each takes in those before it.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-pub enum Evidence {
-    #[default]
-    Declared,
-    /// Doc comments, and the types that derive from the one in which the code stands.
-    Documented,
-    /// What holds for the code that we see. Other code may do otherwise, so the use stays in doubt.
-    Observed,
-}
 
 impl Resolver<'_> {
     pub(super) fn look_again(&mut self, verdicts: &mut [Verdict]) {
@@ -33,10 +23,28 @@ impl Resolver<'_> {
             (0..uses.len()).filter(|&at| self.is_worth_a_look(&uses[at], &verdicts[at])).collect();
         let first_look = std::mem::take(&mut self.memo);
         for &evidence in levels {
-            self.memo = Memo { evidence, ..Memo::default() };
-            open.retain(|&at| !self.decide_again(&uses[at], &mut verdicts[at]));
+            self.memo = Memo::default();
+            self.grounds.evidence = evidence;
+            let mut found = Vec::new();
+            for at in std::mem::take(&mut open) {
+                match self.firm_targets(&uses[at]) {
+                    Some(targets) => found.push((at, targets)),
+                    None => open.push(at),
+                }
+            }
+            let has_guess = self.guesses();
+            for (at, targets) in found {
+                let verdict = &mut verdicts[at];
+                if evidence == Evidence::Documented && !has_guess(&targets) {
+                    verdict.doubt = None;
+                    verdict.fault = None;
+                }
+                verdict.targets = targets;
+                verdict.outcome = Outcome::Inferred;
+            }
         }
         self.memo = first_look;
+        self.grounds.evidence = Evidence::Declared;
     }
 
     fn is_worth_a_look(&mut self, mention: &Use, verdict: &Verdict) -> bool {
@@ -55,27 +63,19 @@ impl Resolver<'_> {
         !self.publishers(Table::Member.entry_in(self.dialect(file), name)).is_empty()
     }
 
-    fn decide_again(&mut self, mention: &Use, verdict: &mut Verdict) -> bool {
+    fn firm_targets(&mut self, mention: &Use) -> Option<Targets> {
         let mut targets = Targets::new();
         let doubt = self.find_targets(mention, &mut targets);
-        if doubt.is_some() || targets.is_empty() || self.is_exhausted() {
-            return false;
-        }
-        verdict.targets = targets;
-        verdict.outcome = Outcome::Inferred;
-        if self.memo.evidence == Evidence::Documented {
-            verdict.doubt = None;
-            verdict.fault = None;
-        }
-        true
+        (doubt.is_none() && !targets.is_empty() && !self.is_exhausted()).then_some(targets)
     }
 
     /// The type that a doc comment gives a variable, a parameter or the result of a function.
     pub(super) fn documented_type(&mut self, def: DefRef) -> Option<Ty> {
-        if self.memo.evidence < Evidence::Documented {
+        let written = self.facts(def.file).documented_type(def.id)?;
+        if !self.grounds.admit(Evidence::Documented) {
             return None;
         }
-        let ty = self.ty(def.file, self.facts(def.file).documented_type(def.id)?);
+        let ty = self.ty(def.file, written);
         // A name that leads nowhere may be a type that only the comments define.
         (!matches!(self.types[ty], Type::Unknown | Type::Outside(_))).then_some(ty)
     }
@@ -84,10 +84,10 @@ impl Resolver<'_> {
     pub(super) fn member_from_below(&mut self, this: Ty, name: Name, space: Space) -> Meaning {
         let mut found = Meaning::new();
         let Type::Param(owner) = self.types[this] else { return found };
-        if self.memo.evidence < Evidence::Documented
-            || space == Space::Any
+        if space == Space::Any
             || !self.rules(owner.file).members_come_from_anywhere
             || !self.def(owner).kind.has_members()
+            || !self.grounds.admit(Evidence::Documented)
             || !self.is_member_name(owner.file, name)
         {
             return found;
@@ -118,8 +118,8 @@ impl Resolver<'_> {
             (Type::Outside(_), Type::Instance { args, .. }) => !args.is_empty(),
             _ => false,
         };
-        self.memo.evidence == Evidence::Observed
-            && may_be_extended
+        may_be_extended
+            && self.grounds.admit(Evidence::Observed)
             && (extension.file == self.home || self.rules(self.home).extensions_come_by_namespace || is_imported())
             && !name.is_some_and(|name| self.dialect(self.home).library.common_members.has_name(name))
     }

@@ -214,6 +214,10 @@ impl Resolver<'_> {
     }
 
     pub fn value_of(&mut self, meaning: &Meaning) -> Ty {
+        if let [Sense::Defs(group)] = &meaning[..] {
+            let ty = self.group_value(group);
+            return self.types.union([ty]);
+        }
         let senses = meaning.iter().map(|sense| match sense {
             Sense::Defs(group) => self.group_value(group),
             Sense::Value(ty) => *ty,
@@ -224,6 +228,11 @@ impl Resolver<'_> {
     }
 
     pub fn group_value(&mut self, group: &Group) -> Ty {
+        if let [only] = group[..]
+            && matches!(self.def(only.def).kind, DefKind::Variable | DefKind::Parameter)
+        {
+            return self.hit_value(only);
+        }
         let having = |this: &Self, flag| {
             group.iter().find(|hit| this.def(hit.def).flags.contains(flag) && !this.is_setter(hit.def)).copied()
         };

@@ -93,6 +93,7 @@ impl Resolver<'_> {
     /// A sense for each way in which `unit` is given `text`, and a doubt if it may be in another.
     fn variable_given(&mut self, unit: Unit, text: &str, reading: Reading, space: Space) -> Meaning {
         let key = (unit, Name::of(text).join(Name::tag(reading as u64 * 8 + space as u64)));
+        self.grounds.note_unknown();
         if let Some(known) = self.memo.templates.given.get(&key) {
             return known.clone();
         }

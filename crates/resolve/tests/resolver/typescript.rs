@@ -297,3 +297,19 @@ function run(cats: Cat[], dogs: Dog[], pairs: number[][], text: string, spare?: 
 "#,
     );
 }
+
+#[test]
+fn a_union_in_an_intersection_does_not_make_an_overridden_method_the_target() {
+    check(
+        r#"
+=== a.ts
+class Left { run() {} }
+class Right { run() {} }
+class Base { run() {} }
+class Derived extends Base { run() {} }
+export function start(job: (Left | Right) & Base & Derived) {
+  job.run(); // => run=a.ts:Left.run run=a.ts:Right.run
+}
+"#,
+    );
+}

@@ -203,3 +203,23 @@ _cool() # => _cool=white.py:_cool
 "#,
     );
 }
+
+#[test]
+fn a_doc_comment_does_not_prove_which_of_two_classes_is_meant() {
+    check(
+        r#"
+=== shop/Item.php
+<?php
+class Item { public function price() {} }
+=== other/Item.php
+<?php
+class Item { public function price() {} }
+=== shop/sell.php
+<?php
+/** @param Item $item */
+function sell($item) {
+    $item->price(); // => price~shop/Item.php:Item.price
+}
+"#,
+    );
+}

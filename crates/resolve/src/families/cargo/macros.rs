@@ -6,8 +6,8 @@ use naksh_model::{
 };
 use rustc_hash::FxHashSet;
 
-use crate::families::{LISTED, is_among};
-use crate::publish::{EXISTS, Publication, Table};
+use crate::families::is_among;
+use crate::publish::{EXISTS, LISTED, Publication, Table};
 use crate::resolver::Resolver;
 use crate::resolver::types::DefRef;
 

@@ -289,7 +289,7 @@ fn has_python(resolver: &mut Resolver, folder: &str) -> bool {
 
 fn module_at(resolver: &mut Resolver, stem: &str, folders_count: bool) -> Option<Module> {
     for ending in ["/__init__.py", ".py", "/__init__.pyi", ".pyi"] {
-        if let Some(file) = resolver.file_at(format!("{stem}{ending}").trim_start_matches('/')) {
+        if let Some(file) = resolver.file_at([stem, ending].concat().trim_start_matches('/')) {
             return Some(Module::File(file));
         }
     }

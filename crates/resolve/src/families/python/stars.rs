@@ -18,7 +18,7 @@ enum Offer {
 fn offer(facts: &Facts) -> Offer {
     let mut bindings = facts.defs_named(ScopeId::FILE, Name::of(ALL));
     let Some(only) = bindings.next() else { return Offer::Public };
-    let mentions = facts.uses.iter().filter(|mention| facts.names.text(mention.name) == ALL);
+    let mentions = facts.uses.iter().filter(|mention| Some(mention.name) == facts[only].name);
     if bindings.next().is_some() || mentions.count() > 1 {
         return Offer::Unknown;
     }
