@@ -64,9 +64,14 @@ impl File {
         self.text_tally.shape ^ self.link_tally.shape
     }
 
-    /// This and the next spare reading the symbols.
+    /// It spares reading the symbols, as `symbol_names` does.
     pub fn symbol_count(&self) -> usize {
         self.text_tally.symbols
+    }
+
+    /// It spares reading the links.
+    pub fn use_count(&self) -> usize {
+        self.link_tally.uses
     }
 
     pub fn symbol_names(&self) -> impl Iterator<Item = &str> {

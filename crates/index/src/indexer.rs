@@ -22,9 +22,9 @@ use crate::uncommitted::Compared;
 use crate::{File, Installation, Record, Result, Searchable, Snapshot, Updater};
 
 /// Raise it when the stored data, or what the same files would give, changes outside `grammars/`.
-pub const FORMAT: u32 = 5;
-/// How much of the store may stay decoded in a process that is quiet.
-const KEPT_BYTES_WHILE_QUIET: usize = 4 << 20;
+pub const FORMAT: u32 = 6;
+/// How much of the store may stay decoded between answers.
+const KEPT_BYTES: usize = 4 << 20;
 
 pub struct Indexer {
     pub catalog: Arc<Catalog>,
@@ -106,8 +106,13 @@ impl Indexer {
         if self.is_quiet_since(&self.snapshot()) {
             self.compact()?;
         }
-        self.snapshot.trim_to(KEPT_BYTES_WHILE_QUIET);
+        self.trim();
         Ok(())
+    }
+
+    /// Lets go of what answers have read, if that is much. It may take some milliseconds.
+    pub fn trim(&self) {
+        self.snapshot.trim_to(KEPT_BYTES);
     }
 
     /// From the next refresh on, `queue` learns of every change to what is indexed.

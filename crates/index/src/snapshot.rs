@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use crate::File;
 use crate::file::stem_of;
-use crate::layout::{GRAMS, Label, RESOLVED, STAMP, TEXT, stamp_in};
+use crate::layout::{DEPENDENCIES, GRAMS, Label, RESOLVED, STAMP, TEXT, stamp_in};
 use crate::reverse::{By, Mark, file_key, symbol_key};
 use crate::routes::Served;
 use crate::totals::Totals;
@@ -333,6 +333,11 @@ impl Snapshot {
     /// The files that use the module of `id` as a value, or offer its names as their own.
     pub fn files_holding_module(&self, id: FileId) -> impl Iterator<Item = &File> {
         self.files_by(By::Loose, file_key(id))
+    }
+
+    /// What [`File::dependencies`] has, without keeping anything of the file in memory.
+    pub fn dependencies_of(&self, id: FileId) -> Vec<(FileId, u32)> {
+        self.segments.row(RESOLVED, id).map(|row| row.read(DEPENDENCIES)).unwrap_or_default()
     }
 
     /// The other files that have a link into `id`.

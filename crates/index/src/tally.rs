@@ -18,6 +18,7 @@ pub struct TextTally {
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct LinkTally {
+    pub uses: usize,
     pub links: usize,
     pub calls: usize,
     /// Their number for each name. Sorted.
@@ -54,6 +55,7 @@ impl LinkTally {
         let mut called: Vec<Key> = calls.map(|mention| mention.name.key()).collect();
         called.sort_unstable();
         LinkTally {
+            uses: links.outcomes.len(),
             links: proven.len(),
             calls: links.proven.iter().filter(|link| link.kind == LinkKind::Call).count(),
             undecided_calls: called.chunk_by(|a, b| a == b).map(|same| (same[0], same.len())).collect(),

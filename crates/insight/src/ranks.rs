@@ -1,37 +1,34 @@
 //! What matters most, by PageRank.
 
-use std::sync::Arc;
-
 use naksh_index::{Anchor, File, Node, NodeId, Role, Snapshot};
-use naksh_model::LinkKind;
+use naksh_model::{FileId, LinkKind, Name};
 use rustc_hash::FxHashMap;
 
 /// Over the dependencies between files. They add up to 1.
 #[derive(Default)]
 pub struct FileRanks {
-    by_path: FxHashMap<Arc<str>, f64>,
+    by_path: FxHashMap<Name, f64>,
     pub highest: f64,
 }
 
 impl FileRanks {
     pub(crate) fn new(index: &Snapshot) -> FileRanks {
-        let mut edges = Vec::new();
-        for file in index.files() {
-            let first = edges.len();
-            for &(target, count) in file.dependencies.iter().filter(|(target, _)| index.file(*target).is_some()) {
-                edges.push((index.rank(file.id), index.rank(target), (count as f32).sqrt()));
-            }
-            edges[first..].sort_unstable_by_key(|&(_, target, _)| target);
-        }
-        let ranks = naksh_graph::pagerank(&naksh_graph::graph(index.files().count(), edges));
+        let paths: Vec<(FileId, &str)> = index.paths_under("").collect();
+        let edges_of = |&(id, _): &(FileId, &str)| {
+            let mut targets = index.dependencies_of(id);
+            targets.retain(|&(target, _)| index.path_of(target).is_some());
+            targets.sort_unstable_by_key(|&(target, _)| index.rank(target));
+            targets.into_iter().map(move |(target, count)| (index.rank(id), index.rank(target), (count as f32).sqrt()))
+        };
+        let ranks = naksh_graph::pagerank(&naksh_graph::graph(paths.len(), paths.iter().flat_map(edges_of)));
         FileRanks {
             highest: ranks.iter().copied().fold(f64::MIN_POSITIVE, f64::max),
-            by_path: index.files().map(|file| file.record.path.clone()).zip(ranks).collect(),
+            by_path: paths.iter().map(|(_, path)| Name::of(path)).zip(ranks).collect(),
         }
     }
 
     pub fn of(&self, file: &File) -> f64 {
-        self.by_path.get(file.path()).copied().unwrap_or_default()
+        self.by_path.get(&Name::of(file.path())).copied().unwrap_or_default()
     }
 }
 

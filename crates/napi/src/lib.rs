@@ -1,6 +1,7 @@
 //! The engine as a Node addon. Values cross as JSON, and all slow work runs off the event loop.
 
 pub mod log;
+mod memory;
 pub mod toml_entry;
 mod workers;
 
@@ -13,17 +14,6 @@ use napi::Env;
 use napi::bindgen_prelude::{Object, ToNapiValue};
 use napi_derive::napi;
 use serde::Serialize;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-/// The allocator keeps what a thread has freed until that thread is busy again, which an idle server never is.
-fn give_memory_back() {
-    // SAFETY: any thread may call it at any time.
-    let collect = || unsafe { libmimalloc_sys::mi_collect(true) };
-    rayon::broadcast(|_| collect());
-    collect();
-}
 
 /// The message is JSON with `error` and `cure`.
 fn thrown(error: engine::Error) -> napi::Error {
@@ -180,6 +170,7 @@ pub struct Engine(Arc<engine::Engine>);
 impl Engine {
     #[napi(constructor)]
     pub fn new(options: String) -> napi::Result<Engine> {
+        memory::configure();
         parse(&options).and_then(engine::Engine::new).map(Engine).map_err(thrown)
     }
 
@@ -253,7 +244,15 @@ impl Workspace {
     ) -> napi::Result<Object<'e>> {
         let workspace = self.inner()?;
         let cancel = cancel.0.clone();
-        in_background(env, move || workspace.ask_unless(&question, parse(&arguments)?, &cancel))
+        let asked = workspace.clone();
+        let (job, promise) =
+            promised(env, move || to_json(&asked.ask_unless(&question, parse(&arguments)?, &cancel)?))?;
+        workers::run(move || {
+            job();
+            // The caller has its answer by now.
+            workspace.trim();
+        });
+        Ok(promise)
     }
 
     #[napi]
@@ -265,7 +264,7 @@ impl Workspace {
     #[napi]
     pub fn warm_up<'e>(&self, env: &'e Env) -> napi::Result<Object<'e>> {
         let workspace = self.inner()?;
-        in_background(env, move || workspace.warm_up().inspect(|()| give_memory_back()))
+        in_background(env, move || workspace.warm_up().inspect(|()| memory::give_back()))
     }
 
     #[napi]

@@ -250,6 +250,7 @@ impl Tokenizer for CodeTokenizer {
     fn token_stream<'a>(&'a mut self, text: &'a str) -> CodeTokens<'a> {
         self.token.position = 0;
         self.terms.clear();
+        terms::enlarge_cache();
         terms::push_terms(text, &mut self.terms);
         CodeTokens { token: &mut self.token, rest: &self.terms }
     }

@@ -1,5 +1,7 @@
 //! BM25 for chunks and for whole files in one pass over the postings.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::time::Instant;
 
 use rayon::prelude::*;
@@ -145,21 +147,25 @@ fn score_files(tallies: &[Tally], scores: &mut [FileScore], add: impl Fn(&mut Fi
 
 /// `prior` is slow, and at most 1, so it is asked only about files that can still be among the best.
 fn best_files(scores: &[FileScore], prior: &dyn Fn(u32) -> f32, limit: usize) -> Vec<FileHit> {
-    let keep_best = |hits: &mut Vec<FileHit>| {
-        hits.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.file.cmp(&b.file)));
-        hits.truncate(limit);
+    let score_of = |FileScore { whole, best_chunk, path, .. }: &FileScore| {
+        CHUNK_SHARE * best_chunk + (1.0 - CHUNK_SHARE) * whole + path
     };
-    let (mut hits, mut floor) = (Vec::new(), 0.0);
-    for (FileScore { whole, best_chunk, path, views }, file) in scores.iter().zip(0..) {
-        let score = CHUNK_SHARE * best_chunk + (1.0 - CHUNK_SHARE) * whole + path;
-        let Some(score) = (score > floor).then(|| score * prior(file)).filter(|&score| score > floor) else { continue };
-        hits.push(FileHit { file, score, views: *views, passages: Vec::new() });
-        if hits.len() / 2 > limit {
-            keep_best(&mut hits);
-            floor = hits.last().map_or(floor, |worst| worst.score);
+    // The bits of positive numbers sort as they do.
+    let scored = scores.iter().map(score_of).zip(0u32..).filter(|&(score, _)| score > 0.0);
+    let mut candidates: BinaryHeap<_> = scored.map(|(score, file)| (score.to_bits(), Reverse(file))).collect();
+    let mut hits: Vec<FileHit> = Vec::new();
+    while let Some((bits, Reverse(file))) = candidates.pop() {
+        let most = f32::from_bits(bits);
+        if hits.len() >= limit && hits.last().is_none_or(|worst| worst.score > most) {
+            break;
+        }
+        let score = most * prior(file);
+        if score > 0.0 {
+            let place = hits.partition_point(|hit| hit.score > score || hit.score == score && hit.file < file);
+            hits.insert(place, FileHit { file, score, views: scores[file as usize].views, passages: Vec::new() });
+            hits.truncate(limit);
         }
     }
-    keep_best(&mut hits);
     hits
 }
 

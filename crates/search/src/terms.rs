@@ -7,7 +7,9 @@ use rust_stemmers::{Algorithm, Stemmer};
 use xxhash_rust::xxh3::xxh3_64;
 
 const MAX_WORD_BYTES: usize = 64;
-const CACHED_WORDS: usize = 1 << 14;
+/// Every thread that answers a question has a cache, so theirs are small.
+const WORDS_CACHED_FOR_QUESTIONS: usize = 1 << 11;
+const WORDS_CACHED_FOR_INDEXING: usize = 1 << 15;
 
 const STOP_WORDS: &str = "a about after all also an and any are as at be been being but by can could did do does for from had \
     has have how i if in into is it its just me my no not of on or our self should so some such than that the their them \
@@ -21,7 +23,12 @@ type Slot = (u64, ArrayString<52>);
 
 thread_local! {
     /// Code repeats its words, and their parts even more, and stemming is slow.
-    static CACHE: RefCell<Vec<Slot>> = RefCell::new(vec![Slot::default(); CACHED_WORDS]);
+    static CACHE: RefCell<Vec<Slot>> = RefCell::new(vec![Slot::default(); WORDS_CACHED_FOR_QUESTIONS]);
+}
+
+/// For a thread that will see all the words of a workspace.
+pub fn enlarge_cache() {
+    CACHE.with_borrow_mut(|cache| cache.resize(WORDS_CACHED_FOR_INDEXING, Slot::default()));
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -75,7 +82,7 @@ pub fn for_each_term(text: &str, visit: impl FnMut(&str)) {
 #[inline]
 fn push_word(cache: &mut [Slot], word: &str, terms: &mut String) {
     let (hash, start) = (xxh3_64(word.as_bytes()) | 1 << 63, terms.len());
-    let place = hash as usize % CACHED_WORDS;
+    let place = hash as usize & (cache.len() - 1);
     if cache[place].0 == hash {
         return terms.push_str(&cache[place].1);
     }

@@ -59,7 +59,40 @@ impl Lock {
 }
 
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("plain data can be encoded")
+    let mut bytes = Vec::new();
+    encode_onto(&mut bytes, value);
+    bytes
+}
+
+fn encode_onto(bytes: &mut Vec<u8>, value: &impl Serialize) {
+    postcard::serialize_with_flavor(value, Onto(bytes)).expect("plain data can be encoded");
+}
+
+/// Most pieces are numbers of a byte or two, for which postcard's own outputs call `memcpy`.
+struct Onto<'a>(&'a mut Vec<u8>);
+
+impl postcard::ser_flavors::Flavor for Onto<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn try_extend(&mut self, piece: &[u8]) -> postcard::Result<()> {
+        match *piece {
+            [only] => self.0.push(only),
+            [first, second] => self.0.extend_from_slice(&[first, second]),
+            [first, second, third] => self.0.extend_from_slice(&[first, second, third]),
+            _ => self.0.extend_from_slice(piece),
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.try_extend(&[byte])
+    }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
+    }
 }
 
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {

@@ -16,7 +16,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::format::{Footer, LAYERS, PARTS, Piece, RowHead, TableHead, file_name};
 use crate::table::{Run, Shares, sorted_pairs};
-use crate::{Layer, Lock, Part, Result, Row, Segment, Table, encode};
+use crate::{Layer, Lock, Part, Result, Row, Segment, Table, encode, encode_onto};
 
 const BUFFER_BYTES: usize = 256 << 10;
 /// Fewer are sorted sooner than another thread wakes.
@@ -40,7 +40,7 @@ impl Entry {
     /// Parts must come in their order.
     pub fn put(&mut self, part: Part, value: &impl Serialize) {
         let start = self.blobs.len();
-        self.blobs = postcard::to_extend(value, std::mem::take(&mut self.blobs)).expect("plain data can be encoded");
+        encode_onto(&mut self.blobs, value);
         Piece::Blob(self.layer, self.file, part).seal(&mut self.blobs, start);
         self.ends[usize::from(part.0)..].fill(self.blobs.len() as u32);
     }

@@ -37,7 +37,7 @@ pub fn weigh(view: Insight, query: &Query, hits: &mut [Ranked]) {
             .map(|it| u32::from(it.complexity.saturating_sub(1)))
             .sum();
         evidence.branching = evidence.is_source * (5.0 * branches as f32 / lines).min(1.0);
-        evidence.density = evidence.is_source * (file.links.outcomes.len() as f32 / lines / 3.0).min(1.0);
+        evidence.density = evidence.is_source * (file.use_count() as f32 / lines / 3.0).min(1.0);
         let strengths = hit.passages.iter().map(|passage| (prior * passage.score / best_passage).powi(4));
         evidence.passages = strengths.sum::<f32>().sqrt();
         weigh_definitions(query, hit);
