@@ -3,8 +3,14 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
-/** Large, and not needed for a first answer, so each gets a file of its own. */
-const APART = ["winston", "toml", "jsonc-parser"];
+/** Node compiles a whole file before it runs any of it, so what is large and not always needed gets one of its own. */
+const APART = {
+  winston: "winston",
+  toml: "toml",
+  "jsonc-parser": "jsonc-parser",
+  sdk: "src/mcp/sdk.ts",
+  "sdk-client": "src/mcp/sdk-client.ts",
+};
 
 const NO_VALIDATOR = `export class AjvJsonSchemaValidator {
   getValidator() { throw new Error("This build has no JSON Schema validator; see scripts/bundle.js."); }
@@ -14,9 +20,12 @@ const NO_VALIDATOR = `export class AjvJsonSchemaValidator {
 const leanStart = {
   name: "lean-start",
   setup(bundler) {
-    bundler.onResolve({ filter: new RegExp(`^(${APART.join("|")})$`) }, ({ path, kind }) =>
-      kind === "entry-point" ? undefined : { path: `./${path}.cjs`, external: true },
-    );
+    for (const [name, source] of Object.entries(APART)) {
+      const filter = new RegExp(source === name ? `^${name}$` : `/${name}\\.ts$`);
+      bundler.onResolve({ filter }, ({ kind }) =>
+        kind === "entry-point" ? undefined : { path: `./${name}.cjs`, external: true },
+      );
+    }
     // With a server running, the hook needs none of this.
     bundler.onResolve({ filter: /^\.\/alone\.ts$/ }, () => ({ path: "./hook-alone.cjs", external: true }));
     // The SDK sets up Ajv at every start, for elicitation and output schemas, and we use neither.
@@ -31,16 +40,9 @@ const leanStart = {
 export async function bundleInto(outdir, root) {
   rmSync(outdir, { recursive: true, force: true });
   const common = { absWorkingDir: root, bundle: true, metafile: true, minifyWhitespace: true, minifySyntax: true };
-  const program = build({
+  /** @type {import("esbuild").BuildOptions & typeof common} */
+  const forNode = {
     ...common,
-    entryPoints: {
-      main: "src/main.ts",
-      hook: "src/hook/main.ts",
-      "hook-alone": "src/hook/alone.ts",
-      "watch-worker": "src/workspaces/watch-worker.ts",
-      "cypher-child": "src/cypher/child.ts",
-      ...Object.fromEntries(APART.map((name) => [name, name])),
-    },
     outdir,
     // Node's loader for ES modules would add a sixth to the time before the handshake.
     format: "cjs",
@@ -52,7 +54,19 @@ export async function bundleInto(outdir, root) {
     target: "node20",
     mainFields: ["module", "main"],
     plugins: [leanStart],
+  };
+  const program = build({
+    ...forNode,
+    entryPoints: {
+      main: "src/main.ts",
+      hook: "src/hook/main.ts",
+      "hook-alone": "src/hook/alone.ts",
+      "watch-worker": "src/workspaces/watch-worker.ts",
+      "cypher-child": "src/cypher/child.ts",
+    },
   });
+  // Our own code keeps its names, for the log.
+  const libraries = build({ ...forNode, entryPoints: APART, minifyIdentifiers: true });
   const entryPoints = ["index.html", "page.css", "page.tsx"].map((name) => `src/ui/page/${name}`);
   const page = build({
     ...common,
@@ -63,7 +77,9 @@ export async function bundleInto(outdir, root) {
     loader: { ".html": "copy" },
   });
   // `pack` reads from this whose licences must ship.
-  const inputs = (await Promise.all([program, page])).flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const inputs = (await Promise.all([program, libraries, page])).flatMap(({ metafile }) =>
+    Object.keys(metafile.inputs),
+  );
   const packages = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
   writeFileSync(join(outdir, "bundled.json"), JSON.stringify([...packages].sort()));
 }

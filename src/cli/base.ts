@@ -13,7 +13,8 @@ function printable(text: string): string {
 }
 
 export function count(number: unknown, noun: string): string {
-  return `${Number(number).toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+  // `toLocaleString` would take longer to load its data than most commands take.
+  return `${String(Number(number)).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${number === 1 ? "" : "s"}`;
 }
 
 export abstract class BaseCommand extends Command {

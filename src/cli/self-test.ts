@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { loadSettings } from "../config/settings.ts";
 import { messageOf } from "../failure.ts";
-import { inProcessClient } from "../mcp/sdk.ts";
+import { Client, InMemoryTransport } from "../mcp/sdk-client.ts";
 import { createServer } from "../mcp/server.ts";
 import { version } from "../version.ts";
 import { Pool } from "../workspaces/pool.ts";
@@ -29,7 +29,6 @@ export async function testTools(): Promise<Outcome[]> {
     writeFileSync(join(scratch, "sample", ".git", "HEAD"), "ref: refs/heads/main\n");
     const entry = register(join(scratch, "sample"));
     const pool = new Pool({ ...settings, custom_languages: {}, download_models: false }, false);
-    const { Client, InMemoryTransport } = await inProcessClient();
     const [near, far] = InMemoryTransport.createLinkedPair();
     const client = new Client({ name: "test-tools", version });
     await Promise.all([

@@ -10,7 +10,7 @@ const NAMES = EDITORS.map(({ name }) => name).join(", ");
 
 /** Starts the entry as an editor would, with next to no environment, and gives the number of its tools. */
 async function tryEntry({ command, args, env }: Launch): Promise<number> {
-  const { Client, StdioClientTransport } = await (await import("../mcp/sdk.ts")).stdioClient();
+  const { Client, StdioClientTransport } = await import("../mcp/sdk-client.ts");
   const client = new Client({ name: "setup", version });
   const quiet = {
     NAKSH_BRIDGE: "false",

@@ -1,5 +1,6 @@
 // Serves one editor on stdin and stdout, for the project that the editor has open.
 import { setTimeout as sleep } from "node:timers/promises";
+import { compileAtOnce } from "../config/v8.ts";
 import { Failure } from "../failure.ts";
 import { listenForHooks } from "../hook/listener.ts";
 import { RootsListChangedNotificationSchema, type Server } from "../mcp/sdk.ts";
@@ -67,6 +68,7 @@ export async function serveStdio(pool: Pool, given: Entry[]): Promise<boolean> {
       await pool.models.fetchMissing(pool.log);
     }, CHORES_MS);
   };
+  compileAtOnce();
   await new Promise<void>((done) => {
     const transport = new StdioTransport(() => setTimeout(done, FAREWELL_MS));
     void server.connect(transport).then(() => transport.finished.then(done));
