@@ -88,7 +88,8 @@ mod tests {
     #[test]
     fn a_copy_from_a_widened_grammar_is_what_the_cursor_shows_of_the_plain_one() {
         let catalog = Catalog::new(&[], &Default::default()).unwrap();
-        let prelude = |language: &crate::Language| language.spec.prelude.as_deref().and_then(data::file);
+        let prelude =
+            |language: &std::sync::Arc<crate::Language>| language.spec.prelude.as_deref().and_then(data::file);
         let foreign = catalog.languages().iter().filter_map(prelude).map(|text| &text[..text.floor_char_boundary(300)]);
         let foreign: Vec<&str> = foreign.chain(["", " \n", "// a"]).collect();
         let mut checked = 0;
