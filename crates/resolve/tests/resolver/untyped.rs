@@ -205,21 +205,21 @@ _cool() # => _cool=white.py:_cool
 }
 
 #[test]
-fn a_doc_comment_does_not_prove_which_of_two_classes_is_meant() {
+fn a_doc_comment_does_not_prove_a_file_that_is_only_guessed() {
     check(
         r#"
-=== shop/Item.php
-<?php
-class Item { public function price() {} }
-=== other/Item.php
-<?php
-class Item { public function price() {} }
-=== shop/sell.php
-<?php
-/** @param Item $item */
-function sell($item) {
-    $item->price(); // => price~shop/Item.php:Item.price
-}
+=== shop/lib/item.rb
+class Item
+  def price; end
+end
+=== other/lib/item.rb
+class Other; end
+=== shop/app/sell.rb
+require "item"
+# @param item [Item]
+def sell(item)
+  item.price # => price~shop/lib/item.rb:Item.price
+end
 "#,
     );
 }
