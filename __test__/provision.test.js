@@ -99,4 +99,10 @@ describe.runIf(isPosix)("provision", () => {
     });
     expect(existsSync(join(user.home, "grammars"))).toBe(false);
   });
+
+  test("a language that is named query is not taken for a bad query", () => {
+    const { stderr } = new User().run("provision", "--lang", "query", "--lib", libraries.go, "--ext", "scm");
+    expect(stderr).toContain("it has no symbol tree_sitter_query");
+    expect(stderr).not.toContain("Correct the query");
+  });
 });

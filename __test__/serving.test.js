@@ -113,8 +113,9 @@ test("the background server starts, restarts and stops, and needs its token", as
   expect(user.run("logs").stdout).toContain("Stopped");
 });
 
-test("without a token it will not listen beyond loopback", () => {
-  expect(new User().run("start", "--host", "0.0.0.0").stderr).toContain("Set auth_token");
+test("without a token it will not listen beyond loopback", async () => {
+  const user = new User().stopsAtTheEnd();
+  expect(user.run("start", "--host", "0.0.0.0", "-p", await freePort()).stderr).toContain("Set auth_token");
 });
 
 test("watch serves in the foreground", async () => {

@@ -75,7 +75,7 @@ function tryInChild(grammar: Grammar): Promise<string> {
         const check = stdout.startsWith("{") && !failure ? (JSON.parse(stdout) as LanguageCheck) : undefined;
         const ending = failure?.killed ? "hung" : `crashed (${failure?.signal ?? `exit code ${failure?.code ?? 0}`})`;
         if (check?.source) done(check.source);
-        else if (check?.error?.includes("query"))
+        else if (check?.error?.startsWith("its query "))
           fail(new Failure(`${check.error}.`, "Correct the query. Nothing was changed."));
         else
           fail(
