@@ -17,7 +17,7 @@ class String {
     String[] Split();
     bool Contains(string part); bool StartsWith(string part); bool EndsWith(string part); int IndexOf(string part);
 }
-struct Boolean {}
+struct Boolean { bool __not(); }
 // Widening stands as inheritance.
 struct Double {}
 struct Decimal {}
@@ -25,12 +25,12 @@ struct Single : Double {}
 struct Int64 : Single, Decimal {}
 struct UInt64 : Single, Decimal {}
 struct Int32 : Int64 {}
-struct UInt32 : Int64, UInt64 {}
-struct Int16 : Int32 {}
-struct UInt16 : Int32, UInt32 {}
+struct UInt32 : Int64, UInt64 { long __negate(); }
+struct Int16 : Int32 { int __negate(); }
+struct UInt16 : Int32, UInt32 { int __negate(); }
 struct Char : UInt16 {}
 struct SByte : Int16 {}
-struct Byte : Int16, UInt16 {}
+struct Byte : Int16, UInt16 { int __negate(); }
 struct Guid { static Guid Empty; static Guid NewGuid(); static Guid Parse(); }
 struct TimeSpan { static TimeSpan Zero; static TimeSpan FromSeconds(); static TimeSpan FromMinutes(); static TimeSpan FromMilliseconds(); }
 struct DateTime { static DateTime Now; static DateTime UtcNow; DateTime Date; DateTime ToUniversalTime(); DateTime ToLocalTime(); }

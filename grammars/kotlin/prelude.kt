@@ -25,8 +25,14 @@ class Number {
     fun toDouble(): Double
     fun toChar(): Char
 }
-class Byte : Number
-class Short : Number
+class Byte : Number {
+    fun unaryMinus(): Int
+    fun unaryPlus(): Int
+}
+class Short : Number {
+    fun unaryMinus(): Int
+    fun unaryPlus(): Int
+}
 class Float : Number
 class Double : Number {
     fun plus(other: Number): Double

@@ -124,6 +124,7 @@ pub enum Expr {
     /// A part of a tuple type that may be left out.
     Optional(ExprId),
     /// A type of which only this much is read: it says where members are declared, and proves nothing.
+    /// As an option of [`Expr::First`], a value that is passed over if all we know is that a library made it.
     Roughly(ExprId),
     Nth {
         tuple: ExprId,

@@ -148,5 +148,7 @@ bitflags! {
         const UNCHECKED = 1 << 46;
         /// A function or class with a name of its own, written where its value is used.
         const IN_PLACE = 1 << 61;
+        /// A parameter that is not declared as a pointer or an array, in a language whose types are read without those.
+        const DIRECT = 1 << 60;
     }
 }

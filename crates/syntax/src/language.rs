@@ -57,6 +57,8 @@ pub(crate) struct Spec {
     pub disguised: Option<String>,
     /// A pattern that ends in a line before which the grammar needs a `;`. It is written over that line's indent.
     pub missed_semicolon: Option<String>,
+    /// The kinds of nodes that need no `;` before a `)`, though the grammar asks for one.
+    pub ended_by_bracket: Vec<String>,
     /// A pattern for comments that tell a checker to pass over the lines on which a match stands.
     pub waiver: Option<String>,
     pub dialect: Dialect,
@@ -239,7 +241,7 @@ impl Language {
         let fuel = Fuel::for_text(&code);
         let tree = tree::parse(reader.grammar.for_text(&code), &code, &fuel)?;
         let text = &*with_names_restored(text, shown, &tree);
-        let syntax_errors = errors::find(&tree, text, |bytes| bytes);
+        let syntax_errors = errors::find(&tree, text, &self.spec.ended_by_bracket, |bytes| bytes);
         let arena = Bump::new();
         let expanding = Expanding::new(around, &reader.library_macros, &arena);
         let mut draft = match &reader.method {
@@ -270,8 +272,11 @@ impl Language {
         let Method::Rules(rules) = &reader.method else { return Ok(self.finish(Draft::new(), shown, Box::default())) };
         // An error in markup may be ours, in how we have woven it.
         let is_code = woven.markup.spans.is_empty();
-        let syntax_errors =
-            if is_code { errors::find(&tree, shown, |bytes| woven.place(bytes)) } else { Box::default() };
+        let syntax_errors = if is_code {
+            errors::find(&tree, shown, &self.spec.ended_by_bracket, |bytes| woven.place(bytes))
+        } else {
+            Box::default()
+        };
         let covered = woven.code_of(shown);
         let code = with_names_restored(&woven.code, &covered, &tree).into_owned();
         let arena = Bump::new();

@@ -117,3 +117,18 @@ fn work_that_grows_with_the_square_of_a_file_is_stopped_by_its_count() {
     assert!(python.parse(&comments(1000)).is_ok());
     assert!(matches!(python.parse(&comments(20_000)), Err(naksh_syntax::ParseError::TooCostly)));
 }
+
+#[test]
+fn a_bracket_ends_the_last_of_gos_declarations() {
+    let catalog = Catalog::new(&[], &Default::default()).unwrap();
+    let go = &catalog.languages()[catalog.position("go").unwrap()];
+    let is_sound = |code: &str| go.parse(&format!("package a\n{code}\n")).unwrap().outline.syntax_errors.is_empty();
+    for code in
+        ["const ( X T = iota; Y )", "const (C = 1)", "var (d int)", "var (d int; e = 2)", "const (\n H = iota\n I)"]
+    {
+        assert!(is_sound(code), "{code}");
+    }
+    for code in ["const ( X = 1 Y = 2 )", "const ( X = ; Y )", "const ( X = 1; Y", "var ( x )"] {
+        assert!(!is_sound(code), "{code}");
+    }
+}

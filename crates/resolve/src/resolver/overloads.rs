@@ -277,6 +277,18 @@ impl Resolver<'_> {
         }
     }
 
+    /// A string has the type of its characters where pointers are not read, yet it is no character and no number.
+    fn best_fit_of_string(&self, param: DefRef, is_character: bool) -> Fit {
+        let facts = self.facts(param.file);
+        let written = self.def(param).value.map(|value| if let Expr::Instance(ty) = facts[value] { ty } else { value });
+        match written.map(|ty| facts[ty]) {
+            Some(Expr::Builtin(name)) if facts.names.text(name) != "bool" => Fit::No,
+            // An alias may stand for a pointer.
+            _ if is_character => Fit::Maybe,
+            _ => Fit::Yes(0),
+        }
+    }
+
     fn are_scalars_of_one_group(&self, one: Ty, other: Ty) -> bool {
         let group =
             |ty: Ty| if let Type::Instance { def, .. } = self.types[ty] { self.scalar_group(def) } else { None };
@@ -293,6 +305,11 @@ impl Resolver<'_> {
             let (wanted, given) = (self.argument_type(param), self.value(call.file, arg));
             let mut wanted = self.substitute(wanted, hit.env);
             let mut fit = self.fit_argument(call, hit, wanted, arg);
+            if self.def(param).flags.contains(Flags::DIRECT)
+                && matches!(self.facts(call.file)[arg], Expr::Literal { kind: LiteralKind::String, .. })
+            {
+                fit = fit.max(self.best_fit_of_string(param, wanted == given));
+            }
             if self.def(param).flags.contains(Flags::VARIADIC) {
                 let whole = self.def_value(param);
                 match self.fit(whole, given) {

@@ -100,10 +100,7 @@ impl Resolver<'_> {
                 self.compound(file, expr, list, Self::value)
             }
             Expr::First(list) => {
-                let known = facts[list]
-                    .iter()
-                    .find_map(|&option| Some(self.value(file, option)).filter(|&ty| self.is_known(ty)));
-                known.unwrap_or(Ty::UNKNOWN)
+                facts[list].iter().find_map(|&option| self.known_option(file, option)).unwrap_or(Ty::UNKNOWN)
             }
             Expr::Nth { tuple, index } => {
                 let tuple = self.value(file, tuple);
@@ -414,6 +411,15 @@ impl Resolver<'_> {
     pub fn map_union(&mut self, parts: &Rc<[Ty]>, mut change: impl FnMut(&mut Self, Ty) -> Ty) -> Ty {
         let changed: Tys = parts.iter().map(|&part| change(self, part)).collect();
         self.types.union(changed)
+    }
+
+    fn known_option(&mut self, file: FileId, option: ExprId) -> Option<Ty> {
+        let ty = match self.facts(file)[option] {
+            Expr::Roughly(value) => Some(self.value(file, value))
+                .filter(|&ty| !matches!(self.types[ty], Type::Outside(Outside::Value(None))))?,
+            _ => self.value(file, option),
+        };
+        self.is_known(ty).then_some(ty)
     }
 
     fn is_known(&mut self, ty: Ty) -> bool {

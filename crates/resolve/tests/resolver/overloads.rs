@@ -245,3 +245,87 @@ void run() {
 "#,
     );
 }
+
+#[test]
+fn a_cpp_string_is_no_character() {
+    check(
+        r#"
+=== a.cpp
+#include <string>
+typedef char Letter;
+void text(char c) {}
+void text(const std::string& s) {}
+void raw(const char c) {}
+void raw(const char* s) {}
+void bare(char) {}
+void bare(int) {}
+void bare(const char[]) {}
+void both(const std::string& s) {}
+void both(const char* s) {}
+void aliased(Letter c) {}
+void aliased(const std::string& s) {}
+void run() {
+  text("a"); // => text=a.cpp:text#2
+  text('a'); // => text=a.cpp:text
+  raw("a" "b"); // => raw=a.cpp:raw#2
+  bare("a"); // => bare=a.cpp:bare#3
+  both("a"); // => both=a.cpp:both#2
+  both(L"a"); // => both:Ambiguous
+  aliased("a"); // => aliased:Ambiguous
+}
+"#,
+    );
+}
+
+#[test]
+fn a_unary_operator_gives_what_it_declares() {
+    check(
+        r#"
+=== A.cs
+class Debt { public void Pay() {} }
+class Sum {
+    public static Debt operator -(Sum sum) { return new Debt(); }
+    public static Sum operator -(Sum one, Sum other) { return one; }
+    public static Debt operator !(Sum sum) { return new Debt(); }
+}
+class A {
+    void Put(int value) {}
+    void Put(char value) {}
+    void Put(bool value) {}
+    void Put(long value) {}
+    void Owe(Debt debt) {}
+    void Run(Sum sum, char letter, int count, uint size, bool flag, Library.Thing thing) {
+        Owe(-sum);
+        Owe(!sum);
+        (-sum).Pay(); // => Pay=A.cs:Debt.Pay
+        Put(-letter); // => Put=A.cs:A.Put
+        Put(-count); // => Put=A.cs:A.Put
+        Put(-size); // => Put=A.cs:A.Put#4
+        Put(!flag); // => Put=A.cs:A.Put#3
+        Put(!thing.IsOn); // => Put=A.cs:A.Put#3
+    }
+}
+=== b.kt
+package b
+class Debt {
+    fun pay() {}
+}
+class Sum {
+    operator fun unaryMinus(): Debt = Debt()
+    fun isDue(): Boolean = true
+}
+operator fun Sum.not(): Debt = Debt()
+fun owe(debt: Debt) {}
+fun put(value: Int) {}
+fun put(value: Boolean) {}
+fun run(sum: Sum, count: Int) {
+    owe(-sum)
+    owe(!sum)
+    val debt = -sum
+    debt.pay() // => pay=b.kt:Debt.pay
+    put(-count) // => put=b.kt:put
+    put(!sum.isDue()) // => put=b.kt:put#2 isDue=b.kt:Sum.isDue
+}
+"#,
+    );
+}

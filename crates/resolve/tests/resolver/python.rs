@@ -25,9 +25,22 @@ from .fast import d  # => .fast?MissingModule
 from . import _tools  # => _tools!MissingMember
 from .stock import counts  # => counts!MissingMember(count)
 from .lazy import cache
+import builtins
 try:
     from .extra import e  # => .extra?MissingModule
 except ImportError:
+    pass
+try:
+    from .extra import g  # => .extra?MissingModule
+except builtins.ImportError as error:
+    pass
+try:
+    from .extra import h  # => .extra?MissingModule
+except (OSError, builtins.Exception):
+    pass
+try:
+    from .extra import i  # => .extra!MissingModule
+except builtins.OSError:
     pass
 from .other import f  # type: ignore  # => .other?MissingModule
 "#,
