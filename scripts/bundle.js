@@ -1,4 +1,5 @@
 // Bundles the command and the page, for the shortest start.
+import { execFileSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
@@ -59,6 +60,7 @@ export async function bundleInto(outdir, root) {
     ...forNode,
     entryPoints: {
       main: "src/main.ts",
+      compiled: "src/compiled.ts",
       hook: "src/hook/main.ts",
       "hook-alone": "src/hook/alone.ts",
       "watch-worker": "src/workspaces/watch-worker.ts",
@@ -81,5 +83,6 @@ export async function bundleInto(outdir, root) {
     Object.keys(metafile.inputs),
   );
   const packages = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+  execFileSync(process.execPath, ["--eval", 'require("./compiled.cjs").compileAll()'], { cwd: outdir });
   writeFileSync(join(outdir, "bundled.json"), JSON.stringify([...packages].sort()));
 }
