@@ -7,15 +7,15 @@ use naksh_resolve::{Resolution, World};
 use naksh_store::catch_other_panics;
 
 use crate::recall::{Side, Traces};
-use crate::stored_facts::StoredFacts;
+use crate::stored_facts::{PendingFacts, StoredFacts};
 use crate::threads::pipeline;
 use crate::transaction::Transaction;
 use crate::update::LARGE_UPDATE;
 use crate::{Result, layout};
 
-pub fn resolve(world: &World, files: &[FileId], transaction: &mut Transaction) -> Result<()> {
+pub fn resolve(world: &World, files: &[FileId], pending: &PendingFacts, transaction: &mut Transaction) -> Result<()> {
     let (indexer, index) = (transaction.indexer, transaction.index.clone());
-    let library = StoredFacts { index: &index, catalog: &indexer.catalog };
+    let library = pending.before(StoredFacts { index: &index, catalog: &indexer.catalog });
     // Whoever has asked for one comparison will ask for the next, which needs the traces of just these files.
     let wants_traces = files.len() <= LARGE_UPDATE && indexer.recalled.lock()[Side::After as usize].is_in_use();
     let attempt = |id: FileId| {

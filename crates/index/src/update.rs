@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use naksh_model::{Facts, FileId, Key};
+use naksh_model::{FileId, Key};
 use naksh_resolve::Published;
 use naksh_search::{Grams, Writer};
 use naksh_store::{Lock, Segments};
@@ -18,11 +18,12 @@ use crate::macros::{self, ChangedMacros};
 use crate::progress::Stage;
 use crate::reading::{self, Reading};
 use crate::resolving::resolve;
+use crate::stored_facts::PendingFacts;
 use crate::threads::{alongside, pipeline};
 use crate::transaction::Transaction;
 use crate::{Content, File, Indexer, Installation, Record, Result, Searchable, Snapshot};
 
-/// With more source than this, facts do not stay in memory between parsing and resolving, but are read back.
+/// With more source than this, facts do not wait in memory between parsing and resolving, but are read back.
 const KEPT_SOURCE_BYTES: u64 = 64 << 20;
 /// Opening a file costs about as much as parsing this many bytes.
 const BYTES_PER_FILE: u64 = 500;
@@ -59,6 +60,7 @@ struct Reader<'a> {
     linker: Linker,
     resolves_all: bool,
     keeps_facts: bool,
+    pending: PendingFacts,
     manifests: ManifestEdits,
     changed_keys: FxHashSet<Key>,
     edited: Vec<FileId>,
@@ -71,7 +73,7 @@ struct Read {
     record: Record,
     grams: Grams,
     published: Published,
-    facts: Option<Facts>,
+    has_facts: bool,
 }
 
 impl Updater {
@@ -92,6 +94,7 @@ impl Updater {
             linker: Linker::load(indexer, &before),
             resolves_all: is_first || before.version.is_unfinished,
             keeps_facts: true,
+            pending: PendingFacts::default(),
             manifests: ManifestEdits::default(),
             changed_keys: FxHashSet::default(),
             edited: Vec::new(),
@@ -108,7 +111,7 @@ impl Updater {
         reader.read(changed, &differences.removed, &earlier)?;
 
         let affected = reader.affected();
-        let Reader { mut transaction, mut linker, resolves_all, keeps_facts, changed_files, .. } = reader;
+        let Reader { mut transaction, mut linker, resolves_all, keeps_facts, pending, changed_files, .. } = reader;
         let batch = if keeps_facts && (is_first || affected.len() <= BATCH) { usize::MAX } else { BATCH };
         if batch == BATCH {
             // Facts will be read back.
@@ -124,7 +127,7 @@ impl Updater {
         alongside(writer.map(|writer| move || Searchable::publish(&indexer.searchable, writer, committed)), || {
             // Ids follow paths, so the files of a batch are neighbours, and need the same facts.
             for files in affected.chunks(batch) {
-                resolve(&linker.world, files, &mut transaction)?;
+                resolve(&linker.world, files, &pending, &mut transaction)?;
                 if files.len() == batch {
                     linker.world.forget_idle_facts();
                 }
@@ -217,18 +220,20 @@ impl Reader<'_> {
         &mut self,
         id: FileId,
         listed: &Entry,
-        Read { entry, record, grams, published, facts }: Read,
+        Read { entry, record, grams, published, has_facts }: Read,
     ) -> Result<()> {
         let may_pass = matches!(&record.content, Content::Skipped(skip) if skip.may_pass());
         self.transaction.put(layout::stamp_entry(id, if may_pass { UNSETTLED } else { listed.stamp }))?;
+        if has_facts && self.keeps_facts {
+            self.pending.put(id, &entry);
+        }
         self.transaction.put(entry)?;
         self.transaction.note_filters(id, grams);
         // A commit may come before its new links do.
         self.transaction.remove(RESOLVED, id)?;
-        self.edited.extend(facts.as_ref().map(|_| id));
-        let facts = facts.filter(|_| self.keeps_facts).map(Arc::new);
+        self.edited.extend(has_facts.then_some(id));
         let (path, language) = (record.path.clone(), record.language());
-        self.linker.world.put(id, path, language, Arc::new(published), facts, &mut self.changed_keys);
+        self.linker.world.put(id, path, language, Arc::new(published), None, &mut self.changed_keys);
         if self.resolves_all {
             self.changed_keys.clear();
         }
@@ -294,5 +299,5 @@ fn prepare(id: FileId, Reading { record, text, facts, published }: Reading, sear
         grams = Grams::of(&text);
     }
     let entry = layout::text_entry(id, &record, facts.as_ref(), &published, &grams);
-    Ok(Read { entry, record, grams, published, facts })
+    Ok(Read { entry, record, grams, published, has_facts: facts.is_some() })
 }

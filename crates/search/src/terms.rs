@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 const MAX_WORD_BYTES: usize = 64;
 /// Every thread that answers a question has a cache, so theirs are small.
 const WORDS_CACHED_FOR_QUESTIONS: usize = 1 << 11;
-const WORDS_CACHED_FOR_INDEXING: usize = 1 << 15;
+const WORDS_CACHED_FOR_INDEXING: usize = 1 << 14;
 
 const STOP_WORDS: &str = "a about after all also an and any are as at be been being but by can could did do does for from had \
     has have how i if in into is it its just me my no not of on or our self should so some such than that the their them \

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::format::{Footer, LAYERS, PARTS, Piece, RowHead, TableHead, file_name};
+use crate::format::{CHECKSUM_BYTES, Footer, LAYERS, PARTS, Piece, RowHead, TableHead, file_name};
 use crate::table::{Run, Shares, sorted_pairs};
 use crate::{Layer, Lock, Part, Result, Row, Segment, Table, encode, encode_onto};
 
@@ -43,6 +43,14 @@ impl Entry {
         encode_onto(&mut self.blobs, value);
         Piece::Blob(self.layer, self.file, part).seal(&mut self.blobs, start);
         self.ends[usize::from(part.0)..].fill(self.blobs.len() as u32);
+    }
+
+    /// What was put as `part`, for [`decode`](crate::decode).
+    pub fn encoded(&self, part: Part) -> &[u8] {
+        let part = usize::from(part.0);
+        let start = part.checked_sub(1).map_or(0, |before| self.ends[before]);
+        let sealed = &self.blobs[start as usize..self.ends[part] as usize];
+        &sealed[..sealed.len().saturating_sub(CHECKSUM_BYTES)]
     }
 
     /// `keys` may come in any order, and with repeats.
