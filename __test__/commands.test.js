@@ -28,6 +28,18 @@ test("a page beyond the end of a list does not say that it is empty", () => {
   expect(beyond("impact", "roundPrice")).toMatch(/Depth 1:\n {2}\(0 of /);
 });
 
+test("a use that is only guessed is marked", () => {
+  const user = new User();
+  const item = "class Item\n  def price; 1; end\nend\n";
+  user.cwd = repository({
+    "shop/lib/item.rb": item,
+    "other/lib/item.rb": item,
+    "shop/app/sell.rb": 'require "item"\nItem.new.price\n',
+  });
+  user.json("analyze");
+  expect(user.run("refs", "shop/lib/item.rb:price").stdout).toMatch(/sell\.rb:2 .*\(a guess\)/);
+});
+
 test("a step downstream names the file that its line is in", () => {
   const user = new User();
   user.cwd = repository(SHOP);

@@ -197,6 +197,19 @@ test("the bodies of an enum's constants override its methods", () =>
     "S.java:2",
   ));
 
+test("a use that is only guessed to mean a nearer twin stops the rename of the other", async () => {
+  const item = "package goods;\npublic class Item { public int price() { return 1; } }";
+  const { call } = await project({
+    "shop/Item.java": item,
+    "other/Item.java": item,
+    "shop/app/Sell.java": "package app;\nclass Sell { int total(goods.Item item) { return item.price(); } }",
+  });
+  const rename = (symbol_name) => call("rename", { symbol_name, new_name: "cost" });
+  const far = await rename("other/Item.java:price");
+  expect([far.status, places(far.possible)]).toEqual(["refused", ["shop/app/Sell.java:2"]]);
+  expect(await rename("shop/Item.java:price")).toMatchObject({ status: "planned", total_edits: 2 });
+});
+
 test("a Go interface that a type from outside may help to fit is not renamed unasked", async () => {
   const { call } = await project({
     "go.mod": "module m",

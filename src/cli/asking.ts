@@ -157,8 +157,10 @@ export class RefsCommand extends ListingCommand {
   symbol = Option.String();
 
   async run(): Promise<number> {
-    const site = (use: Site): string =>
-      `  ${place(use, use.line)}  ${use.kind}  ${use.text ?? ""}${use.why ? `  (${use.why})` : ""}`;
+    const site = (use: Site): string => {
+      const doubt = use.why ?? (use.guess && "a guess");
+      return `  ${place(use, use.line)}  ${use.kind}  ${use.text ?? ""}${doubt ? `  (${doubt})` : ""}`;
+    };
     const group = (title: string, uses: Site[], total?: number): string[] | undefined =>
       isEmpty(uses, total) ? undefined : [`${title}:`, ...listed(uses, total, site)];
     return this.present(await this.ask("find_references", { symbol_name: this.symbol }), (fields) => [

@@ -10,6 +10,8 @@ use rustc_hash::FxHashSet;
 use crate::candidates::Candidate;
 use crate::{Analysis, key_around};
 
+pub(crate) const GUESSED_OTHERWISE: &str = "a nearer definition fits too, and only the build can tell";
+
 pub struct Site<'a> {
     pub file: &'a File,
     pub line: u32,
@@ -138,8 +140,7 @@ impl<'a> Analysis<'a> {
             for link in &file.links.proven {
                 let is_undecided = || file.undecided_named(name).any(|mention| mention.at == link.at);
                 if link.is_guess && link.spelled == name.key() && link.target != target && !is_undecided() {
-                    let doubt = Some("a nearer definition fits too, and only the build can tell".to_owned());
-                    sites.push(Site::linked(file, link, doubt));
+                    sites.push(Site::linked(file, link, Some(GUESSED_OTHERWISE.to_owned())));
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! Decides whether one place where the old name is written is edited, left, or in doubt.
 
 use naksh_index::{File, Node};
-use naksh_model::{DefId, DefKind, Expr, Facts, Flags, Name, SymbolKey, SymbolKind};
+use naksh_model::{DefId, DefKind, Doubt, Expr, Facts, Flags, Name, Outcome, SymbolKey, SymbolKind};
 use naksh_resolve::{Trace, Traced};
 use naksh_syntax::{Lines, Parsed};
 
@@ -10,6 +10,7 @@ use super::plan::Plan;
 use super::{Obstacle, Refusal, shapes};
 use crate::Analysis;
 use crate::candidates::Candidate;
+use crate::references::GUESSED_OTHERWISE;
 
 pub enum Verdict {
     Replace(String),
@@ -179,7 +180,7 @@ impl<'a> Plan<'a> {
                     && !is_member
             });
             !is_local
-                && (doubt != naksh_model::Doubt::UnknownReceiver
+                && (doubt != Doubt::UnknownReceiver
                     || is_member
                     || has(|conventions| conventions.receivers_reach_top_level)
                     || !mention.is_member)
@@ -195,6 +196,9 @@ impl<'a> Plan<'a> {
         let doubt = open.find_map(|mention| mention.doubt.filter(|&doubt| can_mean(mention, doubt)));
         if let Some(doubt) = doubt {
             return Verdict::Doubt(doubt.explanation().into());
+        }
+        if is_akin && uses.iter().any(|it| is_guessed_for_twin(it, members) && can_mean(it, Doubt::Ambiguous)) {
+            return Verdict::Doubt(GUESSED_OTHERWISE.into());
         }
         if let Some(why) = defs
             .iter()
@@ -230,6 +234,12 @@ impl<'a> Plan<'a> {
             false => Verdict::Leave,
         }
     }
+}
+
+/// Whether it was only guessed to mean what another file defines under the same qualified name.
+fn is_guessed_for_twin(mention: &Traced, members: &[Node]) -> bool {
+    let has_twin = |key| members.iter().any(|member| member.reference().key == key);
+    mention.outcome == Outcome::Guessed && mention.targets.iter().any(|target| has_twin(target.key))
 }
 
 fn is_bound_by_pattern(facts: &Facts, id: DefId) -> bool {

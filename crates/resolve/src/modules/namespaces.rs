@@ -138,7 +138,13 @@ impl Resolver<'_> {
         group.retain(|hit| closeness(hit) == nearest[&shape(hit)]);
         let is_one = group.iter().all(|hit| hit.def.file == group[0].def.file || shape(hit) != shape(&group[0]));
         if group.len() < rivals {
-            self.guessed.extend(group.iter().map(|hit| hit.def).filter(|def| def.file != asker));
+            for def in group.iter().map(|hit| hit.def).filter(|def| def.file != asker) {
+                self.guessed.insert(def);
+                // Its members are no surer than it is.
+                if self.def(def).kind.has_members() {
+                    self.guessed_files.insert(def.file);
+                }
+            }
         }
         is_one
     }

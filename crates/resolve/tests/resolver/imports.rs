@@ -164,6 +164,25 @@ fn run() { shout!(); } // => shout~src/macros.rs:shout
 }
 
 #[test]
+fn the_members_of_a_guessed_class_are_guesses() {
+    check(
+        r#"
+=== shop/Item.java
+package goods;
+public class Item { public int price() { return 1; } }
+=== other/Item.java
+package goods;
+public class Item { public int price() { return 2; } }
+=== shop/app/Sell.java
+package app;
+class Sell {
+  int total(goods.Item item) { return item.price(); } // => price~shop/Item.java:Item.price
+}
+"#,
+    );
+}
+
+#[test]
 fn primitives_widen_and_their_boxes_do_not() {
     check(
         r#"
