@@ -10,7 +10,7 @@ import { newFolder, scratch } from "../folders.js";
 import { shuffled } from "../lists.js";
 import { filesOf, git, run } from "../shell.js";
 import { rounded, show, timeEach } from "./measure.js";
-import { indexCold, namesIn, ours, serveWarm, startServer } from "./rivals.js";
+import { indexCold, namesIn, ours, serveWarm, startServer, timeStarts } from "./rivals.js";
 
 /** Whole subsystems, with the headers that they include. */
 const SUBSYSTEMS = /^(include|arch\/x86|block|crypto|fs|kernel|lib|mm|net|security)\//;
@@ -99,6 +99,7 @@ async function timeLatencies(folder, quietMs) {
   await server.close();
   return {
     ...warm,
+    "Later starts to first answer, ms": (await timeStarts([folder], ours.symbol("main")))[0],
     "Search p95, ms": search.p95,
     "References p95, ms": uses.p95,
     "Private memory after 300 answers, MB": busy,

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { command, connect, forgetIndexes, residentMb } from "../client.js";
+import { command, connect, residentMb } from "../client.js";
 import { ty } from "../compilers/python.js";
 import { original } from "../corpora/index.js";
 import { kernelTree } from "../corpora/kernel.js";
@@ -10,6 +10,7 @@ import { newFolder } from "../folders.js";
 import { percentile } from "../lists.js";
 import { commitAll, filesOf, git, writeFiles } from "../shell.js";
 import { rounded } from "./measure.js";
+import { timeStarts } from "./rivals.js";
 
 /**
  * A function that is given one more parameter.
@@ -88,13 +89,10 @@ async function timeLoop(folder, { name, files, opening, parameter, caller }) {
   for (const [path, text] of texts) {
     if (!text.includes(opening)) throw new Error(`${path} does not have "${opening}".`);
   }
-  forgetIndexes();
-  command("analyze", folder);
 
-  const started = performance.now();
+  const figures = {};
   const server = await connect(folder);
   await server.call("find_references", questions.find_references);
-  const figures = { "Start to first answer, ms": performance.now() - started };
   let edits = 0;
   try {
     for (const [tool, args] of Object.entries(questions)) {
@@ -118,18 +116,28 @@ async function timeLoop(folder, { name, files, opening, parameter, caller }) {
   return figures;
 }
 
-/** @param {number} count */
-async function timeDjango(count) {
-  const folder = copiesOfDjango(count);
-  const figures = await timeLoop(folder, IN_DJANGO);
-  return { ...figures, "A whole ty check, ms": timeChecker(folder) };
+/**
+ * @param {string[]} folders
+ * @param {Subject} subject
+ */
+async function timeLoops(folders, subject) {
+  for (const folder of folders) command("analyze", folder);
+  const symbol_name = `${subject.files[0]}:${subject.name}`;
+  const starts = await timeStarts(folders, { name: "find_references", arguments: { symbol_name } });
+  const all = [];
+  for (const [place, folder] of folders.entries())
+    all.push({ "Start to first answer, ms": starts[place], ...(await timeLoop(folder, subject)) });
+  return all;
 }
 
 /** @type {Record<string, () => Promise<Record<string, Record<string, number>>>>} */
 const TABLES = {
   async django() {
-    const one = await timeDjango(1);
-    const ten = await timeDjango(10);
+    const folders = [copiesOfDjango(1), copiesOfDjango(10)];
+    const [one, ten] = (await timeLoops(folders, IN_DJANGO)).map((figures, place) => ({
+      ...figures,
+      "A whole ty check, ms": timeChecker(folders[place]),
+    }));
     const rows = Object.keys(one).map((figure) => [
       figure,
       {
@@ -141,7 +149,7 @@ const TABLES = {
     return Object.fromEntries(rows);
   },
   async kernel() {
-    const figures = await timeLoop(kernelTree(), IN_KERNEL);
+    const [figures] = await timeLoops([kernelTree()], IN_KERNEL);
     return Object.fromEntries(Object.entries(figures).map(([figure, value]) => [figure, { kernel: rounded(value) }]));
   },
 };

@@ -5,9 +5,11 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { BIN, env, forgetIndexes, freePort, residentMb } from "../client.js";
 import { CACHE, scratch } from "../folders.js";
-import { shuffled } from "../lists.js";
+import { percentile, shuffled } from "../lists.js";
 import { filesOf, run } from "../shell.js";
 import { timeCommand, timeEach } from "./measure.js";
+
+const STARTS = 15;
 
 /** @typedef {typeof ours} Rival */
 export const ours = {
@@ -76,6 +78,24 @@ export async function startServer(rival, folder) {
   const sinceStart = () => performance.now() - began;
   const megabytes = (/** @type {"RssAnon"=} */ kind) => residentMb(transport.pid, kind);
   return { ask, sinceStart, megabytes, close: () => client.close() };
+}
+
+/**
+ * From start to first answer, for each indexed folder. One start varies by half, so each is the median of many, in turn.
+ * @param {string[]} folders
+ * @param {{name: string, arguments: object}} call
+ */
+export async function timeStarts(folders, call) {
+  const times = folders.map(() => []);
+  for (let round = 0; round < STARTS; round++) {
+    for (const [place, folder] of folders.entries()) {
+      const server = await startServer(ours, folder);
+      await server.ask(call);
+      times[place].push(server.sinceStart());
+      await server.close();
+    }
+  }
+  return times.map((own) => percentile(own, 0.5));
 }
 
 /**
