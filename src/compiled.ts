@@ -4,7 +4,9 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
+import { keepHeapSmall } from "./config/v8.ts";
 
 const plainRequire = createRequire(import.meta.url);
 const loaded = new Map<string, { exports: unknown }>();
@@ -33,15 +35,15 @@ export function load(name: string): unknown {
   return module.exports;
 }
 
+function compile(bundle: string): void {
+  setFlagsFromString("--no-lazy");
+  const script = scriptOf(bundle);
+  setFlagsFromString("--lazy");
+  writeFileSync(cacheOf(bundle), script.createCachedData());
+}
+
 /** For the build, in a process of its own. Each bundle is compiled with the flags under which it will be loaded. */
-export async function compileAll(): Promise<void> {
-  const [{ setFlagsFromString }, { keepHeapSmall }] = [await import("node:v8"), await import("./config/v8.ts")];
-  function compile(bundle: string): void {
-    setFlagsFromString("--no-lazy");
-    const script = scriptOf(bundle);
-    setFlagsFromString("--lazy");
-    writeFileSync(cacheOf(bundle), script.createCachedData());
-  }
+export function compileAll(): void {
   compile("./main.cjs");
   keepHeapSmall();
   compile("./sdk.cjs");
