@@ -5,11 +5,11 @@ use std::cell::OnceCell;
 use naksh_index::{Content, File, Record};
 use naksh_model::template::property_of;
 use naksh_model::{Doubt, FileId, Hint, HintKind, Key, Name, Symbol, SymbolKind, SymbolRef, is_word};
+use naksh_resolve::whole_word;
 use naksh_search::Pattern;
 use naksh_syntax::{Lines, hints};
 use naksh_vfs::source;
 
-use crate::text::whole_word;
 use crate::{Analysis, Site};
 
 pub(crate) const IN_STRING: &str = "a string that may name it";

@@ -9,13 +9,6 @@ use rayon::prelude::*;
 
 use crate::Analysis;
 
-/// A regular expression for `word`, which is one too, where no ASCII letter, digit or `_` stands beside it.
-///
-/// Unicode's `\b` is slow, and ASCII's never holds between a space and a letter beyond ASCII.
-pub(crate) fn whole_word(word: &str) -> String {
-    format!(r"(?-u:\b{{start-half}}){word}(?-u:\b{{end-half}})")
-}
-
 impl<'a> Analysis<'a> {
     /// Every matching line, by path, with the byte in it at which the match starts.
     pub fn matching_lines(

@@ -23,6 +23,7 @@ mod world;
 
 pub use checks::conversions::HandedOut;
 pub use families::moves;
+pub use families::patterns::whole_word;
 pub use frameworks::bound::{Bound, Form, Pin, Spelling, Standing, Tie};
 pub use frameworks::{DeclaredType, Denoted, denoted};
 pub use installed::{

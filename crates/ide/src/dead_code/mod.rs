@@ -4,12 +4,11 @@ mod exports;
 
 use naksh_index::{Arrow, File, Node, Role, Sandbox, is_override};
 use naksh_model::{Flags, LinkKind, Name, Symbol, SymbolKind};
-use naksh_resolve::Trace;
+use naksh_resolve::{Trace, whole_word};
 use naksh_search::Pattern;
 use rayon::prelude::*;
 
 use crate::Analysis;
-use crate::text::whole_word;
 
 impl<'a> Analysis<'a> {
     /// `with_exports` adds what only code outside the workspace could be using.

@@ -8,7 +8,7 @@ use naksh_git::Repository;
 use naksh_index::{Content, File};
 use naksh_model::{Doubt, HintKind};
 use naksh_resolve::moves::{Move, Mover};
-use naksh_resolve::paths;
+use naksh_resolve::{paths, whole_word};
 use naksh_search::Pattern;
 use naksh_syntax::{Lines, hints};
 use naksh_vfs::source::{self, Skip};
@@ -19,7 +19,6 @@ use crate::Analysis;
 use crate::hinted::explanation;
 use crate::rename::plan::{FilePlan, Plan};
 use crate::rename::{Obstacle, Possible, Refusal, Request, refuse};
-use crate::text::whole_word;
 
 /// The ways in which a file may be named.
 pub struct Spellings {

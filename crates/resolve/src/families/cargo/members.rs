@@ -291,7 +291,6 @@ pub(super) fn is_surely_meant(resolver: &mut Resolver, mention: &Use, meant: Def
         return true;
     }
     // A trait's method is taken where it fits the receiver sooner, or where the type's own is no method or is private.
-
     let is_standard = |def: DefRef| resolver.world.is_prelude(def.file);
     let has_plain_traits = lineage.outside.iter().all(is_plain_trait)
         && lineage.ancestors.iter().all(|body| !is_standard(body.def) || is_plain_trait(&resolver.name_of(body.def)));

@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use naksh_model::{FileId, ModuleSystem, Outline, Symbol, SymbolKey, SymbolKind, SymbolRef};
 
-use super::patterns::patterns;
+use super::patterns::{patterns, whole_word};
 use crate::{Manifests, paths};
 pub use source::Source;
 
@@ -211,7 +211,7 @@ pub fn top_symbols(outline: &Outline) -> impl Iterator<Item = &Symbol> {
 /// A regular expression for any of `words`, each as a whole name. `None` if there are none.
 fn any_word<'w>(words: impl IntoIterator<Item = &'w str>) -> Option<String> {
     let words: Vec<String> = words.into_iter().filter(|word| !word.is_empty()).map(regex::escape).collect();
-    (!words.is_empty()).then(|| format!(r"(?-u:\b{{start-half}})(?:{})(?-u:\b{{end-half}})", words.join("|")))
+    (!words.is_empty()).then(|| whole_word(&format!("(?:{})", words.join("|"))))
 }
 
 /// The part of `path` below `folder`.
